@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# The one entry point. Each folder's build.mk adds its own rules; "make help" lists the targets.
+
+O ?= build
+override O := $(patsubst %/,%,$(O))
+RELEASE := 0.1.0
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+.DEFAULT_GOAL := all
+
+include tools/scripts/toolchain.mk
+
+.PHONY: all deps clean help
+all: ## build the programs and the library
+
+deps: ## install the packages that are missing for building and testing
+	@sh tools/scripts/install-deps
+
+clean: ## remove the build folder
+	rm -rf $(O)
+
+help: ## list these targets
+	@sed -n 's/^\([a-z][a-z-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F'|' '{ printf "  %-18s %s\n", $$1, $$2 }'
+	@echo 'Variables: O CC HOSTCC CROSS_COMPILE LLVM=1 CFLAGS V=1 EVENTS LINUX SHARED prefix DESTDIR'
+
+include $(wildcard gen/build.mk tools/lib/build.mk arch/build.mk tools/cli/build.mk tools/sweep/build.mk)
+include tests/build.mk
+include tools/scripts/lint.mk
+
+-include $(shell find $(O)/host $(O)/obj $(O)/lint -name '*.d' 2>/dev/null)
