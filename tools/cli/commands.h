@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The subcommands. Each gets its own name as argv[0], and returns the exit status. */
+#ifndef PMUTAB_CLI_COMMANDS_H
+#define PMUTAB_CLI_COMMANDS_H
+
+int cmd_topo(int argc, char **argv);
+int cmd_alloc(int argc, char **argv);
+
+#endif

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Errors, warnings and exit statuses. */
+#include "tools/cli/report.h"
+#include "tools/cli/terminal.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *running;
+
+PRINTF_LIKE(3, 0)
+static void report(enum style style, const char *label, const char *format, va_list arguments)
+{
+	fprintf(stderr, "pmutab: %s%s:%s ", styled(stderr, style), label,
+		styled(stderr, STYLE_PLAIN));
+	vfprintf(stderr, format, arguments);
+	fputc('\n', stderr);
+}
+
+void report_error(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	report(STYLE_RED, "error", format, arguments);
+	va_end(arguments);
+}
+
+void report_warning(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	report(STYLE_YELLOW, "warning", format, arguments);
+	va_end(arguments);
+}
+
+int report_usage(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	report(STYLE_RED, "error", format, arguments);
+	va_end(arguments);
+	fprintf(stderr, "Try 'pmutab %s%s--help'.\n", running ?: "", running ? " " : "");
+	return STATUS_TROUBLE;
+}
+
+int report_bad_option(int option, char **argv)
+{
+	const char *word = argv[optind - 1];
+
+	if (option == ':')
+		return report_usage("%s needs a value", word);
+	if (!strncmp(word, "--", 2) && strchr(word, '=') && optopt)
+		return report_usage("%.*s takes no value", (int)strcspn(word, "="), word);
+	if (optopt > ' ' && optopt < 0x7f)
+		return report_usage("unknown option '-%c'", optopt);
+	return report_usage("unknown option '%s'", word);
+}
+
+int report_failure(const struct pmutab_error *error)
+{
+	report_error("%s", error->message);
+	switch (-error->code) {
+	case ENOSPC:
+	case ENOENT:
+	case ENOTDIR:
+	case ENODATA:
+	case EINVAL:
+	case ERANGE:
+		return STATUS_REFUSED;
+	default:
+		return STATUS_TROUBLE;
+	}
+}
+
+static void log_warnings(enum pmutab_log_level level, const char *message)
+{
+	if (level == PMUTAB_LOG_WARNING)
+		report_warning("%s", message);
+}
+
+void report_start(const char *command)
+{
+	running = command;
+	pmutab_set_log(log_warnings);
+}
+
+void must(int err)
+{
+	if (err < 0) {
+		report_error("%s", strerror(-err));
+		exit(STATUS_TROUBLE);
+	}
+}
+
+void *must_have(void *pointer)
+{
+	must(pointer ? 0 : -ENOMEM);
+	return pointer;
+}
+
+const char *list_of(const struct pmutab_cpuset *set)
+{
+	static char *lists[4];
+	static unsigned int turn;
+	char **list = &lists[turn++ % 4];
+
+	free(*list);
+	*list = must_have(pmutab_cpuset_string(set));
+	return *list;
+}
+
+bool parse_number(const char *text, unsigned int most, unsigned int *number)
+{
+	unsigned long long value;
+	char *end;
+
+	if (*text < '0' || *text > '9')
+		return false;
+	value = strtoull(text, &end, 10);
+	if (*end || value > most)
+		return false;
+	*number = value;
+	return true;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What every command says on standard error, and the exit status that goes with it. */
+#ifndef PMUTAB_CLI_REPORT_H
+#define PMUTAB_CLI_REPORT_H
+
+#include <pmutab/cpuset.h>
+
+#define STATUS_REFUSED 1 /* the input is wrong, or the request cannot be met */
+#define STATUS_TROUBLE 2 /* wrong usage, or a system failure */
+
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+
+/* Names the running command for report_usage(), and prints the library's warnings from now on. */
+void report_start(const char *command);
+
+PRINTF_LIKE(1, 2) void report_error(const char *format, ...);
+PRINTF_LIKE(1, 2) void report_warning(const char *format, ...);
+
+/* An error, and where help is. Returns STATUS_TROUBLE. */
+PRINTF_LIKE(1, 2) int report_usage(const char *format, ...);
+
+/* For the '?' or ':' of a getopt_long() whose short options start with ':' (or "+:"). */
+int report_bad_option(int option, char **argv);
+
+/* Prints the library's message, and returns the status that its code calls for. */
+int report_failure(const struct pmutab_error *error);
+
+/* Ends the program if a call that can only run out of memory did so. */
+void must(int err);
+void *must_have(void *pointer);
+
+/* The set as a list, in a buffer that the fourth call from now takes back. */
+const char *list_of(const struct pmutab_cpuset *set);
+
+/* Reads a decimal number from 0 to @most, and nothing else. */
+bool parse_number(const char *text, unsigned int most, unsigned int *number);
+
+#endif
