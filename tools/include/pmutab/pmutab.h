@@ -10,8 +10,12 @@
 #define PMUTAB_PMUTAB_H
 
 #include <pmutab/alloc.h>
+#include <pmutab/counters.h>
 #include <pmutab/cpuset.h>
 #include <pmutab/error.h>
+#include <pmutab/events.h>
+#include <pmutab/metrics.h>
+#include <pmutab/tables.h>
 #include <pmutab/topology.h>
 
 #endif

@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * regcomp() on a map's fifty patterns takes longer than all else that the library does to start.
+ * So a pattern is read once, left to right, while a word holds the set of places in the text that
+ * it can have reached: bit N means "after N bytes".
+ */
+#include "tools/lib/base/pattern.h"
+
+#include <regex.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define MAX_TEXT 62
+#define MAX_DEPTH 8
+#define MAX_REPEAT 64
+
+struct matcher {
+	const char *next; /* in the pattern */
+	const char *text;
+	unsigned int length;
+	bool declined;
+};
+
+static const struct {
+	char name[12];
+	char ranges[8];
+} classes[] = {
+	{ "[:digit:]", "09" }, { "[:xdigit:]", "09afAF" }, { "[:alpha:]", "azAZ" },
+	{ "[:upper:]", "AZ" }, { "[:alnum:]", "09azAZ" },  { "[:lower:]", "az" },
+};
+
+static uint64_t decline(struct matcher *matcher)
+{
+	matcher->declined = true;
+	matcher->next = "";
+	return 0;
+}
+
+/* The places that are followed by a byte from @low to @high. */
+static uint64_t before_range(const struct matcher *matcher, unsigned char low, unsigned char high)
+{
+	uint64_t places = 0;
+
+	for (unsigned int i = 0; i < matcher->length; i++) {
+		unsigned char byte = matcher->text[i];
+
+		places |= (uint64_t)(byte >= low && byte <= high) << i;
+	}
+	return places;
+}
+
+static uint64_t before_class(struct matcher *matcher)
+{
+	for (size_t i = 0; i < sizeof(classes) / sizeof(*classes); i++) {
+		size_t length = strlen(classes[i].name);
+		uint64_t places = 0;
+
+		if (strncmp(matcher->next, classes[i].name, length))
+			continue;
+		for (const char *range = classes[i].ranges; *range; range += 2)
+			places |= before_range(matcher, range[0], range[1]);
+		matcher->next += length;
+		return places;
+	}
+	return decline(matcher);
+}
+
+static uint64_t before_bracket(struct matcher *matcher)
+{
+	bool negated = *matcher->next == '^';
+	uint64_t places = 0;
+
+	matcher->next += negated;
+	do {
+		const unsigned char *at = (const unsigned char *)matcher->next;
+
+		if (!at[0] || at[0] == ']' || at[0] == '-' || at[0] > 127)
+			return decline(matcher);
+		if (at[0] == '[') {
+			places |= before_class(matcher);
+		} else if (at[1] != '-') {
+			places |= before_range(matcher, at[0], at[0]);
+			matcher->next++;
+		} else if (at[2] >= at[0] && at[2] <= 127 && at[2] != '[' && at[2] != ']') {
+			places |= before_range(matcher, at[0], at[2]);
+			matcher->next += 3;
+		} else {
+			return decline(matcher);
+		}
+	} while (*matcher->next != ']');
+	matcher->next++;
+	return negated ? ~places & ((1ULL << matcher->length) - 1) : places;
+}
+
+static unsigned int read_count(struct matcher *matcher)
+{
+	const char *start = matcher->next;
+	unsigned int count = 0;
+
+	while (*matcher->next >= '0' && *matcher->next <= '9' && count <= MAX_REPEAT)
+		count = count * 10 + (*matcher->next++ - '0');
+	return matcher->next == start || count > MAX_REPEAT ? decline(matcher) : count;
+}
+
+/* Steps from @places over the bytes that @before marks, as often as the pattern says next. */
+static uint64_t repeat(struct matcher *matcher, uint64_t places, uint64_t before)
+{
+	unsigned int least = 1, most = 1;
+	char sign = *matcher->next;
+	uint64_t reached = 0;
+
+	if (sign == '*' || sign == '+' || sign == '?') {
+		matcher->next++;
+		least = sign == '+';
+		most = sign == '?' ? 1 : MAX_REPEAT;
+	} else if (sign == '{') {
+		matcher->next++;
+		least = most = read_count(matcher);
+		if (*matcher->next == ',')
+			most = *++matcher->next == '}' ? MAX_REPEAT : read_count(matcher);
+		if (*matcher->next != '}' || least > most)
+			return decline(matcher);
+		matcher->next++;
+	}
+	for (unsigned int count = 0; places && count <= most; count++) {
+		if (count >= least)
+			reached |= places;
+		places = (places & before) << 1;
+	}
+	return reached;
+}
+
+static uint64_t follow_alternatives(struct matcher *matcher, uint64_t places, int depth);
+
+static uint64_t follow_item(struct matcher *matcher, uint64_t places, int depth)
+{
+	unsigned char byte = *matcher->next++;
+
+	switch (byte) {
+	case '^':
+		return places & 1;
+	case '$':
+		return places & 1ULL << matcher->length;
+	case '(':
+		places = follow_alternatives(matcher, places, depth + 1);
+		if (*matcher->next != ')')
+			return decline(matcher);
+		matcher->next++;
+		return places;
+	case '.':
+		return repeat(matcher, places, (1ULL << matcher->length) - 1);
+	case '[':
+		return repeat(matcher, places, before_bracket(matcher));
+	case '\\':
+		if (*matcher->next != '.')
+			return decline(matcher);
+		byte = *matcher->next++;
+		break;
+	default:
+		if (byte > 127 || strchr("*+?{}", byte))
+			return decline(matcher);
+	}
+	return repeat(matcher, places, places ? before_range(matcher, byte, byte) : 0);
+}
+
+static uint64_t follow_alternatives(struct matcher *matcher, uint64_t places, int depth)
+{
+	uint64_t reached = 0, branch = places;
+
+	if (depth > MAX_DEPTH)
+		return decline(matcher);
+	while (*matcher->next && *matcher->next != ')') {
+		if (*matcher->next == '|') {
+			matcher->next++;
+			reached |= branch;
+			branch = places;
+		} else {
+			branch = follow_item(matcher, branch, depth);
+		}
+	}
+	return reached | branch;
+}
+
+int pmutab__pattern_match_quickly(const char *pattern, const char *text)
+{
+	struct matcher matcher = { pattern, text, strnlen(text, MAX_TEXT + 1), false };
+	uint64_t ends;
+
+	if (matcher.length > MAX_TEXT || strchr(text, '\n') || before_range(&matcher, 128, 255))
+		return PATTERN_DECLINED;
+	ends = follow_alternatives(&matcher, (2ULL << matcher.length) - 1, 0);
+	if (matcher.declined || *matcher.next)
+		return PATTERN_DECLINED;
+
+	for (unsigned int start = 0; ends && start <= matcher.length; start++) {
+		uint64_t ends_from_start;
+
+		matcher.next = pattern;
+		ends_from_start = follow_alternatives(&matcher, 1ULL << start, 0);
+		if (ends_from_start)
+			return 63 - __builtin_clzll(ends_from_start) - start;
+	}
+	return PATTERN_NO_MATCH;
+}
+
+int pmutab__pattern_match_length(const char *pattern, const char *text)
+{
+	int length = pmutab__pattern_match_quickly(pattern, text);
+	regex_t compiled;
+	regmatch_t match;
+
+	if (length != PATTERN_DECLINED)
+		return length;
+	if (regcomp(&compiled, pattern, REG_EXTENDED))
+		return PATTERN_NO_MATCH;
+	if (regexec(&compiled, text, 1, &match, 0))
+		length = PATTERN_NO_MATCH;
+	else
+		length = match.rm_eo - match.rm_so;
+	regfree(&compiled);
+	return length;
+}

@@ -1,0 +1,242 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * The native tables, as the generator writes them and the library reads them. Any change here
+ * needs a new PMUTAB_TABLES_LAYOUT.
+ *
+ * Three parts follow each other, with no pointer in any:
+ *
+ *   words    the header, then each machine's topology; in the target's byte order
+ *   records  numbers, each 7 bits a byte from the lowest, the top bit saying that more follow
+ *   text     strings, each with its terminator
+ *
+ * A record is a fixed run of numbers, named by one of the enums below. A number that refers to a
+ * record or string is its offset in that part, and equal records and strings are stored once.
+ * Offset 0 is a record of zeros, which is also the empty list, and the empty string.
+ */
+#ifndef PMUTAB_BASE_TABLES_LAYOUT_H
+#define PMUTAB_BASE_TABLES_LAYOUT_H
+
+#include <pmutab/tables.h>
+#include <stdint.h>
+#include <string.h>
+
+#define TABLES_MAGIC 0x706d7574U
+
+/* No record has more fields; the records start with this many zeros. */
+#define RECORD_MAX_FIELDS 12
+
+struct pmutab_tables {
+	uint32_t magic; /* these two stay as they are in every layout */
+	uint32_t layout;
+
+	uint32_t records; /* in bytes from the start of this struct */
+	uint32_t text;
+	uint32_t text_size; /* when unpacked */
+	uint32_t plain_size; /* so much of the text is stored as it is; the rest is packed */
+	uint32_t blocks; /* list of BLOCK records, by rising offset */
+	uint32_t checksum; /* of the text, to tell one set of packed tables from another */
+
+	uint32_t rows; /* lists of records */
+	uint32_t cores;
+	uint32_t groups;
+	uint32_t machines;
+};
+
+/* A list is these two numbers, then COUNT entries of WIDTH bytes, the lowest byte first. */
+enum {
+	LIST_COUNT,
+	LIST_WIDTH,
+	LIST_FIELDS
+};
+
+/* Rows come by role, then by layer (the tree that they are from), then as in mapfile.csv. */
+enum {
+	ROW_ROLE,
+	ROW_LAYER,
+	ROW_ARCH,
+	ROW_PATTERN,
+	ROW_MODEL,
+	ROW_FIELDS
+};
+enum row_role {
+	ROLE_CPU, /* of each layer, the first that matches a core's id */
+	ROLE_SYSTEM, /* entries count where a PMU's identifier matches their TRAITS_COMPAT */
+	ROLE_COMMON, /* for every machine */
+};
+
+enum {
+	MODEL_NAME,
+	MODEL_EVENTS,
+	MODEL_METRICS,
+	MODEL_FIELDS
+};
+
+/*
+ * ENTRIES lists events or metrics by name in lower case, so that equal names are neighbours. SLOTS
+ * is a hash table with linear probing: 0 is empty, else 1 + the place of a name's first entry.
+ */
+enum {
+	INDEX_ENTRIES,
+	INDEX_SLOTS,
+	INDEX_FIELDS
+};
+
+/* Events and metrics start alike. */
+enum {
+	ENTRY_NAME,
+	ENTRY_TRAITS,
+	ENTRY_DESCRIPTION,
+	ENTRY_LONG_DESCRIPTION,
+	ENTRY_FIELDS
+};
+enum {
+	EVENT_TERMS = ENTRY_FIELDS,
+	EVENT_FIELDS
+};
+enum {
+	METRIC_GROUPS = ENTRY_FIELDS,
+	METRIC_EXPRESSION,
+	METRIC_THRESHOLD,
+	METRIC_PROGRAM,
+	METRIC_THRESHOLD_PROGRAM,
+	METRIC_FIELDS
+};
+
+/* What many entries have in common. SCALE and LATENCY are reals, and 0 where there is none. */
+enum {
+	TRAITS_PMU,
+	TRAITS_TOPIC,
+	TRAITS_COMPAT,
+	TRAITS_UNIT,
+	TRAITS_SCALE,
+	TRAITS_LATENCY,
+	TRAITS_FLAGS,
+	TRAITS_GROUPING,
+	TRAITS_FIELDS
+};
+enum {
+	FLAG_DEPRECATED = 1 << 0,
+	FLAG_PER_PACKAGE = 1 << 1,
+	FLAG_PER_CHIP = 1 << 2, /* what a '?' in a metric counts through; else cores */
+};
+enum grouping {
+	GROUP_ALWAYS,
+	GROUP_NEVER,
+	GROUP_WITHOUT_WATCHDOG,
+	GROUP_WITHOUT_SMT,
+	GROUP_WITHOUT_THRESHOLD_OR_WATCHDOG,
+};
+
+/* Terms are a name and a value, again and again, up to a name of 0. */
+
+/*
+ * A program is the number of its operands; a kind and a name for each, which is its list of events
+ * and of all else that it needs; the number of its steps; and those, in postfix order. A step is an
+ * enum step. STEP_NUMBER is followed by a real, and STEP_OPERAND + N pushes operand N.
+ */
+enum operand_kind {
+	OPERAND_EVENT, /* spelt as for "perf stat -e" */
+	OPERAND_SOURCE_COUNT,
+	OPERAND_AGGREGATE_COUNT,
+	OPERAND_HAS_EVENT,
+	OPERAND_METRIC, /* of the same model */
+	OPERAND_LITERAL, /* without its '#' */
+	OPERAND_CPUID,
+};
+enum step {
+	STEP_NUMBER,
+	STEP_NEGATE,
+	STEP_ADD,
+	STEP_SUBTRACT,
+	STEP_MULTIPLY,
+	STEP_DIVIDE,
+	STEP_MODULO,
+	STEP_LESS,
+	STEP_GREATER,
+	STEP_AND,
+	STEP_OR,
+	STEP_XOR,
+	STEP_MIN,
+	STEP_MAX,
+	STEP_RATIO,
+	STEP_CHOOSE, /* "A if B else C" is A B C STEP_CHOOSE */
+	STEP_OPERAND,
+};
+
+/* Topology facts. These strings, and those of rows, groups' names and machines, are never packed.
+ */
+enum {
+	CORE_ARCH,
+	CORE_PATTERN,
+	CORE_PROCESSOR,
+	CORE_NAME,
+	CORE_KIND,
+	CORE_PMU,
+	CORE_MHZ,
+	CORE_FIELDS
+};
+
+enum {
+	GROUP_NAME,
+	GROUP_DESCRIPTION,
+	GROUP_FIELDS
+};
+
+/* TOPOLOGY is in bytes from the start of the header. */
+enum {
+	MACHINE_NAME,
+	MACHINE_TOPOLOGY,
+	MACHINE_FIELDS
+};
+
+/* SIZE bytes of text from offset START on, which are PACKED_SIZE bytes at offset PACKED. */
+enum {
+	BLOCK_START,
+	BLOCK_SIZE,
+	BLOCK_PACKED,
+	BLOCK_PACKED_SIZE,
+	BLOCK_FIELDS
+};
+
+/* A real is a double's bytes in reverse, so that round numbers are short. */
+static inline uint64_t real_to_number(double real)
+{
+	uint64_t bits;
+
+	memcpy(&bits, &real, sizeof(bits));
+	return __builtin_bswap64(bits);
+}
+
+static inline double number_to_real(uint64_t number)
+{
+	uint64_t bits = __builtin_bswap64(number);
+	double real;
+
+	memcpy(&real, &bits, sizeof(real));
+	return real;
+}
+
+/* Names fold in ASCII, whatever the locale. */
+static inline unsigned char fold_case(unsigned char byte)
+{
+	return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
+}
+
+static inline int compare_folded(const char *a, const char *b)
+{
+	while (*a && fold_case(*a) == fold_case(*b))
+		a++, b++;
+	return fold_case(*a) - fold_case(*b);
+}
+
+/* Where probing for @name starts among @slots: FNV-1a of the folded name. */
+static inline uint32_t first_slot(const char *name, uint32_t slots)
+{
+	uint32_t hash = 2166136261U;
+
+	for (; *name; name++)
+		hash = (hash ^ fold_case(*name)) * 16777619U;
+	return hash % slots;
+}
+
+#endif
