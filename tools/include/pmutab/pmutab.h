@@ -14,6 +14,10 @@
 #include <pmutab/cpuset.h>
 #include <pmutab/error.h>
 #include <pmutab/events.h>
+#include <pmutab/host.h>
+#include <pmutab/job.h>
+#include <pmutab/lease.h>
+#include <pmutab/ledger.h>
 #include <pmutab/metrics.h>
 #include <pmutab/tables.h>
 #include <pmutab/topology.h>

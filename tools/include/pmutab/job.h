@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Running a command in a lease, and measuring it. */
+#ifndef PMUTAB_JOB_H
+#define PMUTAB_JOB_H
+
+#include <pmutab/lease.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct pmutab_counters;
+struct pmutab_job;
+
+/*
+ * For a single-threaded program that exists to run this job, as time(1) does. From
+ * pmutab_job_new() to pmutab_job_free() the process then:
+ *
+ *  - holds back SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 and SIGALRM, and hands them to
+ *    the command, unless the terminal has sent them to both;
+ *  - adopts the command's orphans, counts their usage, and kills those that outlive the command;
+ *  - reaps every child that it has.
+ */
+#define PMUTAB_JOB_SUPERVISE (1U << 0)
+
+struct pmutab_job_options {
+	size_t size; /* sizeof(struct pmutab_job_options) */
+	char *const *argv; /* ends in NULL; argv[0] is looked up in PATH */
+	struct pmutab_counters *counters; /* attached to each run and read after it; may be NULL */
+	unsigned long flags; /* PMUTAB_JOB_* */
+};
+
+/* @lease, and what @options points to, must last as long as the job is run. */
+struct pmutab_job *pmutab_job_new(struct pmutab_lease *lease,
+				  const struct pmutab_job_options *options,
+				  struct pmutab_error *error);
+/* Does not touch the lease, which may be released first, while signals are still held back. */
+void pmutab_job_free(struct pmutab_job *job);
+
+/* In place of a figure that the kernel would not give. */
+#define PMUTAB_UNKNOWN UINT64_MAX
+
+/* One run, of the command and its children. Later releases may add to the end. */
+struct pmutab_usage {
+	int status; /* as a shell gives it: 128 + N after signal N */
+	int signal; /* that ended the command, or 0 */
+	int exec_errno; /* why the command never started, or 0; @status is then 126 or 127 */
+	int interrupt; /* a signal that asked the supervisor to stop, or 0 */
+	uint32_t stragglers; /* processes that outlived the command, and were killed */
+	bool main_thread_only; /* @migrations lacks those of other threads and of children */
+
+	uint64_t wall_ns;
+	uint64_t user_ns;
+	uint64_t system_ns;
+	uint64_t peak_bytes; /* resident, of the largest process */
+	uint64_t voluntary_switches;
+	uint64_t involuntary_switches;
+	uint64_t migrations; /* or PMUTAB_UNKNOWN */
+	/* Both in whole ticks of /proc/stat, over every thread of the leased cores; or unknown. */
+	uint64_t foreign_ns; /* CPU time that was not the job's */
+	uint64_t stolen_ns; /* that the hypervisor gave to others */
+};
+
+/*
+ * Runs the command once, with the caller's descriptors, environment and terminal, and waits for
+ * it. Meanwhile it watches for the lease to break, and spreads runnable threads over isolated
+ * CPUs. The result is added to the lease's outcome. A command that fails, or does not exist, is no
+ * failure of this call. The job owns the result, and the next run overwrites it.
+ */
+const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
