@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Text files as editors save them: with a byte order mark, in UTF-16 or in UTF-32. */
+#ifndef PMUTAB_BASE_TEXT_H
+#define PMUTAB_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct pmutab__encoding {
+	unsigned int unit; /* bytes in a code unit: 1, 2 or 4 */
+	unsigned int mark; /* bytes in the byte order mark, 0 without one */
+	bool big_endian;
+};
+
+/* Without a mark, the zero bytes of a first ASCII character give a wide encoding away. */
+struct pmutab__encoding pmutab__text_encoding(const char *bytes, size_t size);
+
+/*
+ * Returns the text as UTF-8 without a mark, followed by a NUL, for the caller to free. UTF-8 is
+ * copied unchecked, and line ends are left alone. Fails with errno ENOMEM, or EILSEQ for a wide
+ * encoding that is cut short or holds half a surrogate pair.
+ */
+char *pmutab__text_decode(const char *bytes, size_t size, size_t *decoded_size);
+
+/* Writes a code point as UTF-8, and returns the end of its one to four bytes. */
+char *pmutab__utf8_put(char *out, uint32_t code);
+
+/* The length of the well-formed UTF-8 character at text, or 0. A NUL must follow the text. */
+size_t pmutab__utf8_length(const char *text);
+
+#endif
