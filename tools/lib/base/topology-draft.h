@@ -82,7 +82,7 @@ PMUTAB__PRINTF(2, 3) void pmutab__draft_note(struct pmutab__draft *draft, const 
 /*
  * Returns the block, for the caller to free(), or NULL if memory ran out. A CPU in no core is a
  * core; those in no package, or of no kind, make one more; with no node at all, all are on node 0.
- * Distances default to 10 and 20. A core that straddles two groups of any level is cut in two.
+ * Distances default to 10 and 20.
  */
 struct pmutab_topology *pmutab__draft_finish(struct pmutab__draft *draft);
 

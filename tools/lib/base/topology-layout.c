@@ -46,42 +46,13 @@ static void fill_gaps(struct pmutab__draft *draft)
 	static const struct pmutab_kind plain = { .name = "performance" };
 	static const struct pmutab_kind other = { .name = "other" };
 
+	for (uint32_t i = 0; i < draft->nr_cpus; i++)
+		if (draft->cpus[i].group[PMUTAB_CORE] == PMUTAB_NONE)
+			draft->cpus[i].group[PMUTAB_CORE] = draft->nr_groups[PMUTAB_CORE]++;
 	if (!draft->nr_groups[PMUTAB_NODE])
 		pmutab__draft_node(draft, 0, &draft->online);
 	pmutab__draft_group(draft, PMUTAB_PACKAGE, &draft->online);
 	pmutab__draft_kind(draft, draft->nr_groups[PMUTAB_KIND] ? &other : &plain, &draft->online);
-}
-
-/* Makes every core lie within one group of each other level, which the allocator relies on. */
-static void mend_cores(struct pmutab__draft *draft, uint32_t *first_thread)
-{
-	size_t others = sizeof(draft->cpus->group) - sizeof(draft->cpus->group[PMUTAB_CORE]);
-	uint32_t *remainder = first_thread + draft->nr_cpus;
-	bool cut = false;
-
-	memset(first_thread, 0xff, 2 * sizeof(*first_thread) * draft->nr_cpus);
-	for (uint32_t i = 0; i < draft->nr_cpus; i++) {
-		uint32_t *group = draft->cpus[i].group;
-		uint32_t core = group[PMUTAB_CORE];
-
-		if (core == PMUTAB_NONE)
-			core = draft->nr_groups[PMUTAB_CORE]++;
-		while (first_thread[core] != PMUTAB_NONE &&
-		       memcmp(&draft->cpus[first_thread[core]].group[PMUTAB_LLC],
-			      &group[PMUTAB_LLC], others)) {
-			if (remainder[core] == PMUTAB_NONE)
-				remainder[core] = draft->nr_groups[PMUTAB_CORE]++;
-			core = remainder[core];
-			cut = true;
-		}
-		if (first_thread[core] == PMUTAB_NONE)
-			first_thread[core] = i;
-		group[PMUTAB_CORE] = core;
-	}
-	if (cut)
-		pmutab__draft_note(
-			draft,
-			"some sibling threads differ in cache, package, node or kind: they count as separate cores");
 }
 
 static void number_by_lowest_cpu(struct pmutab__draft *draft, enum pmutab_level level,
@@ -124,7 +95,7 @@ static struct pmutab_topology *new_block(const struct pmutab__draft *draft)
 	head.cpus = place(&size, draft->nr_cpus * sizeof(struct pmutab_cpu));
 	head.threads = place(&size, draft->nr_cpus * word);
 	head.core_starts = place(&size, (cores + 1) * word);
-	head.core_order = place(&size, cores * word);
+	head.leaves = place(&size, cores * sizeof(struct pmutab__leaf));
 	head.nodes = place(&size, nodes * sizeof(struct pmutab__node));
 	head.distances = place(&size, nodes * nodes * word);
 	head.kinds = place(&size, draft->nr_groups[PMUTAB_KIND] * sizeof(struct pmutab_kind));
@@ -178,31 +149,11 @@ static void write_nodes(struct pmutab_topology *topology, const struct pmutab__d
 			cpus[i].group[PMUTAB_NODE] = numbers[cpus[i].group[PMUTAB_NODE]];
 }
 
-static const struct pmutab_cpu *first_cpu(const struct pmutab_topology *topology, uint32_t core)
-{
-	uint32_t start = pmutab__array(topology, uint32_t, core_starts)[core];
-	uint32_t index = pmutab__array(topology, uint32_t, threads)[start];
-
-	return &pmutab__array(topology, struct pmutab_cpu, cpus)[index];
-}
-
-static int compare_cores(const void *a, const void *b, void *topology)
-{
-	const struct pmutab_cpu *left = first_cpu(topology, *(const uint32_t *)a);
-	const struct pmutab_cpu *right = first_cpu(topology, *(const uint32_t *)b);
-
-	for (int level = PMUTAB_NODE; level >= PMUTAB_CORE; level--)
-		if (left->group[level] != right->group[level])
-			return left->group[level] < right->group[level] ? -1 : 1;
-	return 0;
-}
-
 static void index_cores(struct pmutab_topology *topology, uint32_t *filled)
 {
 	const struct pmutab_cpu *cpus = pmutab__array(topology, struct pmutab_cpu, cpus);
 	uint32_t *starts = writable(topology, uint32_t, core_starts);
 	uint32_t *threads = writable(topology, uint32_t, threads);
-	uint32_t *order = writable(topology, uint32_t, core_order);
 	uint32_t count = topology->nr_groups[PMUTAB_CORE];
 
 	for (uint32_t i = 0; i < topology->nr_cpus; i++)
@@ -210,11 +161,9 @@ static void index_cores(struct pmutab_topology *topology, uint32_t *filled)
 	for (uint32_t core = 0; core < count; core++) {
 		starts[core + 1] += starts[core];
 		filled[core] = starts[core];
-		order[core] = core;
 	}
 	for (uint32_t i = 0; i < topology->nr_cpus; i++)
 		threads[filled[cpus[i].group[PMUTAB_CORE]]++] = i;
-	qsort_r(order, count, sizeof(*order), compare_cores, topology);
 }
 
 /* Leaves the rest of @to zero, so that equal machines give equal bytes. */
@@ -254,18 +203,21 @@ static void add_up(struct pmutab_topology *topology)
 	fingerprint->nr_cores = topology->nr_groups[PMUTAB_CORE];
 	fingerprint->nr_cpus = topology->nr_cpus;
 	for (uint32_t core = 0; core < fingerprint->nr_cores; core++) {
-		struct pmutab_kind *kind = &kinds[first_cpu(topology, core)->group[PMUTAB_KIND]];
-		uint32_t width = starts[core + 1] - starts[core], reservable = 0;
+		bool all_reservable = true;
 
-		for (uint32_t i = starts[core]; i < starts[core + 1]; i++)
-			reservable += cpus[threads[i]].flags == PMUTAB_CPU_ALLOWED;
-		kind->nr_cores++;
-		kind->nr_cpus += width;
-		fingerprint->reservable_cores += reservable == width;
-		fingerprint->reservable_cpus += reservable;
-		total_mhz += (uint64_t)width * kind->mhz;
-		reservable_mhz += (uint64_t)reservable * kind->mhz;
-		known &= kind->mhz != 0;
+		kinds[cpus[threads[starts[core]]].group[PMUTAB_KIND]].nr_cores++;
+		for (uint32_t i = starts[core]; i < starts[core + 1]; i++) {
+			struct pmutab_kind *kind = &kinds[cpus[threads[i]].group[PMUTAB_KIND]];
+			bool reservable = cpus[threads[i]].flags == PMUTAB_CPU_ALLOWED;
+
+			kind->nr_cpus++;
+			total_mhz += kind->mhz;
+			known &= kind->mhz != 0;
+			fingerprint->reservable_cpus += reservable;
+			reservable_mhz += reservable ? kind->mhz : 0;
+			all_reservable &= reservable;
+		}
+		fingerprint->reservable_cores += all_reservable;
 	}
 	if (known && total_mhz <= UINT32_MAX) {
 		fingerprint->total_mhz = total_mhz;
@@ -279,11 +231,9 @@ struct pmutab_topology *pmutab__draft_finish(struct pmutab__draft *draft)
 	uint32_t *scratch;
 
 	fill_gaps(draft);
-	scratch = calloc(2 * (size_t)draft->nr_cpus + draft->nr_groups[PMUTAB_NODE],
-			 sizeof(*scratch));
+	scratch = calloc((size_t)draft->nr_cpus + draft->nr_groups[PMUTAB_NODE], sizeof(*scratch));
 	if (!scratch)
 		return NULL;
-	mend_cores(draft, scratch);
 	for (int level = PMUTAB_CORE; level < PMUTAB_NODE; level++)
 		number_by_lowest_cpu(draft, level, scratch);
 
@@ -301,5 +251,10 @@ struct pmutab_topology *pmutab__draft_finish(struct pmutab__draft *draft)
 			memcpy(writable(topology, char, notes), draft->notes, draft->notes_size);
 	}
 	free(scratch);
+	if (topology &&
+	    pmutab__topology_grow_tree(topology, writable(topology, struct pmutab__leaf, leaves))) {
+		free(topology);
+		return NULL;
+	}
 	return topology;
 }
