@@ -2,30 +2,12 @@
 /* The JSON writer. */
 #include "tools/cli/json.h"
 #include "tools/cli/report.h"
+#include "tools/lib/base/text.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-
-/* The length of the well-formed UTF-8 character at @text, or 0. */
-static int character_length(const unsigned char *text)
-{
-	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	int length = text[0] >= 0xf8 ? 0 : text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
-	uint32_t code = text[0] & (0x7f >> length);
-
-	if (text[0] < 0xc0)
-		return text[0] < 0x80;
-	for (int i = 1; i < length; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (text[i] & 0x3f);
-	}
-	if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
-		return 0;
-	return length;
-}
 
 static void put_quoted(FILE *out, const char *string)
 {
@@ -33,7 +15,7 @@ static void put_quoted(FILE *out, const char *string)
 
 	putc('"', out);
 	while (*text) {
-		int length = character_length(text);
+		size_t length = pmutab__utf8_length((const char *)text);
 
 		if (!length)
 			fputs("\\ufffd", out);

@@ -18,6 +18,8 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "topo", "draw the machine: packages, nodes, caches, cores, kinds", .run = cmd_topo },
+	{ "alloc", "choose the best free CPUs", .run = cmd_alloc },
 	{ "gen", "compile a tree of event JSON into C tables", .program = "pmutab-gen" },
 	{ "check", "find mistakes in a tree", .program = "pmutab-gen", true },
 	{ "diff", "compare what two trees mean", .program = "pmutab-gen", true },

@@ -105,7 +105,8 @@ static int check(const struct pmutab_topology *topology, const struct pmutab_req
 		 struct pmutab_error *error)
 {
 	if (topology->layout != PMUTAB__TOPOLOGY_LAYOUT)
-		return pmutab__fail(error, -EINVAL, "the topology has layout %u, not this library's %u",
+		return pmutab__fail(error, -EINVAL,
+				    "the topology has layout %u, not this library's %u",
 				    topology->layout, PMUTAB__TOPOLOGY_LAYOUT);
 	if (!pmutab_policy_name(request->policy))
 		return pmutab__fail(error, -EINVAL, "there is no policy %d", request->policy);

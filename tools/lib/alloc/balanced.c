@@ -92,8 +92,8 @@ static void sort_nodes(struct balance *balance)
 	for (uint32_t i = 0; i < balance->nr_nodes; i++) {
 		struct tally *node = &balance->nodes[i];
 
-		node->key = (uint64_t)!had(balance, i) << 63 |
-			    (uint64_t)(INT32_MAX - node->room) << 32;
+		node->key = (uint64_t)!had(balance, i) << 63 | (uint64_t)(INT32_MAX - node->room)
+								       << 32;
 		/* If it takes several nodes, let equal ones be of one package. */
 		if (balance->need > roomiest)
 			node->key |= UINT32_MAX - node->package_room;

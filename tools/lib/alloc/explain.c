@@ -30,7 +30,8 @@ void pmutab__explain_tier(const struct work *work, uint32_t share, uint32_t room
 	else if (distance == TIER_PREFERRED && work->request->nodes)
 		snprintf(where, sizeof(where), " on the preferred nodes");
 	else if (distance != TIER_PREFERRED)
-		snprintf(where, sizeof(where), " at distance %u from the preferred nodes", distance);
+		snprintf(where, sizeof(where), " at distance %u from the preferred nodes",
+			 distance);
 	pmutab__explain(work, "take: %u of the %u %s%s", share, room,
 			work->tier & TIER_FRESH ? "free" : "to reuse", where);
 }
@@ -46,7 +47,8 @@ static uint32_t groups_used(const struct work *work, enum pmutab_level level)
 
 static void explain_cores(const struct work *work)
 {
-	const struct pmutab__leaf *core = pmutab__array(work->topology, struct pmutab__leaf, leaves);
+	const struct pmutab__leaf *core =
+		pmutab__array(work->topology, struct pmutab__leaf, leaves);
 	const struct pmutab__leaf *end = core + work->topology->nr_groups[PMUTAB_CORE];
 	uint32_t whole = 0, shared = 0, broken = 0;
 

@@ -61,7 +61,8 @@ static bool ranks_before(const int64_t *a, const int64_t *b, size_t terms)
  */
 static uint32_t best_next_node(const struct cover *cover)
 {
-	int64_t spare = -cover->need, spare_whole = -cover->whole_need, best_rank[4] = { INT64_MAX };
+	int64_t spare = -cover->need, spare_whole = -cover->whole_need,
+		best_rank[4] = { INT64_MAX };
 	uint32_t end = cover->nr_chosen, best = end;
 	const struct tally *last;
 

@@ -81,7 +81,8 @@ static int rank_cpus(struct work *work, struct pmutab_error *error)
 /* A core is free only if all its threads are, and is wanted as much as the best of them. */
 static void rank_whole_cores(struct work *work)
 {
-	const struct pmutab__leaf *core = pmutab__array(work->topology, struct pmutab__leaf, leaves);
+	const struct pmutab__leaf *core =
+		pmutab__array(work->topology, struct pmutab__leaf, leaves);
 	const struct pmutab__leaf *end = core + work->topology->nr_groups[PMUTAB_CORE];
 
 	for (; core < end; core++) {
@@ -187,7 +188,8 @@ static void keep_best_kind(struct work *work)
 		pmutab__explain(work, "kind: none can serve alone, so they are mixed");
 		return;
 	}
-	pmutab__explain(work, "kind: %s, %s", pmutab_topology_kind(work->topology, best)->name, why);
+	pmutab__explain(work, "kind: %s, %s", pmutab_topology_kind(work->topology, best)->name,
+			why);
 	work->slots[best] = 1;
 	keep_marked_kinds(work);
 }
@@ -224,8 +226,9 @@ static int refuse(const struct work *work, uint32_t free, struct pmutab_error *e
 		 named ? " " : "", plural(request->count),
 		 work->whole_cores ? " in whole cores" : "");
 	if (free >= request->count)
-		return pmutab__fail(error, -ENOSPC, "%s, but no set of the free cores has just %u thread%s",
-				    asked, request->count, plural(request->count));
+		return pmutab__fail(error, -ENOSPC,
+				    "%s, but no set of the free cores has just %u thread%s", asked,
+				    request->count, plural(request->count));
 	hint_at_others(work, hint, sizeof(hint));
 	return pmutab__fail(error, -ENOSPC, "%s, %u %s free%s", asked, free,
 			    free == 1 ? "is" : "are", hint);

@@ -10,7 +10,8 @@
 /* Counts by width the cores of @kind whose tier is from @first to @last. Returns the widest. */
 static uint32_t count_widths(struct work *work, uint32_t kind, uint32_t first, uint32_t last)
 {
-	const struct pmutab__leaf *core = pmutab__array(work->topology, struct pmutab__leaf, leaves);
+	const struct pmutab__leaf *core =
+		pmutab__array(work->topology, struct pmutab__leaf, leaves);
 	const struct pmutab__leaf *end = core + work->topology->nr_groups[PMUTAB_CORE];
 	uint32_t widest = 0;
 

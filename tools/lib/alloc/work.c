@@ -74,7 +74,8 @@ void pmutab__work_init(struct work *work, const struct pmutab_topology *topology
 
 struct offers pmutab__gather(struct work *work)
 {
-	const struct pmutab__leaf *core = pmutab__array(work->topology, struct pmutab__leaf, leaves);
+	const struct pmutab__leaf *core =
+		pmutab__array(work->topology, struct pmutab__leaf, leaves);
 	const struct pmutab__leaf *end = core + work->topology->nr_groups[PMUTAB_CORE];
 	struct offers offers = { work->offers, 0 };
 
@@ -124,7 +125,8 @@ void pmutab__take(struct work *work, struct offer *offer, uint32_t count)
 
 void pmutab__give_back(struct work *work)
 {
-	const struct pmutab__leaf *core = pmutab__array(work->topology, struct pmutab__leaf, leaves);
+	const struct pmutab__leaf *core =
+		pmutab__array(work->topology, struct pmutab__leaf, leaves);
 	const struct pmutab__leaf *end = core + work->topology->nr_groups[PMUTAB_CORE];
 
 	for (; core < end; core++) {

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Getting the topology that the options name. */
+#include "tools/cli/machine.h"
+#include "tools/cli/report.h"
+
+#include <pmutab/tables.h>
+#include <stdio.h>
+
+static int find_compiled(struct machine *machine)
+{
+	const struct pmutab_tables *tables = pmutab_builtin_tables();
+	struct pmutab_error error;
+	const char *name;
+	int status;
+
+	machine->topology = pmutab_machine_find(tables, machine->name, &error);
+	if (machine->topology)
+		return 0;
+	status = report_failure(&error);
+	for (size_t i = 0; (name = pmutab_machine_name(tables, i)); i++)
+		fprintf(stderr, "%s  %s\n", i ? "" : "These are:\n", name);
+	return status;
+}
+
+int machine_open(struct machine *machine)
+{
+	struct pmutab_topology_options options = {
+		.size = sizeof(options),
+		.sysroot = machine->sysroot,
+		.tables = pmutab_builtin_tables(),
+	};
+	struct pmutab_error error;
+
+	if (machine->sysroot && machine->name)
+		return report_usage("--sysroot and --machine each name a machine; give one");
+	if (machine->sysroot && !*machine->sysroot)
+		return report_usage("--sysroot is empty");
+	if (machine->name)
+		return find_compiled(machine);
+	machine->topology = machine->discovered = pmutab_topology_discover(&options, &error);
+	return machine->topology ? 0 : report_failure(&error);
+}
+
+void machine_close(struct machine *machine)
+{
+	pmutab_topology_free(machine->discovered);
+}

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Deciding which batches of cores are one kind. */
+#include "tools/lib/topology/survey.h"
+
+#include <string.h>
+
+/*
+ * Cores of one design differ by a few percent: favoured cores boost higher, and capacity follows.
+ * Such steps stay under 10%, while a prime core is clocked about 15% or more above its fellows.
+ */
+#define SAME_DESIGN_PERCENT 12
+/* Two designs are one kind only if they are tuned to be the same. */
+#define TWO_DESIGNS_PERCENT 3
+
+static bool are_close(uint64_t a, uint64_t b, unsigned int percent)
+{
+	return !a || !b || (a * 100 <= b * (100 + percent) && b * 100 <= a * (100 + percent));
+}
+
+/* Judges only by what is known of both. */
+static bool are_alike(const struct traits *a, const struct traits *b)
+{
+	unsigned int percent = SAME_DESIGN_PERCENT;
+
+	if (*a->pmu && *b->pmu && strcmp(a->pmu, b->pmu))
+		return false;
+	if (a->design && b->design && a->design != b->design) {
+		/* Without firmware's word the kernel gives every core the same capacity. */
+		if (!a->capacity || !b->capacity || !a->max_mhz || !b->max_mhz)
+			return false;
+		percent = TWO_DESIGNS_PERCENT;
+	}
+	return are_close(a->capacity, b->capacity, percent) &&
+	       are_close(a->max_mhz, b->max_mhz, percent) &&
+	       are_close(a->base_mhz, b->base_mhz, percent);
+}
+
+/* A bit for each trait that is known. The value also ranks them: more telling ones weigh more. */
+static unsigned int known(const struct traits *traits)
+{
+	return !!*traits->pmu << 4 | !!traits->design << 3 | !!traits->max_mhz << 2 |
+	       !!traits->capacity << 1 | !!traits->base_mhz;
+}
+
+static void join(struct batch *batches, uint32_t count, uint32_t from, uint32_t to)
+{
+	for (uint32_t i = 0; from != to && i < count; i++)
+		if (batches[i].kind == from)
+			batches[i].kind = to;
+}
+
+/* A better-known batch that is like @orphan, and if possible has siblings as it has; or NULL. */
+static const struct batch *find_home(const struct batch *batches, uint32_t count,
+				     const struct batch *orphan)
+{
+	const struct batch *home = NULL;
+
+	for (const struct batch *batch = batches; batch < batches + count; batch++) {
+		if (known(&batch->traits) <= known(&orphan->traits) ||
+		    !are_alike(&batch->traits, &orphan->traits))
+			continue;
+		if (batch->has_siblings == orphan->has_siblings)
+			return batch;
+		home = home ?: batch;
+	}
+	return home;
+}
+
+void pmutab__cluster_batches(struct batch *batches, uint32_t count)
+{
+	for (uint32_t i = 0; i < count; i++) {
+		batches[i].kind = i;
+		for (uint32_t j = 0; j < i; j++)
+			if (known(&batches[i].traits) == known(&batches[j].traits) &&
+			    are_alike(&batches[i].traits, &batches[j].traits))
+				join(batches, i + 1, batches[i].kind, batches[j].kind);
+	}
+	/* A core with files missing is like several kinds. It joins one, and must not bridge them.
+	 */
+	for (uint32_t i = 0; i < count; i++) {
+		const struct batch *home =
+			batches[i].kind == i ? find_home(batches, count, &batches[i]) : NULL;
+
+		if (home)
+			join(batches, count, i, home->kind);
+	}
+}

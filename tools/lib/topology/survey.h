@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * One discovery, and its steps. A step does not fail: what it cannot read gets a default and a
+ * note. Want of memory or descriptors is remembered, and fails the whole at the end.
+ */
+#ifndef PMUTAB_TOPOLOGY_SURVEY_H
+#define PMUTAB_TOPOLOGY_SURVEY_H
+
+#include "tools/lib/base/sysfs.h"
+#include "tools/lib/base/topology-draft.h"
+
+struct survey {
+	const struct pmutab_topology_options *options;
+	struct pmutab__sysfs root;
+	struct pmutab__sysfs cpu; /* sys/devices/system/cpu; every read fails if there is none */
+	struct pmutab__draft draft;
+	struct pmutab_cpuset set; /* for use within a step */
+
+	/* From proc/cpuinfo. */
+	uint32_t *designs; /* by CPU, as in struct traits; NULL if it gives none */
+	uint32_t rated_mhz; /* a fixed figure, not a reading */
+};
+
+/* What tells one kind of core from another. 0 or "" is unknown. */
+struct traits {
+	char pmu[64];
+	uint32_t design; /* the maker and part, without revisions */
+	uint32_t capacity;
+	uint32_t max_mhz;
+	uint32_t base_mhz;
+};
+
+/* The cores that have just the same traits. A kind is one or more of these. */
+struct batch {
+	struct traits traits;
+	struct pmutab_cpuset cpus;
+	bool has_siblings;
+	uint32_t kind; /* the index of the batch that stands for its kind */
+};
+
+/* In the order in which they run. */
+void pmutab__survey_cpuinfo(struct survey *survey);
+void pmutab__survey_groups(struct survey *survey);
+void pmutab__survey_nodes(struct survey *survey);
+void pmutab__survey_allowed(struct survey *survey);
+void pmutab__survey_kinds(struct survey *survey);
+
+/* Adds the CPUs that proc/cpuinfo lists. */
+void pmutab__cpuinfo_cpus(struct survey *survey, struct pmutab_cpuset *cpus);
+/* The CPUs or, with "mems", the nodes of the caller's cpuset. Returns 0, or -ENOENT. */
+int pmutab__read_own_cpuset(struct pmutab__sysfs *root, const char *what,
+			    struct pmutab_cpuset *set);
+/* Sets each batch's @kind. */
+void pmutab__cluster_batches(struct batch *batches, uint32_t count);
+/* Orders and names the kinds, and adds them to the draft. */
+void pmutab__describe_kinds(struct survey *survey, const struct batch *batches, uint32_t count);
+
+/* Unless @cpus is empty, notes "CPUs 2-3: " and @what. */
+void pmutab__note_cpus(struct survey *survey, const struct pmutab_cpuset *cpus, const char *what);
+
+/* Remembers if a call on a set ran out of memory, and passes its result on. */
+static inline int checked(struct survey *survey, int err)
+{
+	survey->draft.out_of_memory |= err == -ENOMEM;
+	return err;
+}
+
+#endif

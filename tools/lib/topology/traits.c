@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Reading what tells cores apart, and putting those that are just alike in one batch. */
+#include "tools/lib/topology/survey.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Far more than any machine has. They bound the work on one that is made up. */
+#define PMU_LIMIT 16
+#define BATCH_LIMIT 1024
+
+#define MIDR_MAKER_AND_PART 0xff00fff0
+
+struct pmus {
+	struct {
+		char name[64];
+		struct pmutab_cpuset cpus;
+	} of[PMU_LIMIT];
+	unsigned int count;
+	bool has_plain; /* "cpu", which counts on all CPUs and lists none */
+};
+
+/* A core PMU is one that has a "cpus" file; the others have "cpumask". */
+static bool read_pmus(struct survey *survey, const char *folder, struct pmus *pmus)
+{
+	DIR *dir = pmutab__sysfs_dir(&survey->root, "%s", folder);
+	const struct dirent *entry;
+
+	if (!dir)
+		return false;
+	while (pmus->count < PMU_LIMIT && (entry = readdir(dir))) {
+		const char *name = entry->d_name;
+
+		pmus->has_plain |= !strcmp(name, "cpu");
+		if (*name == '.' || !strncmp(name, "uncore_", strlen("uncore_")) ||
+		    strlen(name) >= sizeof(pmus->of->name) ||
+		    pmutab__sysfs_list(&survey->root, &pmus->of[pmus->count].cpus, "%s/%s/cpus",
+				       folder, name))
+			continue;
+		memcpy(pmus->of[pmus->count++].name, name, strlen(name) + 1);
+	}
+	closedir(dir);
+	return true;
+}
+
+/* Should two claim the CPU, the order of the folder does not decide. */
+static const char *pmu_of(const struct pmus *pmus, uint32_t cpu)
+{
+	const char *name = NULL;
+
+	for (unsigned int i = 0; i < pmus->count; i++)
+		if (pmutab_cpuset_has(&pmus->of[i].cpus, cpu) &&
+		    (!name || strcmp(pmus->of[i].name, name) < 0))
+			name = pmus->of[i].name;
+	return name ?: pmus->has_plain ? "cpu" : "";
+}
+
+static uint32_t read_figure(struct survey *survey, uint32_t cpu, const char *file)
+{
+	long long number;
+
+	if (pmutab__sysfs_number(&survey->cpu, &number, "cpu%u/%s", cpu, file))
+		return 0;
+	return number > 0 && number < UINT32_MAX ? number : 0;
+}
+
+static void read_traits(struct survey *survey, const struct pmus *pmus, uint32_t index,
+			struct traits *traits)
+{
+	const char *architecture = survey->draft.architecture;
+	uint32_t cpu = survey->draft.cpus[index].id;
+
+	memset(traits, 0, sizeof(*traits));
+	snprintf(traits->pmu, sizeof(traits->pmu), "%s", pmu_of(pmus, cpu));
+	traits->design = survey->designs ? survey->designs[index] : 0;
+	if (!traits->design && (!*architecture || !strcmp(architecture, "aarch64")))
+		traits->design = read_figure(survey, cpu, "regs/identification/midr_el1") &
+				 MIDR_MAKER_AND_PART;
+	traits->capacity = read_figure(survey, cpu, "cpu_capacity");
+	traits->max_mhz = read_figure(survey, cpu, "cpufreq/cpuinfo_max_freq") / 1000;
+	traits->base_mhz = read_figure(survey, cpu, "cpufreq/base_frequency") / 1000;
+}
+
+static uint32_t batch_for(struct batch *batches, uint32_t *count, const struct traits *traits)
+{
+	for (uint32_t i = 0; i < *count; i++)
+		if (!memcmp(&batches[i].traits, traits, sizeof(*traits)))
+			return i;
+	if (*count < BATCH_LIMIT)
+		batches[(*count)++].traits = *traits;
+	return *count - 1;
+}
+
+/* Asks the first thread of each core. @of_core has a zero for each. Returns how many batches. */
+static uint32_t read_batches(struct survey *survey, const struct pmus *pmus, struct batch *batches,
+			     uint32_t *of_core)
+{
+	const struct pmutab__draft *draft = &survey->draft;
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < draft->nr_cpus; i++) {
+		uint32_t core = draft->cpus[i].group[PMUTAB_CORE], alone = 0;
+		uint32_t *known = core == PMUTAB_NONE ? &alone : &of_core[core];
+		struct traits traits;
+		struct batch *batch;
+
+		if (!*known) {
+			read_traits(survey, pmus, i, &traits);
+			*known = batch_for(batches, &count, &traits) + 1;
+		} else {
+			batches[*known - 1].has_siblings = true;
+		}
+		batch = &batches[*known - 1];
+		checked(survey, pmutab_cpuset_add(&batch->cpus, draft->cpus[i].id));
+	}
+	return count;
+}
+
+void pmutab__survey_kinds(struct survey *survey)
+{
+	uint32_t cpus = survey->draft.nr_cpus, count = 0;
+	struct batch *batches = calloc(cpus < BATCH_LIMIT ? cpus : BATCH_LIMIT, sizeof(*batches));
+	uint32_t *of_core = calloc(cpus, sizeof(*of_core));
+	struct pmus pmus = { 0 };
+
+	if (!checked(survey, batches && of_core ? 0 : -ENOMEM)) {
+		/* A recording may have the devices without the links to them. */
+		if (!read_pmus(survey, "sys/bus/event_source/devices", &pmus))
+			read_pmus(survey, "sys/devices", &pmus);
+		count = read_batches(survey, &pmus, batches, of_core);
+		pmutab__cluster_batches(batches, count);
+		pmutab__describe_kinds(survey, batches, count);
+	}
+	for (unsigned int i = 0; i < PMU_LIMIT; i++)
+		pmutab_cpuset_release(&pmus.of[i].cpus);
+	while (count--)
+		pmutab_cpuset_release(&batches[count].cpus);
+	free(of_core);
+	free(batches);
+}
