@@ -17,6 +17,8 @@ ifeq ($(origin AR),default)
 AR := $(default_ar)
 endif
 
+HOSTAR ?= $(if $(LLVM),llvm-ar,ar)
+
 CFLAGS ?= -O2 -g
 ifeq ($(CROSS_COMPILE),)
 HOSTCC ?= $(CC)

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/base/store.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include "gen/base/fatal.h"
+
+/* Address space only: pages cost memory once used. An offset fits 32 bits. */
+#define LARGEST_STORE (sizeof(void *) > 4 ? (size_t)4000 << 20 : (size_t)1000 << 20)
+#define SMALLEST_STORE ((size_t)4 << 20)
+#define HUGE_PAGE ((size_t)2 << 20)
+#define PAGE ((size_t)4 << 10)
+
+/* A process takes this much at a time, so that it seldom touches the shared counter. */
+#define CHUNK ((size_t)64 << 10)
+
+char *store_base;
+
+static char *mapping;
+static size_t mapping_size;
+static size_t *taken; /* bytes of the mapping; lives at its start */
+static bool is_shared;
+static char *chunk;
+static size_t chunk_left;
+
+static size_t round_up(size_t size, size_t unit)
+{
+	return (size + unit - 1) & ~(unit - 1);
+}
+
+void store_open(bool shared)
+{
+	int flags = MAP_ANONYMOUS | MAP_NORESERVE | (shared ? MAP_SHARED : MAP_PRIVATE);
+	size_t size = LARGEST_STORE;
+	struct rlimit limit;
+	char *start;
+
+	if (mapping)
+		return;
+	if (!getrlimit(RLIMIT_AS, &limit) && limit.rlim_cur / 2 < size)
+		size = limit.rlim_cur / 2;
+	while ((start = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, flags, -1, 0)) ==
+	       MAP_FAILED) {
+		size /= 2;
+		if (size < SMALLEST_STORE)
+			fatal("cannot map memory: %s", strerror(errno));
+	}
+	mapping = start + (-(uintptr_t)start & (HUGE_PAGE - 1));
+	mapping_size = size;
+	is_shared = shared;
+
+	/* Both are hints. A core dump would walk every unused page. */
+	madvise(mapping, size, MADV_HUGEPAGE);
+	madvise(mapping, size, MADV_DONTDUMP);
+
+	taken = (size_t *)mapping;
+	*taken = PAGE;
+	store_base = mapping + PAGE / 2;
+}
+
+bool store_is_shared(void)
+{
+	return is_shared;
+}
+
+void store_leave_chunk(void)
+{
+	chunk_left = 0;
+}
+
+static char *take(size_t size)
+{
+	size_t start = __atomic_load_n(taken, __ATOMIC_RELAXED);
+
+	do {
+		if (size > mapping_size - start)
+			fatal("out of memory: the tree needs more than %zu MiB",
+			      mapping_size >> 20);
+	} while (!__atomic_compare_exchange_n(taken, &start, start + size, true, __ATOMIC_RELAXED,
+					      __ATOMIC_RELAXED));
+#ifdef MADV_POPULATE_WRITE
+	/* Shared memory seldom gets huge pages, and one call is cheaper than a fault a page. */
+	if (is_shared)
+		madvise(mapping + start, size, MADV_POPULATE_WRITE);
+#endif
+	return mapping + start;
+}
+
+void *store_alloc(size_t size)
+{
+	size = round_up(size ? size : 1, 8);
+	if (size > chunk_left) {
+		if (size > CHUNK / 4)
+			return take(round_up(size, PAGE));
+		chunk = take(CHUNK);
+		chunk_left = CHUNK;
+	}
+	chunk += size;
+	chunk_left -= size;
+	return chunk - size;
+}
+
+void *store_copy(const void *bytes, size_t size)
+{
+	void *copy = store_alloc(size + 1);
+
+	return size ? memcpy(copy, bytes, size) : copy;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * The store: one arena for all that is read, kept until the program ends. It is mapped before the
+ * workers fork, so a pointer into it means the same in every process. Nothing in it takes a lock,
+ * so a worker that is killed or stopped at any instruction holds nobody up.
+ */
+#ifndef PMUTAB_GEN_BASE_STORE_H
+#define PMUTAB_GEN_BASE_STORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Offset 0 is preceded and followed by zero bytes that are never handed out. */
+extern char *store_base;
+
+/* Maps the store, once. An unshared store is quicker, but no worker can fill it. */
+void store_open(bool shared);
+bool store_is_shared(void);
+
+/* A new worker calls this, since its parent goes on filling the chunk that both have inherited. */
+void store_leave_chunk(void);
+
+/* Zeroed memory, aligned to 8 bytes. */
+__attribute__((returns_nonnull)) void *store_alloc(size_t size);
+
+/* A copy with a NUL after it. */
+__attribute__((returns_nonnull)) void *store_copy(const void *bytes, size_t size);
+
+#endif

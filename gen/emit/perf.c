@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/emit/perf.h"
+
+#include "gen/base/fatal.h"
+#include "gen/emit/rows.h"
+#include "gen/emit/template.h"
+
+static const struct column event_columns[] = {
+	{ "name", FIELD_NAME, COLUMN_OWN, ERA_6_12 },
+	{ "event", FIELD_EVENT, COLUMN_OWN, ERA_6_12 },
+	{ "desc", FIELD_DESC, COLUMN_OWN, ERA_6_12 },
+	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, ERA_6_12 },
+	{ "topic", FIELD_TOPIC, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "retirement_latency_mean", FIELD_LATENCY_MEAN, COLUMN_REST_TEXT, ERA_7_3 },
+	{ "retirement_latency_min", FIELD_LATENCY_MIN, COLUMN_REST_TEXT, ERA_7_3 },
+	{ "retirement_latency_max", FIELD_LATENCY_MAX, COLUMN_REST_TEXT, ERA_7_3 },
+	{ "perpkg", FIELD_PERPKG, COLUMN_REST_NUMBER, ERA_6_12 },
+	{ "deprecated", FIELD_DEPRECATED, COLUMN_REST_NUMBER, ERA_6_12 },
+	{ 0 },
+};
+
+static const struct column metric_columns[] = {
+	{ "metric_name", FIELD_METRIC_NAME, COLUMN_OWN, ERA_6_12 },
+	{ "metric_group", FIELD_METRIC_GROUP, COLUMN_OWN, ERA_6_12 },
+	{ "metric_expr", FIELD_METRIC_EXPR, COLUMN_OWN, ERA_6_12 },
+	{ "metric_threshold", FIELD_THRESHOLD, COLUMN_OWN, ERA_6_12 },
+	{ "desc", FIELD_DESC, COLUMN_OWN, ERA_6_12 },
+	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, ERA_6_12 },
+	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "metricgroup_no_group", FIELD_NO_GROUP, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "default_metricgroup_name", FIELD_DEFAULT_GROUP, COLUMN_REST_TEXT, ERA_6_12 },
+	{ "aggr_mode", FIELD_AGGR_MODE, COLUMN_REST_NUMBER, ERA_6_12 },
+	{ "event_grouping", FIELD_GROUPING, COLUMN_REST_NUMBER, ERA_6_12 },
+	{ "default_show_events", FIELD_SHOW_EVENTS, COLUMN_REST_NUMBER, ERA_7_3 },
+	{ 0 },
+};
+
+/* Linux 6.1 has one struct for events and metrics, all of text. */
+static const struct column record_columns[] = {
+	{ "name", FIELD_NAME, COLUMN_OWN, ERA_6_1 },
+	{ "event", FIELD_EVENT, COLUMN_OWN, ERA_6_1 },
+	{ "desc", FIELD_DESC, COLUMN_OWN, ERA_6_1 },
+	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, ERA_6_1 },
+	{ "topic", FIELD_TOPIC, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "perpkg", FIELD_PERPKG, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "deprecated", FIELD_DEPRECATED, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "aggr_mode", FIELD_AGGR_MODE, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "metric_name", FIELD_METRIC_NAME, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "metric_group", FIELD_METRIC_GROUP, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "metric_expr", FIELD_METRIC_EXPR, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "metric_constraint", FIELD_GROUPING, COLUMN_REST_TEXT, ERA_6_1 },
+	{ 0 },
+};
+
+struct layout {
+	const struct tree *tree;
+	enum era era;
+	struct strings strings;
+	struct rows events, metrics;
+	struct widths widths;
+
+	/* Lines of C, each an item of the array of that name in the templates. */
+	struct buffer groups, models, map, sys, descriptions;
+	size_t group_count, model_count;
+	const struct model *common; /* NULL if the map has no such row */
+	size_t *model_numbers; /* by index in the tree: 1 + its index in models, or 0 */
+};
+
+static uint32_t place(struct layout *layout, const char *text)
+{
+	return strings_place(&layout->strings, intern_string(text));
+}
+
+/* Adds the table's groups, and leaves its initialiser open. */
+static void add_table(struct layout *layout, struct rows *rows, const struct table *table)
+{
+	buffer_printf(&layout->models, "{ { %zu, %zu }", layout->group_count, table->group_count);
+	for (size_t i = 0; i < table->group_count; i++) {
+		const struct group *group = &table->groups[i];
+
+		buffer_printf(&layout->groups, "\t{ %u, { %zu, %u } },\n",
+			      strings_place(&layout->strings, group->pmu),
+			      rows->list.count + group->first, group->count);
+	}
+	layout->group_count += table->group_count;
+	rows_add(rows, table);
+}
+
+/* Adds the model unless it is there, and gives its index. Models that nothing names are left out.
+ */
+static size_t add_model(struct layout *layout, const struct model *model)
+{
+	const struct model_tables *tables = model->tables;
+	size_t *number = &layout->model_numbers[model->index];
+
+	if (*number)
+		return *number - 1;
+	buffer_add_string(&layout->models, "\t{ ");
+	add_table(layout, &layout->events, &tables->events);
+	buffer_add_string(&layout->models, " }, ");
+	add_table(layout, &layout->metrics, &tables->metrics);
+	buffer_printf(&layout->models, ", %u } },\n",
+		      tables->metrics.count ? place(layout, model->id) : 0);
+	*number = ++layout->model_count;
+	return *number - 1;
+}
+
+static void add_map(struct layout *layout)
+{
+	for (size_t i = 0; i < layout->tree->map.count; i++) {
+		const struct map_row *row = &layout->tree->map.at[i];
+		const struct model_tables *tables = row->model->tables;
+		uint32_t arch, cpuid;
+
+		if (!tables->events.count && !tables->metrics.count && layout->era > ERA_6_1)
+			continue;
+		if (!strcmp(row->arch, "common"))
+			layout->common = row->model;
+		arch = place(layout, row->arch);
+		cpuid = place(layout, row->cpuid);
+		buffer_printf(&layout->map, "\t{ %u, %u, %zu },\n", arch, cpuid,
+			      add_model(layout, row->model));
+	}
+}
+
+static void add_sys_tables(struct layout *layout, bool with_events)
+{
+	const char *prefix = layout->era == ERA_6_1 ? "pme_"
+			     : with_events	    ? "pmu_events__"
+						    : "pmu_metrics__";
+
+	for (size_t i = 0; i < layout->tree->models.count; i++) {
+		const struct model *model = layout->tree->models.at[i];
+		struct buffer name = { 0 };
+		uint32_t offset;
+
+		if (!model->sys || !model->tables->events.count == with_events ||
+		    (!with_events && !model->tables->metrics.count))
+			continue;
+		buffer_printf(&name, "%s%s", prefix, model->id);
+		offset = place(layout, name.data);
+		buffer_printf(&layout->sys, "\t{ %u, %zu },\n", offset, add_model(layout, model));
+		buffer_free(&name);
+	}
+}
+
+static void add_descriptions(struct layout *layout)
+{
+	strings_part(&layout->strings);
+	for (size_t i = 0; i < layout->tree->descriptions.count; i++) {
+		const struct group_description *group = &layout->tree->descriptions.at[i];
+		uint32_t name = strings_place(&layout->strings, group->name);
+
+		buffer_printf(&layout->descriptions, "\t{ %u, %u },\n", name,
+			      strings_place(&layout->strings, group->description));
+	}
+}
+
+/* What every run of perf reads comes first, so that it packs into few blocks. */
+static void lay_out(struct layout *layout)
+{
+	size_t events, metrics;
+
+	add_map(layout);
+	add_sys_tables(layout, true);
+	add_sys_tables(layout, false);
+	rows_place_rests(&layout->events, &layout->strings);
+	rows_place_rests(&layout->metrics, &layout->strings);
+	rows_place_own(&layout->events, &layout->strings);
+	rows_place_own(&layout->metrics, &layout->strings);
+	add_descriptions(layout);
+
+	events = layout->events.records.count;
+	metrics = layout->metrics.records.count;
+	layout->widths.index = width_for(events > metrics ? events : metrics);
+	layout->widths.offset = width_for(layout->strings.size);
+	if (layout->strings.packed)
+		strings_pack(&layout->strings);
+}
+
+static void fill_settings(struct output *output, void *context)
+{
+	const struct layout *layout = context;
+
+	buffer_printf(&output->text, "#define PMUTAB_PACKED %d\n", layout->strings.packed);
+	buffer_printf(&output->text, "#define PMUTAB_OFFSET_BYTES %u\n", layout->widths.offset);
+	buffer_printf(&output->text, "#define PMUTAB_INDEX_BYTES %u\n", layout->widths.index);
+	if (layout->common)
+		buffer_printf(&output->text, "#define PMUTAB_COMMON_MODEL (pmutab_models + %zu)\n",
+			      layout->model_numbers[layout->common->index] - 1);
+	else
+		buffer_add_string(&output->text, "#define PMUTAB_COMMON_MODEL NULL\n");
+}
+
+static void fill_text(struct output *output, void *context)
+{
+	strings_write(&((struct layout *)context)->strings, output);
+}
+
+static void fill_blocks(struct output *output, void *context)
+{
+	const struct strings *strings = &((struct layout *)context)->strings;
+
+	for (size_t i = 0; i < strings->block_starts.count; i++)
+		buffer_printf(&output->text, "\t{ %u, %u },\n", strings->block_starts.at[i],
+			      strings->block_sizes.at[i]);
+}
+
+static void write_columns(const struct rows *rows, struct widths widths, struct output *output)
+{
+	(void)widths;
+	for (size_t i = 0; i < rows->own_count; i++)
+		buffer_printf(&output->text, "\tPMUTAB_OWN(%s, %zu);\n", rows->own[i].member, i);
+	buffer_printf(&output->text, "\tPMUTAB_FIND_REST(%zu, %zu);\n", rows->own_count,
+		      rows->rest_count);
+	for (size_t i = 0; i < rows->rest_count; i++)
+		buffer_printf(&output->text, "\tPMUTAB_REST_%s(%s, %zu);\n",
+			      rows->rest[i].kind == COLUMN_REST_TEXT ? "TEXT" : "NUMBER",
+			      rows->rest[i].member, i);
+}
+
+static void write_row_size(const struct rows *rows, struct widths widths, struct output *output)
+{
+	buffer_printf(&output->text, "\t%zu\n", rows->own_count * widths.offset + widths.index);
+}
+
+#define FILL_FROM_ROWS(name, set, write)                              \
+	static void fill_##name(struct output *output, void *context) \
+	{                                                             \
+		const struct layout *layout = context;                \
+		write(&layout->set, layout->widths, output);          \
+	}
+
+#define FILL_FROM_LINES(name)                                                 \
+	static void fill_##name(struct output *output, void *context)         \
+	{                                                                     \
+		struct buffer *lines = &((struct layout *)context)->name;     \
+		buffer_add(&output->text, buffer_string(lines), lines->size); \
+	}
+
+/* clang-format off */
+FILL_FROM_ROWS(event_list, events, rows_write_list)
+FILL_FROM_ROWS(event_rows, events, rows_write_own)
+FILL_FROM_ROWS(event_rests, events, rows_write_rests)
+FILL_FROM_ROWS(event_row_size, events, write_row_size)
+FILL_FROM_ROWS(event_columns, events, write_columns)
+FILL_FROM_ROWS(metric_list, metrics, rows_write_list)
+FILL_FROM_ROWS(metric_rows, metrics, rows_write_own)
+FILL_FROM_ROWS(metric_rests, metrics, rows_write_rests)
+FILL_FROM_ROWS(metric_row_size, metrics, write_row_size)
+FILL_FROM_ROWS(metric_columns, metrics, write_columns)
+FILL_FROM_LINES(groups)
+FILL_FROM_LINES(models)
+FILL_FROM_LINES(map)
+FILL_FROM_LINES(sys)
+FILL_FROM_LINES(descriptions)
+
+#define SLOT(name) { #name, fill_##name }
+
+static const struct slot slots[] = {
+	SLOT(settings), SLOT(text), SLOT(blocks),
+	SLOT(event_list), SLOT(event_rows), SLOT(event_rests), SLOT(event_row_size),
+	SLOT(event_columns),
+	SLOT(metric_list), SLOT(metric_rows), SLOT(metric_rests), SLOT(metric_row_size),
+	SLOT(metric_columns),
+	SLOT(groups), SLOT(models), SLOT(map), SLOT(sys), SLOT(descriptions),
+	{ 0 },
+};
+/* clang-format on */
+
+void emit_perf(const struct emit_request *request, struct output *output)
+{
+	struct layout layout = { .tree = request->tree, .era = request->target->era };
+
+	layout.model_numbers = must_calloc(layout.tree->models.count, sizeof(size_t));
+	strings_init(&layout.strings, request->pack);
+	rows_init(&layout.events, layout.era == ERA_6_1 ? record_columns : event_columns,
+		  layout.era);
+	rows_init(&layout.metrics, metric_columns, layout.era);
+	lay_out(&layout);
+	template_write(output, request->target->template, slots, &layout);
+
+	strings_free(&layout.strings);
+	rows_free(&layout.events);
+	rows_free(&layout.metrics);
+	buffer_free(&layout.groups);
+	buffer_free(&layout.models);
+	buffer_free(&layout.map);
+	buffer_free(&layout.sys);
+	buffer_free(&layout.descriptions);
+	free(layout.model_numbers);
+}

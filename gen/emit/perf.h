@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The perf targets: lays a tree out as the data of templates/perf/. */
+#ifndef PMUTAB_GEN_EMIT_PERF_H
+#define PMUTAB_GEN_EMIT_PERF_H
+
+#include "gen/emit/target.h"
+
+void emit_perf(const struct emit_request *request, struct output *output);
+
+#endif

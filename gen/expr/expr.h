@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Metric expressions: parsed to a tree, simplified, and printed again. */
+#ifndef PMUTAB_GEN_EXPR_EXPR_H
+#define PMUTAB_GEN_EXPR_EXPR_H
+
+#include <stdint.h>
+
+#include "gen/expr/number.h"
+
+/* Limits on brackets, calls and signs inside one another, and on the height of the tree. */
+#define EXPR_DEEPEST_NESTING 256
+#define EXPR_GREATEST_HEIGHT 4096
+
+enum expr_kind {
+	EXPR_NUMBER,
+	EXPR_NAME, /* an event, a metric or a hex number */
+	EXPR_LITERAL, /* #name */
+	EXPR_NEGATION,
+	EXPR_BINARY,
+	EXPR_CALL,
+	EXPR_CHOICE, /* operands[0] if operands[1] else operands[2] */
+};
+
+enum expr_function {
+	EXPR_MIN,
+	EXPR_MAX,
+	EXPR_D_RATIO,
+	EXPR_SOURCE_COUNT,
+	EXPR_AGGR_NR,
+	EXPR_HAS_EVENT,
+	EXPR_STRCMP_CPUID_STR,
+	EXPR_FUNCTION_COUNT,
+};
+
+extern const struct expr_function_info {
+	const char *name;
+	int arguments;
+} expr_functions[EXPR_FUNCTION_COUNT];
+
+struct expr {
+	enum expr_kind kind;
+	uint32_t offset; /* of its token in the parsed text */
+	uint32_t height;
+	struct expr *operands[3]; /* NULL after the last */
+	union {
+		struct number number;
+		struct {
+			const char *text; /* as written, in the parsed text; no NUL follows */
+			size_t size;
+		} name; /* and a literal, with its '#' */
+		char symbol; /* of a binary operator */
+		enum expr_function function;
+	};
+};
+
+enum expr_flags {
+	/* As jevents.py does: compute what has two numbers, and put a compared number on the right.
+	 */
+	EXPR_FOLD = 1,
+	EXPR_WITHOUT_AGGR_NR = 2,
+};
+
+/* Zeroed at first. It owns the tree, which lasts until the next parse. */
+struct expr_parser {
+	const char *error; /* lasts as long as the program */
+	size_t error_offset;
+
+	ARRAY(struct expr *) blocks;
+	size_t used; /* nodes */
+};
+
+/* Returns NULL with the parser's error set. The text must outlast the tree. */
+struct expr *expr_parse(struct expr_parser *parser, const char *text, size_t size,
+			unsigned int flags);
+void expr_parser_free(struct expr_parser *parser);
+
+/* From 1 for the loosest binary operator, and 0 for any other character. */
+int expr_precedence(char symbol);
+
+/* Rewrites the tree in place, and returns its root. */
+struct expr *expr_simplify(struct expr *expr);
+
+/* Whether both print the same. */
+bool expr_equal(const struct expr *a, const struct expr *b);
+
+void expr_print(const struct expr *expr, struct buffer *out);
+
+#endif

@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The main job: read a tree, and write its tables as C. */
+#include <getopt.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "gen/commands.h"
+#include "gen/emit/depfile.h"
+#include "gen/emit/target.h"
+#include "gen/emit/template.h"
+#include "gen/os/pool.h"
+#include "gen/read/report.h"
+
+static const char help[] =
+	"usage: pmutab-gen [OPTION...] ARCH MODEL DIR [OUT [STRINGS]]\n"
+	"       pmutab-gen COMMAND ...\n"
+	"\n"
+	"Compiles the JSON event tree in DIR to C tables.\n"
+	"\n"
+	"  ARCH     a folder of DIR, 'all' or 'none'\n"
+	"  MODEL    'all', 'none', or folders of ARCH: skylake,icelake or arm/cortex-a53\n"
+	"  OUT      the C file, replaced whole or not at all; by default standard output\n"
+	"  STRINGS  a second C file, which perf's build expects; it holds no data\n"
+	"\n"
+	"  --target T    auto (by the tree's pmu-events.h), native, perf-7.3, perf-6.12, perf-6.1\n"
+	"  --pack        compress the text; it is unpacked as it is asked for\n"
+	"  --depfile F   write make rules for the files and folders that were read\n"
+	"  --verify      write nothing; exit 1 if OUT is not what would be written\n"
+	"  --stats       print counts and times on standard error\n"
+	"  -j N          use N processes, in place of one for each usable CPU\n"
+	"  --help, --version\n"
+	"\n"
+	"Exit status: 0 done, 1 the input is wrong, 2 wrong usage or a system failure.\n"
+	"\n"
+	"Commands, each with its own --help:\n";
+
+struct options {
+	struct tree_request request;
+	const struct target *target; /* NULL for auto */
+	const char *out, *strings, *depfile;
+	unsigned int jobs;
+	bool pack, verify, stats;
+};
+
+static void parse_operands(struct options *options, int count, char **operands)
+{
+	if (count < 3 || count > 5)
+		usage_error("", "expected ARCH MODEL DIR [OUT [STRINGS]]");
+	options->request.arch = operands[0];
+	options->request.models = operands[1];
+	options->request.folder = operands[2];
+	options->out = count > 3 && strcmp(operands[3], "-") ? operands[3] : NULL;
+	options->strings = count > 4 ? operands[4] : NULL;
+	if (!options->out && (options->depfile || options->verify))
+		usage_error("", "%s needs OUT", options->verify ? "--verify" : "--depfile");
+	if (options->out && strncmp(options->out, "/dev/", 5) &&
+	    ((options->strings && !strcmp(options->out, options->strings)) ||
+	     (options->depfile && !strcmp(options->out, options->depfile))))
+		usage_error("", "OUT, STRINGS and the depfile must be different files");
+}
+
+static void parse_options(struct options *options, int argc, char **argv)
+{
+	static const struct option known[] = {
+		{ "target", required_argument, NULL, 't' },
+		{ "depfile", required_argument, NULL, 'd' },
+		{ "jobs", required_argument, NULL, 'j' },
+		{ "pack", no_argument, NULL, 'p' },
+		{ "verify", no_argument, NULL, 'v' },
+		{ "stats", no_argument, NULL, 's' },
+		{ "help", no_argument, NULL, 'h' },
+		{ "version", no_argument, NULL, 'V' },
+		{ 0 },
+	};
+
+	for (int option; (option = getopt_long(argc, argv, ":hj:", known, NULL)) != -1;) {
+		switch (option) {
+		case 't':
+			options->target = target_named(optarg);
+			if (!options->target && strcmp(optarg, "auto"))
+				usage_error("", "unknown target '%s'", optarg);
+			break;
+		case 'd':
+			options->depfile = optarg;
+			break;
+		case 'j':
+			options->jobs = pool_parse_jobs(optarg);
+			break;
+		case 'p':
+			options->pack = true;
+			break;
+		case 'v':
+			options->verify = true;
+			break;
+		case 's':
+			options->stats = true;
+			break;
+		case 'h':
+			fputs(help, stdout);
+			list_commands();
+			exit(STATUS_OK);
+		case 'V':
+			puts("pmutab-gen " PMUTAB_VERSION);
+			exit(STATUS_OK);
+		default:
+			option_error("", option, argv);
+		}
+	}
+	parse_operands(options, argc - optind, argv + optind);
+}
+
+static enum status verify(const struct options *options, const struct emit_request *request)
+{
+	struct output out;
+
+	output_open_comparison(&out, options->out);
+	request->target->emit(request, &out);
+	output_finish(&out);
+	if (out.differs)
+		fprintf(stderr, "%s: error: %s; generate it again\n", options->out,
+			out.fd < 0 ? "there is no such file"
+				   : "these tables do not match their JSON");
+	return out.differs ? STATUS_BAD_INPUT : STATUS_OK;
+}
+
+/* Nothing is replaced until all is written. New rules with old tables only make a rebuild. */
+static void write_outputs(const struct options *options, const struct emit_request *request)
+{
+	struct output out, strings = { 0 }, depfile = { 0 };
+	const struct tree *tree = request->tree;
+
+	output_open(&out, options->out);
+	request->target->emit(request, &out);
+	output_finish(&out);
+	if (options->strings) {
+		output_open(&strings, options->strings);
+		template_write(&strings, "templates/perf/strings.c", NULL, NULL);
+		output_finish(&strings);
+	}
+	if (options->depfile) {
+		output_open(&depfile, options->depfile);
+		if (!depfile_write(&depfile, options->out, tree->inputs.at, tree->inputs.count))
+			fatal("no make rule can name '%s'", options->out);
+		output_finish(&depfile);
+	}
+	output_commit(&depfile);
+	output_commit(&out);
+	output_commit(&strings);
+}
+
+static double now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void print_stats(const struct emit_request *request, double total_ms)
+{
+	const struct tree *tree = request->tree;
+	size_t events = 0, metrics = 0;
+
+	for (size_t i = 0; i < tree->models.count; i++) {
+		events += tree->models.at[i]->tables->events.count;
+		metrics += tree->models.at[i]->tables->metrics.count;
+	}
+	fprintf(stderr, "target: %s\nworkers: %u\nfiles: %zu\nbytes: %llu\nmodels: %zu\n",
+		request->target->name, tree->workers, tree->files.count,
+		(unsigned long long)tree->bytes, tree->models.count);
+	fprintf(stderr, "events: %zu\nmetrics: %zu\ngroups: %zu\n", events, metrics,
+		tree->descriptions.count);
+	fprintf(stderr, "pool-ms: %.2f\ntotal-ms: %.2f\n", pool_elapsed_ms(), total_ms);
+}
+
+enum status command_generate(int argc, char **argv)
+{
+	double started = now_ms();
+	struct options options = { 0 };
+	struct diags diags = { 0 };
+	struct emit_request request;
+	const char *header = NULL;
+	enum status status;
+	struct tree tree;
+
+	parse_options(&options, argc, argv);
+	pool_prepare(options.jobs);
+	if (!options.target)
+		options.target = target_detect(options.request.folder, &header, &diags);
+	if (!options.target)
+		return diags_report(&diags);
+
+	options.request.era = options.target->era;
+	tree_load(&tree, &options.request);
+	if (header)
+		*array_push(&tree.inputs) = header;
+	status = diags_report(&tree.diags);
+
+	request = (struct emit_request){ options.target, &tree, options.pack };
+	if (status == STATUS_OK && options.verify)
+		status = verify(&options, &request);
+	else if (status == STATUS_OK)
+		write_outputs(&options, &request);
+	if (options.stats)
+		print_stats(&request, now_ms() - started);
+	tree_free(&tree);
+	return status;
+}

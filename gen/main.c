@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* pmutab-gen: picks the command. Without one, the arguments are those of jevents.py. */
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gen/commands.h"
+
+static const struct command {
+	const char *name, *summary;
+	enum status (*run)(int argc, char **argv);
+} commands[] = {
+	{ NULL, NULL, command_generate },
+};
+
+void list_commands(void)
+{
+	for (const struct command *command = commands; command->name; command++)
+		printf("  %-8s%s\n", command->name, command->summary);
+}
+
+void usage_error(const char *command, const char *format, ...)
+{
+	char message[1024];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	fatal("%s\nTry 'pmutab-gen %s%s--help'.", message, command, *command ? " " : "");
+}
+
+void option_error(const char *command, int result, char **argv)
+{
+	const char *word = argv[optind - 1];
+
+	if (result == ':')
+		usage_error(command, "%s needs a value", word);
+	if (optopt > ' ' && optopt < 0x7f && strncmp(word, "--", 2))
+		usage_error(command, "unknown option '-%c'", optopt);
+	usage_error(command, "unknown option '%s'", word);
+}
+
+int main(int argc, char **argv)
+{
+	const struct command *command = commands;
+	enum status status;
+
+	while (command->name && (argc < 2 || strcmp(command->name, argv[1])))
+		command++;
+	status = command->name ? command->run(argc - 1, argv + 1) : command->run(argc, argv);
+	if (fflush(stdout) || ferror(stdout))
+		fatal("cannot write the standard output: %s", strerror(errno));
+	return status;
+}

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/model/content.h"
+
+#include "gen/model/convert.h"
+#include "gen/model/encoding.h"
+#include "gen/model/standard.h"
+
+static const struct entry *apply_standard(struct converter *converter, const struct file *file,
+					  struct record *record)
+{
+	struct value name = value_text(converter, KEY_ARCH_STD_EVENT);
+	const struct entry *standard;
+
+	if (!name.size) {
+		if (record->field[FIELD_NAME] && !record->field[FIELD_EVENT])
+			record->field[FIELD_EVENT] = encoding_of_object(converter);
+		return NULL;
+	}
+	standard = standard_find(file->arch, name.text, name.size);
+	if (standard)
+		standard_inherit(record, record_of(standard->record));
+	else if (!file->arch->standards_broken)
+		value_error(converter, KEY_ARCH_STD_EVENT, "unknown-arch-std-event",
+			    "is not a standard event or metric of %s", file->arch->name);
+	return standard;
+}
+
+static void read_record(struct reader *reader, const struct tree *tree, const struct file *file)
+{
+	struct converter *converter = &reader->converter;
+	struct entry *entry = array_push(&reader->entries);
+	size_t errors = converter->diags->count;
+	const struct entry *standard;
+	const struct member *name;
+	struct record record;
+	intern_id *field = record.field, fixed;
+
+	keyed_fill(&converter->keyed, &reader->scanner, converter->era);
+	convert_object(converter, &record, file->kind == FILE_STANDARD && converter->era > ERA_6_1);
+	standard = apply_standard(converter, file, &record);
+	field[FIELD_TOPIC] = file->topic;
+	fixed = encoding_of_name(field[FIELD_NAME]);
+	if (fixed || (!field[FIELD_NAME] && file->kind != FILE_STANDARD))
+		field[FIELD_EVENT] = fixed;
+
+	if (field[FIELD_METRIC_NAME] && !field[FIELD_METRIC_EXPR] && converter->era > ERA_6_1 &&
+	    file->kind != FILE_STANDARD && converter->diags->count == errors &&
+	    (standard || !value_text(converter, KEY_ARCH_STD_EVENT).size))
+		value_error(converter,
+			    keyed_get(&converter->keyed, KEY_METRIC_NAME) ? KEY_METRIC_NAME
+									  : KEY_ARCH_STD_EVENT,
+			    "missing-field", "has no MetricExpr");
+
+	name = keyed_name(&converter->keyed);
+	*entry = (struct entry){ .record = intern(INTERN_RECORD, &record, sizeof(record)),
+				 .file = file->index,
+				 .offset = reader->scanner.object_offset,
+				 .name_offset =
+					 name ? name->key_offset : reader->scanner.object_offset };
+	if (tree->request.inspect)
+		tree->request.inspect(
+			&(struct sighting){ file, &reader->scanner, converter, entry, standard },
+			tree->request.context);
+}
+
+static void read_descriptions(struct reader *reader, struct diags *diags)
+{
+	for (size_t i = 0; i < reader->scanner.members.count; i++) {
+		const struct member *member = &reader->scanner.members.at[i];
+
+		if (member->type == VALUE_STRING)
+			*array_push(&reader->descriptions) = (struct group_description){
+				intern_text(member->key, member->key_size),
+				intern_text(member->value, member->value_size)
+			};
+		else
+			diag_error(diags, source_place(&reader->source, member->key_offset),
+				   "value-type", "the description of group '%s' must be a string",
+				   diag_quote(member->key, member->key_size));
+	}
+}
+
+struct file_content *content_read(struct reader *reader, const struct tree *tree,
+				  const struct file *file)
+{
+	struct file_content *content = store_alloc(sizeof(*content));
+	bool groups = file->kind == FILE_GROUPS;
+
+	content->broken = !source_read(&reader->source, file->path, &content->diags);
+	if (content->broken)
+		return content;
+	reader->converter.era = tree->request.era;
+	reader->converter.source = &reader->source;
+	reader->converter.diags = &content->diags;
+	reader->entries.count = reader->descriptions.count = 0;
+
+	scan_start(&reader->scanner, &reader->source,
+		   groups ? SCAN_ONE_OBJECT : SCAN_ARRAY_OF_OBJECTS, &content->diags);
+	while (scan_next(&reader->scanner)) {
+		if (groups)
+			read_descriptions(reader, &content->diags);
+		else
+			read_record(reader, tree, file);
+	}
+	content->broken = reader->scanner.failed;
+	if (content->broken)
+		return content;
+
+	content->count = groups ? reader->descriptions.count : reader->entries.count;
+	if (groups)
+		content->descriptions = store_copy(reader->descriptions.at,
+						   content->count * sizeof(*content->descriptions));
+	else
+		content->entries =
+			store_copy(reader->entries.at, content->count * sizeof(*content->entries));
+	return content;
+}
+
+void reader_free(struct reader *reader)
+{
+	source_free(&reader->source);
+	scan_free(&reader->scanner);
+	converter_free(&reader->converter);
+	free(reader->entries.at);
+	free(reader->descriptions.at);
+}

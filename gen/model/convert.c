@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/model/convert.h"
+
+#include "gen/base/bytes.h"
+#include "gen/model/description.h"
+#include "gen/model/encoding.h"
+#include "gen/model/units.h"
+#include "gen/read/escapes.h"
+
+/* The words that an enumeration takes, with the values of perf's enums. */
+static const struct {
+	enum key key;
+	enum era since;
+	const char *word, *digit;
+} choices[] = {
+	{ KEY_AGGREGATION, ERA_6_1, "PerChip", "1" },
+	{ KEY_AGGREGATION, ERA_6_1, "PerCore", "2" },
+	{ KEY_CONSTRAINT, ERA_6_12, "NO_GROUP_EVENTS", "1" },
+	{ KEY_CONSTRAINT, ERA_6_12, "NO_GROUP_EVENTS_NMI", "2" },
+	{ KEY_CONSTRAINT, ERA_6_12, "NO_NMI_WATCHDOG", "2" },
+	{ KEY_CONSTRAINT, ERA_6_12, "NO_GROUP_EVENTS_SMT", "3" },
+	{ KEY_CONSTRAINT, ERA_7_3, "NO_THRESHOLD_AND_NMI", "4" },
+};
+
+static intern_id convert_text(struct converter *converter, enum key key)
+{
+	struct value value = value_text(converter, key);
+
+	return intern_text(value.text, value.size);
+}
+
+intern_id convert_lower(struct converter *converter, struct value value)
+{
+	converter->text.size = 0;
+	copy_lower(buffer_room(&converter->text, value.size), value.text, value.size);
+	return intern_text(converter->text.data, value.size);
+}
+
+static intern_id convert_flag(struct converter *converter, enum key key)
+{
+	struct value value = value_numeric(converter, key);
+
+	if (bytes_are(value.text, value.size, "1") || bytes_are(value.text, value.size, "true"))
+		return intern_string("1");
+	if (bytes_are(value.text, value.size, "0") || bytes_are(value.text, value.size, "false"))
+		/* perf 6.1 takes any text in this field for true. */
+		return converter->era == ERA_6_1 && key == KEY_DEPRECATED ? 0 : intern_string("0");
+	if (value.size)
+		value_error(converter, key, "bad-enum", "must be \"0\" or \"1\"");
+	return 0;
+}
+
+static intern_id convert_choice(struct converter *converter, enum key key)
+{
+	struct value value = value_text(converter, key);
+	struct buffer *words = &converter->text;
+
+	if (!value.size || (key == KEY_CONSTRAINT && converter->era == ERA_6_1))
+		return intern_text(value.text, value.size);
+	words->size = 0;
+	for (size_t i = 0; i < ARRAY_SIZE(choices); i++) {
+		if (choices[i].key != key || choices[i].since > converter->era)
+			continue;
+		if (bytes_are(value.text, value.size, choices[i].word))
+			return intern_string(choices[i].digit);
+		buffer_add_string(words, words->size ? ", " : "");
+		buffer_add_string(words, choices[i].word);
+	}
+	value_error(converter, key, "bad-enum", "must be one of %s", buffer_string(words));
+	return 0;
+}
+
+static intern_id convert_latency(struct converter *converter, enum key key)
+{
+	const struct member *member = converter->keyed.member[key];
+	bool negative = *member->value == '-';
+	struct number number;
+
+	if (member->type != VALUE_NUMBER)
+		return convert_text(converter, key);
+	number_parse(member->value + negative, member->value + member->value_size, &number);
+	if (!number.count)
+		return 0;
+	if (number.integer)
+		return intern_text(member->value, member->value_size);
+	number.negative = negative;
+	converter->text.size = 0;
+	number_print_fraction(&number, &converter->text);
+	return intern_text(converter->text.data, converter->text.size);
+}
+
+static void report_formula(struct converter *converter)
+{
+	const struct member *member = converter->keyed.member[KEY_METRIC_EXPR];
+	const char *quote = converter->source->text + member->value_offset;
+	struct diag *diag = value_error(converter, KEY_METRIC_EXPR, "expr-syntax", ": %s",
+					converter->parser.error);
+
+	diag->place.offset =
+		member->value_offset + escapes_source_index(quote, converter->parser.error_offset);
+}
+
+/* Each distinct formula is parsed once. Workers that race here write the same note. */
+static intern_id convert_formula(struct converter *converter)
+{
+	struct value value = value_text(converter, KEY_METRIC_EXPR);
+	unsigned int flags = EXPR_FOLD | (converter->era < ERA_7_3 ? EXPR_WITHOUT_AGGR_NR : 0);
+	struct interned *formula;
+	struct expr *expr;
+	intern_id printed;
+
+	if (!value.size || converter->era == ERA_6_1)
+		return intern_text(value.text, value.size);
+	formula = interned(intern(INTERN_FORMULA + converter->era, value.text, value.size));
+	printed = __atomic_load_n(&formula->note, __ATOMIC_ACQUIRE);
+	if (printed)
+		return printed;
+
+	expr = expr_parse(&converter->parser, value.text, value.size, flags);
+	if (!expr) {
+		report_formula(converter);
+		return intern_text(value.text, value.size);
+	}
+	converter->text.size = 0;
+	expr_print(expr_simplify(expr), &converter->text);
+	printed = intern_text(converter->text.data, converter->text.size);
+	__atomic_store_n(&formula->note, printed, __ATOMIC_RELEASE);
+	return printed;
+}
+
+static inline void convert_each(struct converter *converter, struct record *record, key_set set,
+				intern_id (*convert)(struct converter *, enum key))
+{
+	for (set &= converter->keyed.present; set; set &= set - 1)
+		record->field[keys[key_set_first(set)].field] =
+			convert(converter, key_set_first(set));
+}
+
+void convert_object(struct converter *converter, struct record *record, bool always_encode)
+{
+	intern_id *field = record->field;
+
+	*record = (struct record){ 0 };
+	field[FIELD_NAME] = convert_lower(converter, value_text(converter, KEY_EVENT_NAME));
+	field[FIELD_PMU] = unit_to_pmu(converter);
+	if (always_encode ||
+	    (field[FIELD_NAME] && !keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT)))
+		field[FIELD_EVENT] = encoding_of_object(converter);
+	describe_record(converter, record);
+	field[FIELD_METRIC_EXPR] = convert_formula(converter);
+
+	convert_each(converter, record, keys_used_as(USE_TEXT), convert_text);
+	convert_each(converter, record, keys_used_as(USE_FLAG), convert_flag);
+	convert_each(converter, record, KEY_BIT(KEY_AGGREGATION) | KEY_BIT(KEY_CONSTRAINT),
+		     convert_choice);
+	convert_each(converter, record,
+		     KEY_BIT(KEY_LATENCY_MEAN) | KEY_BIT(KEY_LATENCY_MIN) |
+			     KEY_BIT(KEY_LATENCY_MAX),
+		     convert_latency);
+}
+
+void converter_free(struct converter *converter)
+{
+	buffer_free(&converter->text);
+	buffer_free(&converter->suffix);
+	expr_parser_free(&converter->parser);
+}

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/model/description.h"
+
+#include "gen/base/bytes.h"
+
+static inline struct value without_full_stop(struct value text)
+{
+	if (bytes_end_with(text.text, text.size, ".  "))
+		text.size -= 3;
+	if (bytes_end_with(text.text, text.size, ". "))
+		text.size -= 2;
+	if (bytes_end_with(text.text, text.size, "."))
+		text.size -= 1;
+	return text;
+}
+
+static bool is_set(struct value value)
+{
+	return value.size && !bytes_are(value.text, value.size, "0");
+}
+
+static void build_suffix(struct converter *converter, struct value brief)
+{
+	static const char said[] = "(Precise Event)";
+	struct value errata = value_text(converter, KEY_ERRATA);
+	struct value pebs = value_numeric(converter, KEY_PEBS);
+	struct buffer *suffix = &converter->suffix;
+
+	suffix->size = 0;
+	if (is_set(value_numeric(converter, KEY_DATA_LA))) {
+		buffer_add_string(suffix, "  Supports address when precise");
+		if (errata.size)
+			buffer_add_char(suffix, '.');
+	}
+	if (errata.size) {
+		buffer_add_string(suffix, "  Spec update: ");
+		buffer_add(suffix, errata.text, errata.size);
+	}
+	if (is_set(pebs) && brief.size && !memmem(brief.text, brief.size, said, strlen(said)))
+		buffer_add_string(suffix, bytes_are(pebs.text, pebs.size, "2")
+						  ? " (Must be precise)"
+						  : " (Precise event)");
+}
+
+/* pmu is 0, or is named at the end as Linux 6.1 does. */
+static intern_id finish(struct converter *converter, struct value description, intern_id pmu)
+{
+	struct buffer *text = &converter->text;
+
+	if (!converter->suffix.size && !pmu)
+		return intern_text(description.text, description.size);
+	text->size = 0;
+	buffer_add(text, description.text, description.size);
+	if (description.size && converter->suffix.size)
+		buffer_add(text, converter->suffix.data, converter->suffix.size);
+	if (pmu && text->size && !bytes_end_with(text->data, text->size, ". "))
+		buffer_add_string(text, ". ");
+	if (pmu)
+		buffer_printf(text, "Unit: %s ", text_of(pmu));
+	return intern_text(text->data, text->size);
+}
+
+void describe_record(struct converter *converter, struct record *record)
+{
+	struct value brief = without_full_stop(value_text(converter, KEY_BRIEF));
+	struct value full = without_full_stop(value_text(converter, KEY_PUBLIC));
+	intern_id *field = record->field;
+	bool oldest = converter->era == ERA_6_1;
+
+	build_suffix(converter, brief);
+	field[FIELD_DESC] = finish(converter, brief, oldest ? field[FIELD_PMU] : 0);
+	field[FIELD_LONG_DESC] = finish(converter, full, 0);
+	if (converter->era >= ERA_7_3 && field[FIELD_LONG_DESC] == field[FIELD_DESC])
+		field[FIELD_LONG_DESC] = 0;
+
+	/* 6.1 sorts an empty description apart from an absent one. */
+	if (oldest && !field[FIELD_DESC] && keyed_get(&converter->keyed, KEY_BRIEF))
+		field[FIELD_DESC] = intern(INTERN_TEXT, "", 0);
+}

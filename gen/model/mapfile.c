@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/model/mapfile.h"
+
+#include "gen/model/walk.h"
+#include "gen/read/csv.h"
+
+enum {
+	COLUMN_CPUID,
+	COLUMN_VERSION,
+	COLUMN_FOLDER
+};
+
+static const struct {
+	const char *folder, *model, *arch, *cpuid;
+} implied_rows[] = {
+	{ "common", "common", "common", "common" },
+	{ "test", "test_soc/cpu", "testarch", "testcpu" },
+};
+
+static void add_implied_row(struct tree *tree, const struct arch *arch)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(implied_rows); i++) {
+		const struct model *model = arch_find_model(arch, implied_rows[i].model);
+
+		if (model && !strcmp(arch->name, implied_rows[i].folder))
+			*array_push(&tree->map) = (struct map_row){ .arch = implied_rows[i].arch,
+								    .cpuid = implied_rows[i].cpuid,
+								    .model = model };
+	}
+}
+
+static const char *without_last_slashes(const char *path)
+{
+	size_t size = strlen(path);
+
+	while (size && path[size - 1] == '/')
+		size--;
+	return path[size] ? store_copy(path, size) : path;
+}
+
+static void add_row(struct tree *tree, const struct arch *arch, const char *path,
+		    const struct csv_row *row, struct filter *filter)
+{
+	const struct csv_field *cpuid = &row->fields[COLUMN_CPUID];
+	const struct csv_field *folder = &row->fields[COLUMN_FOLDER];
+	struct diags ignored = { 0 };
+	/* The first line is a header, unless it makes a good row. */
+	struct diags *diags = row->first_line ? &ignored : &tree->diags;
+	const struct model *model;
+	const char *name;
+
+	if (row->fault || row->field_count <= COLUMN_FOLDER) {
+		diag_error(diags, place_at(path, row->offset), "mapfile-columns", "%s",
+			   row->fault ? row->fault
+				      : "a row needs the fields cpuid,version,directory,type");
+		return;
+	}
+	name = without_last_slashes(folder->text);
+	model = arch_find_model(arch, name);
+	if (filter_skips(filter, name))
+		return;
+	if (!model || model->sys)
+		diag_error(diags, place_at(path, folder->offset), "mapfile-missing-dir",
+			   "the row for '%s' names '%s', which is no model directory of %s",
+			   diag_quote(cpuid->text, strlen(cpuid->text)),
+			   diag_quote(name, strlen(name)), arch->name)
+			->subject = cpuid->text;
+	else if (!*cpuid->text)
+		diag_error(diags, place_at(path, cpuid->offset), "mapfile-columns",
+			   "the row for '%s' has no cpuid", model->name);
+	else
+		*array_push(&tree->map) = (struct map_row){ arch->name, cpuid->text, model,
+							    place_at(path, cpuid->offset) };
+}
+
+void mapfile_read(struct tree *tree, const struct arch *arch, const char *path,
+		  struct filter *filter)
+{
+	struct source source = { 0 };
+	struct csv_row row;
+
+	if (arch->built_in) {
+		add_implied_row(tree, arch);
+		return;
+	}
+	*array_push(&tree->inputs) = path;
+	if (source_read(&source, path, &tree->diags)) {
+		for (size_t offset = 0; csv_next(&source, &offset, &row);)
+			add_row(tree, arch, path, &row, filter);
+	}
+	source_free(&source);
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Loading a tree: walk it, read the standard files, then share out the other files and the sorting.
+ */
+#include "gen/model/tree.h"
+
+#include "gen/model/content.h"
+#include "gen/model/order.h"
+#include "gen/model/standard.h"
+#include "gen/model/walk.h"
+#include "gen/os/pool.h"
+
+/* Each process has its own copy. */
+struct loader {
+	struct tree *tree;
+	struct reader reader;
+	struct sorter sorter;
+};
+
+static void read_standards(struct loader *loader)
+{
+	struct tree *tree = loader->tree;
+
+	for (size_t i = 0; i < tree->files.count; i++) {
+		struct file *file = tree->files.at[i];
+		struct file_content *content;
+
+		if (file->kind != FILE_STANDARD)
+			continue;
+		file->content = content = content_read(&loader->reader, tree, file);
+		file->arch->standards_broken |= content->broken;
+		for (size_t j = 0; j < content->count; j++)
+			standard_add(tree, &content->entries[j], &content->diags);
+	}
+}
+
+static void *read_file(struct loader *loader, const struct file *file, bool may_decline)
+{
+	struct file_content *content = (struct file_content *)file->content;
+
+	if (!content)
+		content = content_read(&loader->reader, loader->tree, file);
+	/* What the system lacks now, descriptors or memory, it may have once the workers are gone.
+	 */
+	return may_decline && diags_have_trouble(&content->diags) ? NULL : content;
+}
+
+static void *order_model(struct loader *loader, const struct pool_job *job,
+			 const struct model *model)
+{
+	for (size_t i = 0; i < model->files.count; i++) {
+		if (!pool_result(job, model->files.at[i]->index))
+			return NULL;
+	}
+	for (size_t i = 0; i < model->files.count; i++)
+		order_add(&loader->sorter, loader->tree->request.era,
+			  pool_result(job, model->files.at[i]->index));
+	return order_finish(&loader->sorter, loader->tree);
+}
+
+/* The tasks are the files, and then the models. */
+static void *run_task(struct pool_job *job, size_t task, bool may_decline)
+{
+	struct loader *loader = job->context;
+	const struct tree *tree = loader->tree;
+
+	if (task < tree->files.count)
+		return read_file(loader, tree->files.at[task], may_decline);
+	return order_model(loader, job, tree->models.at[task - tree->files.count]);
+}
+
+static int by_group_name(const void *a, const void *b)
+{
+	return text_compare(((const struct group_description *)a)->name,
+			    ((const struct group_description *)b)->name);
+}
+
+/* The last description of a group wins, so go backwards and keep the first. */
+static void gather_descriptions(struct tree *tree)
+{
+	for (size_t i = tree->files.count; i--;) {
+		const struct file_content *content = tree->files.at[i]->content;
+
+		for (size_t j = content->descriptions ? content->count : 0; j--;) {
+			const struct group_description *group = &content->descriptions[j];
+			uintptr_t key[] = { (uintptr_t)tree->files.at[0], group->name };
+			struct interned *seen = interned(intern(INTERN_SEEN, key, sizeof(key)));
+
+			if (!seen->note++)
+				*array_push(&tree->descriptions) = *group;
+		}
+	}
+	array_sort(&tree->descriptions, by_group_name);
+}
+
+void tree_load(struct tree *tree, const struct tree_request *request)
+{
+	struct loader loader = { .tree = tree };
+	struct pool_job job = { .run = run_task, .context = &loader };
+
+	*tree = (struct tree){ .request = *request };
+	tree_walk(tree);
+	intern_expect(tree->files.count ? tree->bytes : 0);
+	read_standards(&loader);
+
+	job.independent = tree->files.count;
+	job.count = tree->files.count + tree->models.count;
+	pool_run(&job);
+	tree->workers = job.workers;
+
+	for (size_t i = 0; i < tree->files.count; i++) {
+		tree->files.at[i]->content = job.results[i];
+		diags_append(&tree->diags, &tree->files.at[i]->content->diags);
+	}
+	for (size_t i = 0; i < tree->models.count; i++) {
+		tree->models.at[i]->tables = job.results[tree->files.count + i];
+		diags_append(&tree->diags, &tree->models.at[i]->tables->diags);
+	}
+	gather_descriptions(tree);
+	reader_free(&loader.reader);
+	sorter_free(&loader.sorter);
+}
+
+void tree_free(struct tree *tree)
+{
+	for (size_t i = 0; i < tree->archs.count; i++)
+		free(tree->archs.at[i]->models.at);
+	for (size_t i = 0; i < tree->models.count; i++)
+		free(tree->models.at[i]->files.at);
+	free(tree->archs.at);
+	free(tree->models.at);
+	free(tree->files.at);
+	free(tree->map.at);
+	free(tree->descriptions.at);
+	free(tree->inputs.at);
+}

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The model of an event tree: architectures, models, files, and the tables that they make. */
+#ifndef PMUTAB_GEN_MODEL_TREE_H
+#define PMUTAB_GEN_MODEL_TREE_H
+
+#include "gen/model/values.h"
+
+#define TREE_DEEPEST_FOLDER 4 /* below an architecture; deeper ones are not read */
+#define TREE_MOST_ITEMS 200000 /* files and folders */
+#define TREE_LARGEST ((uint64_t)1 << 30) /* bytes of JSON */
+
+struct arch {
+	const char *name;
+	const char *path;
+	bool built_in; /* "test" and "common": no mapfile, and no MODEL filter */
+	bool standards_broken; /* so that a name may be missing for that reason alone */
+	ARRAY(struct model *) models; /* sorted by name */
+};
+
+/* The entries of one PMU in a table. */
+struct group {
+	intern_id pmu;
+	uint32_t first, count;
+};
+
+/* Entries in perf's order. Linux 6.1 has one group, of no PMU. */
+struct table {
+	const struct entry **entries;
+	size_t count;
+	struct group *groups;
+	size_t group_count;
+};
+
+/* A metric that is dropped for having the name and PMU of an earlier one. */
+struct shadowed {
+	const struct shadowed *next;
+	const struct entry *kept, *dropped;
+};
+
+struct model_tables {
+	struct table events; /* for Linux 6.1, every record */
+	struct table metrics;
+	const struct shadowed *shadowed;
+	struct diags diags;
+};
+
+struct model {
+	const struct arch *arch;
+	const char *path;
+	const char *name; /* the path below the architecture: "arm/cortex-a53" */
+	const char *id; /* "arm_cortex_a53" */
+	bool sys;
+	size_t index; /* in the tree */
+	ARRAY(struct file *) files; /* its own, in reading order */
+	const struct model_tables *tables;
+};
+
+struct group_description {
+	intern_id name, description;
+};
+
+struct file_content {
+	struct entry *entries; /* in reading order, nameless ones too */
+	struct group_description *descriptions;
+	size_t count; /* of whichever the file holds */
+	bool broken; /* it could not be read or parsed, and counts as empty */
+	struct diags diags;
+};
+
+enum file_kind {
+	FILE_STANDARD,
+	FILE_RECORDS,
+	FILE_GROUPS
+};
+
+struct file {
+	enum file_kind kind;
+	struct arch *arch;
+	const struct model
+		*model; /* NULL at the top of an architecture, and in a vendor's folder */
+	const char *path;
+	intern_id topic;
+	size_t index; /* in the tree */
+	const struct file_content *content;
+};
+
+/* A row of a mapfile, or one that "test" or "common" implies. */
+struct map_row {
+	const char *arch, *cpuid;
+	const struct model *model;
+	struct place place; /* no place for an implied row */
+};
+
+/* An object as it is being read. */
+struct sighting {
+	const struct file *file;
+	const struct scanner *scanner;
+	struct converter *converter; /* with the keyed members, and where to report */
+	const struct entry *entry;
+	const struct entry *standard; /* what its ArchStdEvent names, or NULL */
+};
+
+struct tree_request {
+	const char *folder;
+	const char *arch; /* a name, "all" or "none" */
+	const char *models; /* a list, "all" or "none" */
+	enum era era;
+	/* Optional. Called for each record, in whichever process reads it, and maybe twice. */
+	void (*inspect)(const struct sighting *sighting, void *context);
+	void *context;
+};
+
+/* Everything that the lists point to is in the store. */
+struct tree {
+	struct tree_request request;
+	ARRAY(struct arch *) archs; /* by name */
+	ARRAY(struct model *) models; /* in reading order */
+	ARRAY(struct file *) files; /* in reading order */
+	ARRAY(struct map_row) map; /* by architecture and line, rows of empty models too */
+	ARRAY(struct group_description) descriptions; /* by name, the last of each */
+	ARRAY(const char *) inputs; /* every file and folder that was read */
+	uint64_t bytes;
+	unsigned int workers;
+	struct diags diags;
+};
+
+/* Reads what it can, and collects every error in diags. Call pool_prepare() first. */
+void tree_load(struct tree *tree, const struct tree_request *request);
+void tree_free(struct tree *tree);
+
+static inline struct place entry_place(const struct tree *tree, const struct entry *entry)
+{
+	return place_at(tree->files.at[entry->file]->path, entry->name_offset);
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What the steps that turn an object into a record share: its values, and a way to report them. */
+#ifndef PMUTAB_GEN_MODEL_VALUES_H
+#define PMUTAB_GEN_MODEL_VALUES_H
+
+#include "gen/expr/expr.h"
+#include "gen/model/keys.h"
+
+/* Zeroed at first, and reused from object to object. */
+struct converter {
+	enum era era;
+	const struct source *source;
+	struct diags *diags;
+	struct keyed keyed;
+
+	struct buffer text, suffix; /* scratch */
+	struct expr_parser parser;
+	intern_id last_unit, last_pmu; /* neighbours mostly share their Unit */
+};
+
+struct value {
+	const char *text;
+	size_t size; /* 0 if absent, empty or reported */
+};
+
+/* Reports at the key, naming the entry, the key and its value before the complaint. */
+__attribute__((format(printf, 4, 5), returns_nonnull)) struct diag *
+value_error(struct converter *converter, enum key key, const char *rule, const char *format, ...);
+
+struct value value_of_other_type(struct converter *converter, enum key key, bool numeric);
+
+static inline struct value value_of(struct converter *converter, enum key key, bool numeric)
+{
+	const struct member *member = keyed_get(&converter->keyed, key);
+
+	if (!member)
+		return (struct value){ "", 0 };
+	if (member->type != VALUE_STRING)
+		return value_of_other_type(converter, key, numeric);
+	return (struct value){ member->value, member->value_size };
+}
+
+/* A value that must be a string. */
+static inline struct value value_text(struct converter *converter, enum key key)
+{
+	return value_of(converter, key, false);
+}
+
+/* A value that may also be an integer, or a boolean, which reads as 1 or 0. */
+static inline struct value value_numeric(struct converter *converter, enum key key)
+{
+	return value_of(converter, key, true);
+}
+
+/* The member that names the object, or NULL. */
+const struct member *keyed_name(const struct keyed *keyed);
+
+#endif

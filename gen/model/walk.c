@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/model/walk.h"
+
+#include "gen/base/bytes.h"
+#include "gen/model/filter.h"
+#include "gen/model/mapfile.h"
+#include "gen/os/files.h"
+
+struct walk {
+	struct tree *tree;
+	struct filter filter;
+	struct arch *arch;
+	size_t items;
+	bool over_limit;
+};
+
+static const char *join(const char *folder, const char *name)
+{
+	size_t size = strlen(folder);
+	char *path = store_alloc(size + strlen(name) + 2), *at = stpcpy(path, folder);
+
+	if (size && at[-1] != '/')
+		*at++ = '/';
+	stpcpy(at, name);
+	return path;
+}
+
+/* Returns false, with nothing to free, after reporting why. */
+static bool list(struct walk *walk, const char *path, struct folder_listing *listing)
+{
+	int error = folder_list(path, listing);
+
+	walk->items += listing->items.count;
+	if (error) {
+		diag_unreadable(&walk->tree->diags, path, error);
+		free(listing->items.at);
+		return false;
+	}
+	*array_push(&walk->tree->inputs) = path;
+	return true;
+}
+
+/* A file over its own limit is refused unread, and does not count here. */
+static bool within_limits(struct walk *walk, const char *path)
+{
+	if (!walk->over_limit &&
+	    (walk->items > TREE_MOST_ITEMS || walk->tree->bytes > TREE_LARGEST)) {
+		diag_error(&walk->tree->diags, place_at(path, NO_OFFSET), NULL,
+			   "the tree passes its limit here, of %d files and folders or %d MiB",
+			   TREE_MOST_ITEMS, (int)(TREE_LARGEST >> 20));
+		walk->over_limit = true;
+	}
+	return !walk->over_limit;
+}
+
+static bool is_json(const struct folder_item *item)
+{
+	return !item->is_folder && ends_with(item->name, ".json");
+}
+
+static bool holds_groups(const char *name, enum era era)
+{
+	return era >= ERA_7_3 ? ends_with(name, "metricgroups.json")
+			      : era == ERA_6_12 && !strcmp(name, "metricgroups.json");
+}
+
+static intern_id topic_of(const char *name)
+{
+	char *topic = store_copy(name, strlen(name) - strlen(".json"));
+
+	for (char *dash = topic; (dash = strchr(dash, '-'));)
+		*dash = ' ';
+	return intern_string(ends_with(name, "metrics.json") ? "metrics" : topic);
+}
+
+static void add_file(struct walk *walk, const char *folder, const struct folder_item *item,
+		     struct model *model, enum file_kind kind)
+{
+	struct file *file = store_alloc(sizeof(*file));
+	struct tree *tree = walk->tree;
+
+	*file = (struct file){ .kind = kind,
+			       .arch = walk->arch,
+			       .model = model,
+			       .path = join(folder, item->name),
+			       .topic = topic_of(item->name),
+			       .index = tree->files.count };
+	*array_push(&tree->files) = file;
+	*array_push(&tree->inputs) = file->path;
+	if (model)
+		*array_push(&model->files) = file;
+	tree->bytes += item->size <= SOURCE_LARGEST ? item->size : 0;
+}
+
+/* A folder that only groups others is a vendor's. */
+static bool is_model(const struct folder_listing *listing, enum era era)
+{
+	bool has_models = false;
+
+	for (size_t i = 0; i < listing->items.count; i++) {
+		const struct folder_item *item = &listing->items.at[i];
+
+		if (is_json(item) && !holds_groups(item->name, era))
+			return true;
+		has_models |= item->is_folder && strcmp(item->name, "sys");
+	}
+	return !has_models;
+}
+
+static struct model *add_model(struct walk *walk, const char *path, const char *name)
+{
+	struct model *model = store_alloc(sizeof(*model));
+	char *id = store_copy(name, strlen(name));
+
+	for (char *at = id; (at = strpbrk(at, "/-"));)
+		*at = '_';
+	*model = (struct model){ .arch = walk->arch,
+				 .path = path,
+				 .name = name,
+				 .id = id,
+				 .sys = ends_with(path, "/sys"),
+				 .index = walk->tree->models.count };
+	*array_push(&walk->tree->models) = model;
+	*array_push(&walk->arch->models) = model;
+	return model;
+}
+
+/* name is the path below the architecture, whose own folder has depth 0. */
+static void walk_folder(struct walk *walk, const char *path, const char *name, int depth)
+{
+	enum era era = walk->tree->request.era;
+	struct folder_listing listing;
+	struct model *model = NULL;
+
+	if (!list(walk, path, &listing))
+		return;
+	if (depth && is_model(&listing, era))
+		model = add_model(walk, path, name);
+	for (size_t i = 0; i < listing.items.count && within_limits(walk, path); i++) {
+		const struct folder_item *item = &listing.items.at[i];
+
+		if (item->is_folder && depth < TREE_DEEPEST_FOLDER) {
+			const char *below = join(name, item->name);
+
+			if (!filter_skips(&walk->filter, below) || walk->arch->built_in)
+				walk_folder(walk, join(path, item->name), below, depth + 1);
+		} else if (is_json(item) && depth) {
+			add_file(walk, path, item, model,
+				 holds_groups(item->name, era) ? FILE_GROUPS : FILE_RECORDS);
+		} else if (is_json(item) && strcmp(item->name, "topology.json")) {
+			add_file(walk, path, item, NULL, FILE_STANDARD);
+		} else if (item->error) {
+			/* It may be a model. */
+			diag_unreadable(&walk->tree->diags, join(path, item->name), item->error);
+		}
+	}
+	free(listing.items.at);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp((*(struct model *const *)a)->name, (*(struct model *const *)b)->name);
+}
+
+const struct model *arch_find_model(const struct arch *arch, const char *name)
+{
+	const struct model wanted = { .name = name }, *key = &wanted;
+	struct model **found = NULL;
+
+	if (arch->models.count)
+		found = bsearch(&key, arch->models.at, arch->models.count, sizeof(key), by_name);
+	return found ? *found : NULL;
+}
+
+static bool is_built_in(const char *arch)
+{
+	return !strcmp(arch, "test") || !strcmp(arch, "common");
+}
+
+static void walk_arch(struct walk *walk, const char *name)
+{
+	struct arch *arch = store_alloc(sizeof(*arch));
+
+	arch->name = name;
+	arch->path = join(walk->tree->request.folder, name);
+	arch->built_in = is_built_in(name);
+	*array_push(&walk->tree->archs) = arch;
+	walk->arch = arch;
+	walk_folder(walk, arch->path, "", 0);
+	array_sort(&arch->models, by_name);
+}
+
+static bool is_arch(const struct folder_item *item, enum era era)
+{
+	return item->is_folder && item->name[0] != '.' && strcmp(item->name, "machines") &&
+	       (era >= ERA_7_3 || strcmp(item->name, "common"));
+}
+
+void tree_walk(struct tree *tree)
+{
+	const struct tree_request *request = &tree->request;
+	bool all = !strcmp(request->arch, "all"), known = all || !strcmp(request->arch, "none");
+	struct buffer names = { 0 };
+	struct walk walk = { .tree = tree };
+	struct folder_listing listing;
+	struct diags ignored = { 0 };
+
+	if (!list(&walk, request->folder, &listing))
+		return;
+	filter_parse(&walk.filter, request->models);
+	for (size_t i = 0; i < listing.items.count && !walk.over_limit; i++) {
+		const char *name = listing.items.at[i].name;
+		bool named = !strcmp(name, request->arch);
+
+		if (!is_arch(&listing.items.at[i], request->era))
+			continue;
+		known |= named;
+		buffer_printf(&names, "%s%s", names.size ? ", " : "", name);
+		if (all || named || is_built_in(name))
+			walk_arch(&walk, name);
+	}
+	if (!known || !names.size)
+		diag_error(&tree->diags, place_in_argument(1), NULL,
+			   "unknown architecture '%s': %s has %s",
+			   diag_quote(request->arch, strlen(request->arch)), request->folder,
+			   names.size ? diag_quote(names.data, names.size) : "no folders");
+	filter_finish(&walk.filter, known && !walk.over_limit ? &tree->diags : &ignored);
+
+	filter_parse(&walk.filter, request->models);
+	for (size_t i = 0; i < tree->archs.count && !walk.over_limit; i++)
+		mapfile_read(tree, tree->archs.at[i], join(tree->archs.at[i]->path, "mapfile.csv"),
+			     &walk.filter);
+	filter_finish(&walk.filter, &ignored);
+
+	if (walk.over_limit) {
+		tree->files.count = 0;
+		for (size_t i = 0; i < tree->models.count; i++)
+			tree->models.at[i]->files.count = 0;
+	}
+	buffer_free(&names);
+	free(listing.items.at);
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/os/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "gen/base/store.h"
+
+static int read_to_end(int fd, size_t limit, struct buffer *text)
+{
+	struct stat status;
+	size_t expected;
+
+	if (fstat(fd, &status))
+		return errno;
+	if ((uint64_t)status.st_size > limit)
+		return EFBIG;
+	/* Files in /proc, and pipes, say 0. */
+	expected = status.st_size;
+	do {
+		char *end = buffer_room(text, text->size < expected ? expected - text->size : 4096);
+		ssize_t got = read(fd, end, text->capacity - text->size);
+
+		if (got < 0 && errno == EINTR)
+			continue;
+		if (got <= 0)
+			return got ? errno : 0;
+		text->size += got;
+		if (text->size > limit)
+			return EFBIG;
+	} while (!expected || text->size != expected);
+	return 0;
+}
+
+int file_read(const char *path, size_t limit, struct buffer *text)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), error;
+
+	text->size = 0;
+	if (fd < 0)
+		return errno;
+	error = read_to_end(fd, limit, text);
+	close(fd);
+	return error;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(((const struct folder_item *)a)->name, ((const struct folder_item *)b)->name);
+}
+
+int folder_list(const char *path, struct folder_listing *listing)
+{
+	DIR *folder = opendir(path);
+	struct dirent *entry;
+	int error;
+
+	*listing = (struct folder_listing){ 0 };
+	if (!folder)
+		return errno;
+	while (errno = 0, (entry = readdir(folder))) {
+		struct folder_item item = { .is_folder = entry->d_type == DT_DIR };
+		struct stat status;
+
+		if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, ".."))
+			continue;
+		if (item.is_folder) {
+			/* Nothing more to know. */
+		} else if (!fstatat(dirfd(folder), entry->d_name, &status, 0)) {
+			if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+				continue;
+			item.is_folder = S_ISDIR(status.st_mode);
+			item.size = status.st_size;
+		} else if (errno == ENOENT) {
+			continue;
+		} else {
+			item.error = errno;
+		}
+		item.name = store_copy(entry->d_name, strlen(entry->d_name));
+		*array_push(&listing->items) = item;
+	}
+	error = errno;
+	closedir(folder);
+	array_sort(&listing->items, by_name);
+	return error;
+}

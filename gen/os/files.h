@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Reading files and folders. No call leaves a descriptor open, or needs more than one. */
+#ifndef PMUTAB_GEN_OS_FILES_H
+#define PMUTAB_GEN_OS_FILES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "gen/base/buffer.h"
+
+/* Replaces the buffer's text. Returns 0 or an errno, EFBIG for a file over the limit. */
+int file_read(const char *path, size_t limit, struct buffer *text);
+
+struct folder_item {
+	const char *name; /* in the store */
+	bool is_folder; /* else a regular file */
+	uint64_t size;
+	int error; /* an errno, if it could not be examined */
+};
+
+struct folder_listing {
+	ARRAY(struct folder_item) items;
+};
+
+/*
+ * Lists regular files and folders by name, following symbolic links and leaving out dangling ones.
+ * Returns 0 or an errno. The caller frees items.at.
+ */
+int folder_list(const char *path, struct folder_listing *listing);
+
+#endif

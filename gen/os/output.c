@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/os/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "gen/base/fatal.h"
+#include "gen/os/cleanup.h"
+
+#define MOST_LINKS 40
+
+/* The outputs that have a temporary name. */
+static struct output *named;
+
+static void remove_temporaries(void)
+{
+	for (; named; named = named->next)
+		unlink(named->temporary);
+}
+
+__attribute__((noreturn)) static void fail(const struct output *output)
+{
+	fatal("cannot %s %s: %s", output->comparing ? "read" : "write", output->name,
+	      strerror(errno));
+}
+
+static size_t folder_length(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 - path : 0;
+}
+
+/* The descriptor that a path such as /proc/self/fd/1 stands for, or -1. */
+static int descriptor_named(const char *path)
+{
+	static const char *const folders[] = { "/proc/self/fd/", "/dev/fd/" };
+	size_t length = folder_length(path);
+	char *end;
+	long fd = strtol(path + length, &end, 10);
+
+	if (!strcmp(path, "/dev/stdout"))
+		return STDOUT_FILENO;
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
+		if (length == strlen(folders[i]) && !strncmp(path, folders[i], length) && !*end &&
+		    end != path + length && fd >= 0 && fd <= INT_MAX)
+			return fd;
+	}
+	return -1;
+}
+
+/* Follows links to the file that they lead to, which need not exist, or to a descriptor's name. */
+static char *follow_links(const struct output *output)
+{
+	struct buffer path = { 0 };
+	char target[PATH_MAX];
+	ssize_t size;
+
+	buffer_add_string(&path, output->name);
+	for (int links = 0; descriptor_named(buffer_string(&path)) < 0 &&
+			    (size = readlink(path.data, target, sizeof(target))) > 0;
+	     links++) {
+		if (links == MOST_LINKS) {
+			buffer_free(&path);
+			errno = ELOOP;
+			fail(output);
+		}
+		path.size = target[0] == '/' ? 0 : folder_length(path.data);
+		buffer_add(&path, target, size);
+	}
+	return path.data;
+}
+
+static const char *proc_name(int fd, char name[static 32])
+{
+	snprintf(name, 32, "/proc/self/fd/%d", fd);
+	return name;
+}
+
+/* Gives the nameless file a name beside the old one or, if there is no file yet, makes one. */
+static void name_temporary(struct output *output)
+{
+	struct buffer name = { 0 };
+	char source[32];
+	sigset_t signals;
+	int result;
+
+	cleanup_add(remove_temporaries);
+	cleanup_defer(&signals);
+	for (unsigned int attempt = 0;; attempt++) {
+		name.size = 0;
+		buffer_printf(&name, "%.*s.pmutab-%ld-%u.tmp", (int)folder_length(output->path),
+			      output->path, (long)getpid(), attempt);
+		output->temporary = name.data;
+		if (output->fd >= 0)
+			result = linkat(AT_FDCWD, proc_name(output->fd, source), AT_FDCWD,
+					name.data, AT_SYMLINK_FOLLOW);
+		else
+			result = output->fd =
+				open(name.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+		if (result >= 0)
+			break;
+		if (errno != EEXIST)
+			fail(output);
+	}
+	output->next = named;
+	named = output;
+	cleanup_resume(&signals);
+}
+
+/* A nameless file vanishes even after SIGKILL. It needs /proc, and not every file system has it. */
+static void open_temporary(struct output *output)
+{
+	struct buffer folder = { 0 };
+	char source[32];
+
+	buffer_printf(&folder, "%.*s.", (int)folder_length(output->path), output->path);
+	output->fd = open(folder.data, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+	buffer_free(&folder);
+	if (output->fd >= 0 && access(proc_name(output->fd, source), F_OK)) {
+		close(output->fd);
+		output->fd = -1;
+	}
+	if (output->fd < 0)
+		name_temporary(output);
+}
+
+void output_open(struct output *output, const char *name)
+{
+	struct stat old;
+	bool exists;
+
+	/* A file size limit then fails a write, in place of killing us. */
+	signal(SIGXFSZ, SIG_IGN);
+	*output = (struct output){ .name = name ? name : "/dev/stdout" };
+	output->path = follow_links(output);
+	output->fd = descriptor_named(output->path);
+	output->borrowed = output->fd >= 0;
+	exists = !stat(output->name, &old);
+	if (!output->borrowed && (!exists || S_ISREG(old.st_mode))) {
+		open_temporary(output);
+		if (exists)
+			fchmod(output->fd, old.st_mode & 0777);
+		return;
+	}
+	free(output->path);
+	output->path = NULL;
+	if (!output->borrowed)
+		output->fd = open(output->name, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+	if (output->fd < 0)
+		fail(output);
+}
+
+void output_open_comparison(struct output *output, const char *name)
+{
+	*output = (struct output){ .name = name, .comparing = true };
+	output->fd = open(name, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	output->differs = output->fd < 0;
+	if (output->fd < 0 && errno != ENOENT)
+		fail(output);
+}
+
+/* Each of these two deals with some of the bytes, and says how many. */
+static size_t write_some(struct output *output, const char *bytes, size_t size)
+{
+	ssize_t done = write(output->fd, bytes, size);
+
+	if (done >= 0)
+		return done;
+	if (errno == EAGAIN)
+		poll(&(struct pollfd){ .fd = output->fd, .events = POLLOUT }, 1, -1);
+	else if (errno != EINTR)
+		fail(output);
+	return 0;
+}
+
+static size_t compare_some(struct output *output, const char *bytes, size_t size)
+{
+	char stored[16384];
+	ssize_t got = read(output->fd, stored, size < sizeof(stored) ? size : sizeof(stored));
+
+	if (got < 0)
+		fail(output);
+	output->differs = !got || memcmp(bytes, stored, got);
+	return got;
+}
+
+void output_flush(struct output *output)
+{
+	for (size_t done = 0; done < output->text.size && !output->differs;)
+		done += (output->comparing ? compare_some : write_some)(
+			output, output->text.data + done, output->text.size - done);
+	output->text.size = 0;
+}
+
+void output_finish(struct output *output)
+{
+	char extra;
+
+	output_flush(output);
+	buffer_free(&output->text);
+	if (output->comparing && !output->differs)
+		output->differs = read(output->fd, &extra, 1) != 0;
+	if (output->path && !output->temporary)
+		name_temporary(output);
+	if (output->fd >= 0 && !output->borrowed && close(output->fd) && errno != EINTR)
+		fail(output);
+}
+
+void output_commit(struct output *output)
+{
+	struct output **link = &named;
+	sigset_t signals;
+
+	if (!output->path)
+		return;
+	cleanup_defer(&signals);
+	if (rename(output->temporary, output->path))
+		fail(output);
+	while (*link != output)
+		link = &(*link)->next;
+	*link = output->next;
+	cleanup_resume(&signals);
+
+	/* The rename touched the folder, which may be among the file's own prerequisites. */
+	utimensat(AT_FDCWD, output->path, NULL, 0);
+	free(output->temporary);
+	free(output->path);
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * Files that are written whole or not at all. Text goes to a nameless file beside the old one,
+ * which output_commit() replaces. Devices and pipes are written directly. Any failure is fatal(),
+ * and leaves no temporary file.
+ */
+#ifndef PMUTAB_GEN_OS_OUTPUT_H
+#define PMUTAB_GEN_OS_OUTPUT_H
+
+#include <stdbool.h>
+
+#include "gen/base/buffer.h"
+
+struct output {
+	struct buffer text; /* append here, and call output_drain() now and then */
+
+	const char *name; /* as the user gave it */
+	char *path; /* the file to replace, links followed; NULL if nothing is replaced */
+	char *temporary;
+	int fd;
+	bool borrowed; /* the descriptor is not ours to close */
+	bool comparing, differs;
+	struct output *next;
+};
+
+/* A NULL name is standard output. */
+void output_open(struct output *output, const char *name);
+
+/* Writes nothing: after output_finish(), differs says whether the file holds other text. */
+void output_open_comparison(struct output *output, const char *name);
+
+void output_flush(struct output *output);
+
+/* Flushes a buffer that has grown, so that the text stays in the CPU's cache. */
+static inline void output_drain(struct output *output)
+{
+	if (output->text.size >= 128 << 10)
+		output_flush(output);
+}
+
+/* Ends the writing. Finish all of a run's outputs before committing the first. */
+void output_finish(struct output *output);
+void output_commit(struct output *output);
+
+#endif

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/read/diag.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "gen/base/buffer.h"
+#include "gen/base/store.h"
+
+#define LONGEST_QUOTE 120
+
+struct diag *diag_error(struct diags *diags, struct place place, const char *rule,
+			const char *format, ...)
+{
+	struct diag *diag = store_alloc(sizeof(*diag));
+	va_list arguments;
+	char *message;
+	size_t size;
+
+	va_start(arguments, format);
+	size = vsnprintf(NULL, 0, format, arguments) + 1;
+	va_end(arguments);
+	message = store_alloc(size);
+	va_start(arguments, format);
+	vsnprintf(message, size, format, arguments);
+	va_end(arguments);
+
+	*diag = (struct diag){ .place = place, .rule = rule, .message = message };
+	diags_append(diags, &(struct diags){ diag, diag, 1 });
+	return diag;
+}
+
+void diag_unreadable(struct diags *diags, const char *path, int error)
+{
+	struct diag *diag = diag_error(diags, place_at(path, NO_OFFSET), NULL, "cannot read: %s",
+				       strerror(error));
+
+	diag->trouble = error != ENOENT && error != ENOTDIR && error != EISDIR && error != ELOOP;
+}
+
+const char *diag_quote(const char *text, size_t size)
+{
+	struct buffer quote = { 0 };
+	const char *copy;
+
+	for (size_t i = 0; i < size; i++) {
+		unsigned char c = text[i];
+
+		/* Cut between characters where there are any. */
+		if (i >= LONGEST_QUOTE + ((c & 0xc0) == 0x80 ? 3 : 0)) {
+			buffer_add_string(&quote, "...");
+			break;
+		}
+		if (c < ' ' || c == 0x7f)
+			buffer_printf(&quote, "\\x%02x", c);
+		else
+			buffer_add_char(&quote, (char)c);
+	}
+	copy = store_copy(quote.data, quote.size);
+	buffer_free(&quote);
+	return copy;
+}
+
+void diags_append(struct diags *diags, const struct diags *more)
+{
+	if (!more->first)
+		return;
+	*(diags->last ? &diags->last->next : &diags->first) = more->first;
+	diags->last = more->last;
+	diags->count += more->count;
+}
+
+bool diags_have_trouble(const struct diags *diags)
+{
+	for (const struct diag *diag = diags->first; diag; diag = diag->next) {
+		if (diag->trouble)
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/read/scan.h"
+
+#include <jansson.h>
+#include <math.h>
+
+#include "gen/base/bytes.h"
+#include "gen/read/escapes.h"
+#include "gen/read/marks.h"
+#include "tools/lib/base/text.h"
+
+/* Codes take all 64 bits, which jansson's integers do not have. */
+#define JANSSON_FLAGS (JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL)
+
+void scan_start(struct scanner *scanner, const struct source *source, enum scan_shape shape,
+		struct diags *diags)
+{
+	size_t room = (source->size + 2 * (size_t)MARKS_SLACK) * sizeof(uint32_t);
+	uint32_t *marks = (uint32_t *)buffer_room(&scanner->marks, room);
+
+	/* A last mark, on the padding, ends an unclosed string. */
+	marks[marker_best()->find(source->text, source->size, marks)] = source->size;
+	scanner->mark = marks;
+
+	/* Decoding never lengthens a string, so this buffer does not move. */
+	scanner->decoded.size = 0;
+	buffer_room(&scanner->decoded, source->size + SOURCE_PADDING);
+
+	scanner->source = source;
+	scanner->diags = diags;
+	scanner->shape = shape;
+	scanner->at = source->text;
+	scanner->begun = scanner->failed = false;
+}
+
+void scan_free(struct scanner *scanner)
+{
+	free(scanner->members.at);
+	buffer_free(&scanner->marks);
+	buffer_free(&scanner->decoded);
+}
+
+/* The functions that read something return its end, or the NULL of a failure. */
+__attribute__((cold)) static const char *fail(struct scanner *scanner, const char *at,
+					      const char *message)
+{
+	diag_error(scanner->diags, source_place(scanner->source, at - scanner->source->text),
+		   "json-syntax", "%s", message);
+	scanner->failed = true;
+	return NULL;
+}
+
+__attribute__((cold)) static const char *fail_syntax(struct scanner *scanner, const char *at)
+{
+	const struct source *source = scanner->source;
+	json_error_t error;
+	json_t *json;
+
+	if (!pmutab__utf8_length(at))
+		return fail(scanner, at, "this is not UTF-8; save the file as UTF-8");
+	if (!strncmp(at, "\\u0000", 6))
+		return fail(scanner, at, "\\u0000 cannot be part of a C string");
+	if (*at == '/' || *at == '#')
+		return fail(scanner, at, "JSON has no comments");
+	json = json_loadb(source->text, source->size, JANSSON_FLAGS, &error);
+	if (json) {
+		json_decref(json);
+		return fail(scanner, at, "invalid JSON");
+	}
+	if (json_error_code(&error) == json_error_stack_overflow)
+		return fail(scanner, at, "values are nested deeper than the limit of 2048");
+	return fail(scanner, at, diag_quote(error.text, strlen(error.text)));
+}
+
+/* A value of the wrong kind gets the message, and what is no value at all a syntax error. */
+__attribute__((cold)) static const char *fail_shape(struct scanner *scanner, const char *at,
+						    const char *message)
+{
+	if (*at && strchr("[{\"-0123456789tfn", *at))
+		return fail(scanner, at, message);
+	return fail_syntax(scanner, at);
+}
+
+__attribute__((cold)) static const char *fail_trailing_comma(struct scanner *scanner,
+							     const char *at)
+{
+	const char *message =
+		*at == ']' ? "JSON allows no comma before ']'" : "JSON allows no comma before '}'";
+
+	while (*at != ',')
+		at--;
+	return fail(scanner, at, message);
+}
+
+static inline const char *skip_space(const char *at)
+{
+	/* The usual gap is a new line and an indent of eight. */
+	if (*at == '\n' && load64(++at) == EVERY_BYTE(' '))
+		at += 8;
+	while ((unsigned char)*at <= ' ' &&
+	       (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
+		at++;
+	return at;
+}
+
+static void pass_marks_before(struct scanner *scanner, const char *end)
+{
+	while (scanner->source->text + *scanner->mark < end)
+		scanner->mark++;
+}
+
+/* A string with marks inside. Between them the text is plain. */
+static const char *decode_string(struct scanner *scanner, const char *at, const char **string,
+				 uint32_t *size)
+{
+	char *start = scanner->decoded.data + scanner->decoded.size, *out = start;
+
+	for (at++;;) {
+		const char *mark, *next = NULL;
+
+		pass_marks_before(scanner, at);
+		mark = scanner->source->text + *scanner->mark;
+		out = mempcpy(out, at, mark - at);
+		if (*mark == '"')
+			break;
+		if (*mark == '\\') {
+			next = escape_decode(mark, &out);
+		} else if (*mark & 0x80 && pmutab__utf8_length(mark)) {
+			next = mark + pmutab__utf8_length(mark);
+			out = mempcpy(out, mark, next - mark);
+		}
+		if (!next)
+			return fail_syntax(scanner, mark);
+		at = next;
+	}
+	*string = start;
+	*size = out - start;
+	scanner->decoded.size += *size;
+	return scanner->source->text + *scanner->mark++ + 1;
+}
+
+/* at is the opening quote, and so the next mark. */
+static inline const char *read_string(struct scanner *scanner, const char *text, const char *at,
+				      const char **string, uint32_t *size)
+{
+	const char *end = text + scanner->mark[1];
+
+	if (__builtin_expect(*end != '"', 0))
+		return decode_string(scanner, at, string, size);
+	scanner->mark += 2;
+	*string = at + 1;
+	*size = end - at - 1;
+	return end + 1;
+}
+
+static const char *skip_digits(const char *at)
+{
+	if (!at || !is_digit(*at))
+		return NULL;
+	while (is_digit(*at))
+		at++;
+	return at;
+}
+
+static const char *number_end(const char *start)
+{
+	const char *at = start + (*start == '-');
+
+	at = *at == '0' ? at + 1 : skip_digits(at);
+	if (at && *at == '.')
+		at = skip_digits(at + 1);
+	if (at && (*at | 0x20) == 'e')
+		at = skip_digits(at + 1 + (at[1] == '+' || at[1] == '-'));
+	return at && isfinite(strtod(start, NULL)) ? at : NULL;
+}
+
+static const char *nested_end(struct scanner *scanner, const char *at)
+{
+	const struct source *source = scanner->source;
+	json_error_t error;
+	json_t *json = json_loadb(at, source->text + source->size - at,
+				  JANSSON_FLAGS | JSON_DISABLE_EOF_CHECK, &error);
+
+	if (!json)
+		return fail_syntax(scanner, at + (error.position > 0 ? error.position - 1 : 0));
+	json_decref(json);
+	pass_marks_before(scanner, at + error.position);
+	return at + error.position;
+}
+
+static const char *read_other_value(struct scanner *scanner, const char *at, struct member *member)
+{
+	static const char *const words[] = {
+		[VALUE_TRUE] = "true", [VALUE_FALSE] = "false", [VALUE_NULL] = "null"
+	};
+	const char *end = NULL;
+
+	if (*at == '[' || *at == '{') {
+		member->type = VALUE_NESTED;
+		end = nested_end(scanner, at);
+		if (!end)
+			return NULL;
+	} else if (*at == '-' || is_digit(*at)) {
+		member->type = VALUE_NUMBER;
+		end = number_end(at);
+	}
+	for (enum value_type type = VALUE_TRUE; !end && type <= VALUE_NULL; type++) {
+		member->type = type;
+		if (!strncmp(at, words[type], strlen(words[type])))
+			end = at + strlen(words[type]);
+	}
+	if (!end)
+		return fail_syntax(scanner, at);
+	member->value = at;
+	member->value_size = end - at;
+	return end;
+}
+
+static const char *read_object(struct scanner *scanner, const char *at)
+{
+	const char *text = scanner->source->text;
+
+	scanner->object_offset = at - text;
+	scanner->members.count = 0;
+	at = skip_space(at + 1);
+	if (*at == '}')
+		return at + 1;
+	for (;;) {
+		struct member *member = array_push(&scanner->members);
+
+		if (*at != '"')
+			return *at == '}' ? fail_trailing_comma(scanner, at)
+					  : fail_syntax(scanner, at);
+		member->key_offset = at - text;
+		at = read_string(scanner, text, at, &member->key, &member->key_size);
+		if (!at)
+			return NULL;
+
+		if (!memcmp(at, ": \"", 3)) {
+			at += 2;
+		} else {
+			at = skip_space(at);
+			if (*at != ':')
+				return fail_syntax(scanner, at);
+			at = skip_space(at + 1);
+		}
+		member->value_offset = at - text;
+		member->type = VALUE_STRING;
+		at = *at == '"'
+			     ? read_string(scanner, text, at, &member->value, &member->value_size)
+			     : read_other_value(scanner, at, member);
+		if (!at)
+			return NULL;
+
+		if (*at != ',') {
+			at = skip_space(at);
+			if (*at != ',')
+				return *at == '}' ? at + 1 : fail_syntax(scanner, at);
+		}
+		at = skip_space(at + 1);
+	}
+}
+
+/* Always NULL: there is no further object. */
+static const char *expect_end(struct scanner *scanner, const char *at)
+{
+	at = skip_space(at);
+	return at == scanner->source->text + scanner->source->size ? NULL
+								   : fail_syntax(scanner, at);
+}
+
+/* Finds the brace that opens the next object. */
+static const char *next_object(struct scanner *scanner, const char *at, bool first)
+{
+	if (first && at == scanner->source->text + scanner->source->size)
+		return fail(scanner, at, "the file is empty");
+	if (scanner->shape == SCAN_ONE_OBJECT) {
+		if (!first)
+			return expect_end(scanner, at);
+		return *at == '{' ? at
+				  : fail_shape(scanner, at, "the file must hold one object, {...}");
+	}
+
+	if (first && *at != '[')
+		return fail_shape(scanner, at, "the file must hold an array of objects, [{...}]");
+	if (!first && *at != ',')
+		return *at == ']' ? expect_end(scanner, at + 1) : fail_syntax(scanner, at);
+	at = skip_space(at + 1);
+	if (*at == ']')
+		return first ? expect_end(scanner, at + 1) : fail_trailing_comma(scanner, at);
+	return *at == '{' ? at : fail_shape(scanner, at, "an entry must be an object, {...}");
+}
+
+bool scan_next(struct scanner *scanner)
+{
+	const char *at = scanner->at;
+
+	if (at)
+		at = next_object(scanner, skip_space(at), !scanner->begun);
+	scanner->begun = true;
+	scanner->at = at ? read_object(scanner, at) : NULL;
+	return scanner->at;
+}

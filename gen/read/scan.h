@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * The JSON reader for event files: an array of objects, or one object. It keeps positions, and
+ * copies only the strings that hold an escape. jansson checks nested values and words syntax
+ * errors.
+ */
+#ifndef PMUTAB_GEN_READ_SCAN_H
+#define PMUTAB_GEN_READ_SCAN_H
+
+#include "gen/read/source.h"
+
+enum value_type {
+	VALUE_STRING,
+	VALUE_NUMBER,
+	VALUE_TRUE,
+	VALUE_FALSE,
+	VALUE_NULL,
+	VALUE_NESTED
+};
+
+/*
+ * Keys and strings are decoded, and other values are as written. No NUL follows them, but 32
+ * bytes can be read from the start of each. They last until the scanner starts on another source.
+ */
+struct member {
+	const char *key, *value;
+	uint32_t key_size, value_size;
+	uint32_t key_offset, value_offset; /* of the first character, a quote included */
+	enum value_type type;
+};
+
+enum scan_shape {
+	SCAN_ARRAY_OF_OBJECTS,
+	SCAN_ONE_OBJECT
+};
+
+/* Zeroed at first. One scanner can read source after source, and then reuses its memory. */
+struct scanner {
+	/* The object that scan_next() found, repeated keys included. */
+	ARRAY(struct member) members;
+	uint32_t object_offset;
+
+	bool failed;
+
+	const struct source *source;
+	struct diags *diags;
+	enum scan_shape shape;
+	const char *at;
+	bool begun;
+	struct buffer marks;
+	const uint32_t *mark; /* the first that has not been passed */
+	struct buffer decoded;
+};
+
+void scan_start(struct scanner *scanner, const struct source *source, enum scan_shape shape,
+		struct diags *diags);
+
+/* Returns false at the end, or with failed set after reporting a syntax error. */
+bool scan_next(struct scanner *scanner);
+
+void scan_free(struct scanner *scanner);
+
+#endif

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/read/source.h"
+
+#include <errno.h>
+
+#include "gen/base/fatal.h"
+#include "gen/os/files.h"
+#include "tools/lib/base/text.h"
+
+static bool decode(struct source *source, struct diags *diags)
+{
+	struct buffer *memory = &source->memory;
+	struct pmutab__encoding encoding =
+		pmutab__text_encoding(buffer_string(memory), memory->size);
+
+	if (encoding.unit > 1) {
+		size_t size;
+		char *text = pmutab__text_decode(memory->data, memory->size, &size);
+
+		if (!text && errno == ENOMEM)
+			fatal("out of memory");
+		if (!text) {
+			diag_error(
+				diags, place_at(source->path, 0), "json-syntax",
+				"the file begins as UTF-%u, but is not valid in it; save it as UTF-8",
+				encoding.unit * 8);
+			return false;
+		}
+		free(memory->data);
+		*memory = (struct buffer){ text, size, size + 1 };
+		encoding.mark = 0;
+	}
+	memset(buffer_room(memory, SOURCE_PADDING), 0, SOURCE_PADDING);
+	source->text = memory->data + encoding.mark;
+	source->size = memory->size - encoding.mark;
+	return true;
+}
+
+bool source_read(struct source *source, const char *path, struct diags *diags)
+{
+	int error = file_read(path, SOURCE_LARGEST, &source->memory);
+
+	source->path = path;
+	if (error == EFBIG)
+		diag_error(diags, place_at(path, 0), "json-syntax",
+			   "the file is larger than the limit of %zu MiB", SOURCE_LARGEST >> 20);
+	else if (error)
+		diag_unreadable(diags, path, error);
+	return !error && decode(source, diags);
+}
+
+bool source_set(struct source *source, const char *path, const void *bytes, size_t size,
+		struct diags *diags)
+{
+	source->path = path;
+	source->memory.size = 0;
+	buffer_add(&source->memory, bytes, size);
+	return decode(source, diags);
+}
+
+void source_free(struct source *source)
+{
+	buffer_free(&source->memory);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* An input file's text: UTF-8 without a byte order mark, however it was saved. */
+#ifndef PMUTAB_GEN_READ_SOURCE_H
+#define PMUTAB_GEN_READ_SOURCE_H
+
+#include <stdbool.h>
+
+#include "gen/base/buffer.h"
+#include "gen/read/diag.h"
+
+#define SOURCE_LARGEST ((size_t)64 << 20)
+
+/* This many zero bytes follow the text, so that it can be read by whole vectors. */
+#define SOURCE_PADDING 128
+
+/* Zeroed at first. One source can read file after file, and then reuses its memory. */
+struct source {
+	const char *path;
+	const char *text;
+	size_t size;
+	struct buffer memory;
+};
+
+/* Returns false after reporting why. Offsets in places count from text. */
+bool source_read(struct source *source, const char *path, struct diags *diags);
+
+/* The same, for bytes that did not come from a file. */
+bool source_set(struct source *source, const char *path, const void *bytes, size_t size,
+		struct diags *diags);
+
+void source_free(struct source *source);
+
+static inline struct place source_place(const struct source *source, size_t offset)
+{
+	return place_at(source->path, offset);
+}
+
+#endif
