@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Reading /proc/PID, and affinities. */
+#include "tools/lib/process/task.h"
+#include "tools/lib/base/cpuset.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Fields of /proc/PID/stat, numbered as in proc(5). */
+enum {
+	STAT_STATE = 3,
+	STAT_PARENT = 4,
+	STAT_START = 22,
+	STAT_CPU = 39
+};
+
+int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task *task)
+{
+	/* The process's own stat would sum up all its threads. */
+	int err = pmutab__sysfs_read(root, "proc/%d/task/%d/stat", tid, tid);
+	/* The name, before the last parenthesis, may hold anything. */
+	const char *at = err ? NULL : strrchr(root->text, ')');
+
+	for (int field = STAT_STATE; at && (at = strchr(at, ' ')); field++) {
+		at++;
+		if (field == STAT_STATE) {
+			task->state = *at;
+		} else if (field == STAT_PARENT) {
+			task->parent = strtol(at, NULL, 10);
+		} else if (field == STAT_START) {
+			task->start_ticks = strtoull(at, NULL, 10);
+		} else if (field == STAT_CPU) {
+			task->cpu = strtol(at, NULL, 10);
+			return 0;
+		}
+	}
+	return err ?: -EINVAL;
+}
+
+int pmutab__get_affinity(pid_t tid, struct pmutab_cpuset *cpus)
+{
+	/* The kernel refuses a mask that is shorter than its own, and does not say how long that
+	 * is. */
+	for (unsigned int bits = 256;; bits *= 4) {
+		int err = pmutab__cpuset_reserve(cpus, bits - 1);
+
+		if (err)
+			return err;
+		if (!sched_getaffinity(tid, cpus->nr_words * sizeof(long),
+				       (cpu_set_t *)cpus->words))
+			return 0;
+		if (errno != EINVAL)
+			return -errno;
+	}
+}
+
+int pmutab__set_affinity(pid_t tid, const struct pmutab_cpuset *cpus)
+{
+	if (!cpus->nr_words)
+		return -EINVAL;
+	if (sched_setaffinity(tid, cpus->nr_words * sizeof(long), (const cpu_set_t *)cpus->words))
+		return -errno;
+	return 0;
+}
+
+int pmutab__pids_add(struct pmutab__pids *pids, pid_t pid)
+{
+	if (pids->count == pids->capacity) {
+		size_t capacity = 2 * pids->capacity + 16;
+		pid_t *ids = reallocarray(pids->ids, capacity, sizeof(*ids));
+
+		if (!ids)
+			return -ENOMEM;
+		pids->ids = ids;
+		pids->capacity = capacity;
+	}
+	pids->ids[pids->count++] = pid;
+	return 0;
+}
+
+int pmutab__pids_parse(struct pmutab__pids *pids, const char *text)
+{
+	for (;;) {
+		char *end;
+		long pid = strtol(text, &end, 10);
+
+		if (end == text)
+			return 0;
+		/* A process of another pid namespace shows as 0, which kill() takes for our group.
+		 */
+		if (pid > 0 && pmutab__pids_add(pids, pid))
+			return -ENOMEM;
+		text = end;
+	}
+}
+
+static int list_numbered(DIR *dir, struct pmutab__pids *pids)
+{
+	const struct dirent *entry;
+	int err = 0;
+
+	if (!dir)
+		return 0;
+	while (!err && (entry = readdir(dir)))
+		err = pmutab__pids_parse(pids, entry->d_name);
+	closedir(dir);
+	return err;
+}
+
+int pmutab__list_processes(struct pmutab__sysfs *root, struct pmutab__pids *pids)
+{
+	return list_numbered(pmutab__sysfs_dir(root, "proc"), pids);
+}
+
+int pmutab__list_threads(struct pmutab__sysfs *root, pid_t pid, struct pmutab__pids *tids)
+{
+	return list_numbered(pmutab__sysfs_dir(root, "proc/%d/task", pid), tids);
+}
+
+/* For kernels without CONFIG_PROC_CHILDREN. */
+static int search_children(struct pmutab__sysfs *root, pid_t pid, struct pmutab__pids *pids)
+{
+	struct pmutab__pids all = { 0 };
+	int err = pmutab__list_processes(root, &all);
+	struct pmutab__task task = { 0 };
+
+	for (size_t i = 0; !err && i < all.count; i++)
+		if (!pmutab__task_read(root, all.ids[i], &task) && task.parent == pid)
+			err = pmutab__pids_add(pids, all.ids[i]);
+	free(all.ids);
+	return err;
+}
+
+int pmutab__list_children(struct pmutab__sysfs *root, pid_t pid, struct pmutab__pids *pids)
+{
+	struct pmutab__pids threads = { 0 };
+	int err;
+
+	if (!pmutab__sysfs_exists(root, "proc/thread-self/children"))
+		return search_children(root, pid, pids);
+	err = pmutab__list_threads(root, pid, &threads);
+	for (size_t i = 0; !err && i < threads.count; i++)
+		if (!pmutab__sysfs_read(root, "proc/%d/task/%d/children", pid, threads.ids[i]))
+			err = pmutab__pids_parse(pids, root->text);
+	free(threads.ids);
+	return err;
+}

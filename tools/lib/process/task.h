@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Other processes and threads, as /proc and the scheduler show them. @root reads from "/". */
+#ifndef PMUTAB_PROCESS_TASK_H
+#define PMUTAB_PROCESS_TASK_H
+
+#include "tools/lib/base/sysfs.h"
+
+#include <stdint.h>
+#include <sys/types.h>
+
+struct pmutab__task {
+	char state; /* 'R', 'S', 'T', 'Z', ... */
+	pid_t parent;
+	int cpu; /* where it last ran */
+	uint64_t start_ticks; /* since boot: with the pid, it names one process for ever */
+};
+
+int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task *task);
+
+int pmutab__get_affinity(pid_t tid, struct pmutab_cpuset *cpus);
+/* Safe between fork() and exec. */
+int pmutab__set_affinity(pid_t tid, const struct pmutab_cpuset *cpus);
+
+/* All zeros is empty; free() @ids. The calls below append, and fail only with -ENOMEM. */
+struct pmutab__pids {
+	pid_t *ids;
+	size_t count, capacity;
+};
+
+/* The numbers in @text, which white space separates. */
+int pmutab__pids_parse(struct pmutab__pids *pids, const char *text);
+int pmutab__pids_add(struct pmutab__pids *pids, pid_t pid);
+int pmutab__list_processes(struct pmutab__sysfs *root, struct pmutab__pids *pids);
+int pmutab__list_threads(struct pmutab__sysfs *root, pid_t pid, struct pmutab__pids *tids);
+int pmutab__list_children(struct pmutab__sysfs *root, pid_t pid, struct pmutab__pids *pids);
+
+#endif
