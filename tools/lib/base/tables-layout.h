@@ -38,7 +38,7 @@ struct pmutab_tables {
 
 	uint32_t rows; /* lists of records */
 	uint32_t cores;
-	uint32_t groups;
+	uint32_t groups; /* an index */
 	uint32_t machines;
 };
 
@@ -112,6 +112,7 @@ enum {
 	TRAITS_LATENCY,
 	TRAITS_FLAGS,
 	TRAITS_GROUPING,
+	TRAITS_LOOSE_GROUPS, /* asked for through one of these, a metric's events are not grouped */
 	TRAITS_FIELDS
 };
 enum {
@@ -163,7 +164,7 @@ enum step {
 	STEP_OPERAND,
 };
 
-/* Topology facts. These strings, and those of rows, groups' names and machines, are never packed.
+/* Topology facts. These strings, and those of rows and machines, are never packed.
  */
 enum {
 	CORE_ARCH,

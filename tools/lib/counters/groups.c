@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Deciding which counters are scheduled together, and which need not be opened twice. */
+#include "tools/lib/counters/plan.h"
+
+/* Intel's pseudo-encodings: event 0, with umask 4 for slots and from 0x80 on for its shares. */
+#define SLOTS_CONFIG 0x0400
+#define TOPDOWN_CONFIG 0x8000
+#define TOPDOWN_MASK (~0x0f00ULL)
+
+static bool can_join(const struct pmutab__counter *a, const struct pmutab__counter *b)
+{
+	return a->target.pmu == b->target.pmu && a->target.origin == ORIGIN_KERNEL &&
+	       b->target.origin == ORIGIN_KERNEL && pmutab_cpuset_equal(&a->cpus, &b->cpus);
+}
+
+static bool has_same_filter(const struct perf_event_attr *a, const struct perf_event_attr *b)
+{
+	return a->exclude_user == b->exclude_user && a->exclude_kernel == b->exclude_kernel;
+}
+
+static bool is_twin(const struct pmutab__counter *a, const struct pmutab__counter *b)
+{
+	return a->target.attr.fields.config == b->target.attr.fields.config && can_join(a, b) &&
+	       !memcmp(a->target.attr.words, b->target.attr.words, sizeof(a->target.attr.words));
+}
+
+/* The counter of @group, before @end, that is opened and counts the same as @counter. */
+static size_t find_twin(const struct pmutab_counters *set, const struct pmutab__counter *counter,
+			size_t group, size_t end)
+{
+	for (size_t i = group; i < end; i++) {
+		const struct pmutab__counter *other = &set->counters[i];
+
+		if (other->group == group && other->same_as == NO_COUNTER &&
+		    is_twin(other, counter))
+			return i;
+	}
+	return NO_COUNTER;
+}
+
+static void mark_topdown(struct pmutab_counters *set, struct pmutab__counter *counter)
+{
+	const struct perf_event_attr *attr = &counter->target.attr.fields;
+	const struct pmutab__pmu *pmu = counter->target.pmu;
+	bool is_share = (attr->config & TOPDOWN_MASK) == TOPDOWN_CONFIG;
+
+	if (pmu->is_core && attr->type == pmu->type && (is_share || attr->config == SLOTS_CONFIG) &&
+	    pmutab__sysfs_exists(&set->resolver.devices, "%s/events/slots", pmu->name)) {
+		counter->needs_slots = is_share;
+		counter->is_slots = !is_share;
+	}
+}
+
+static void join_group(struct pmutab_counters *set, size_t index, size_t first,
+		       enum pmutab__togetherness how)
+{
+	struct pmutab__counter *counter = &set->counters[index];
+	bool is_software = counter->target.attr.fields.type == PERF_TYPE_SOFTWARE;
+
+	mark_topdown(set, counter);
+	counter->is_weak = how == TOGETHER_IF_POSSIBLE;
+	counter->is_loose = how == APART && (counter->is_slots || counter->needs_slots);
+
+	/* Software events never wait for a counter, and are easier to share alone. */
+	if (!counter->is_loose && (how == APART || (counter->is_weak && is_software)))
+		return;
+	for (size_t i = counter->is_loose ? 0 : first; i < index; i++) {
+		const struct pmutab__counter *other = &set->counters[i];
+
+		if (other->same_as != NO_COUNTER || other->is_loose != counter->is_loose ||
+		    !can_join(other, counter))
+			continue;
+		if (counter->is_loose &&
+		    !has_same_filter(&other->target.attr.fields, &counter->target.attr.fields))
+			continue;
+		counter->group = other->group;
+		counter->same_as = find_twin(set, counter, counter->group, index);
+		return;
+	}
+}
+
+static int ensure_slots(struct pmutab_counters *set, size_t index, struct pmutab_error *error)
+{
+	struct pmutab__counter member = set->counters[index], *slots;
+
+	for (size_t i = member.group; i < set->nr_counters; i++) {
+		if (set->counters[i].group == member.group && set->counters[i].is_slots)
+			return 0;
+	}
+	member.target.attr.fields.config = SLOTS_CONFIG;
+	slots = pmutab__add_counter(set, &member.target, &member.cpus, error);
+	if (!slots)
+		return -errno;
+	slots->group = member.group;
+	slots->is_slots = true;
+	slots->is_weak = member.is_weak;
+	slots->is_loose = member.is_loose;
+	return 0;
+}
+
+/* Whether all of @group is in @older too; with @adopt, it is then left to that group. */
+static bool is_covered(struct pmutab_counters *set, size_t group, size_t older, bool adopt)
+{
+	for (size_t i = group; i < set->nr_counters; i++) {
+		size_t twin;
+
+		if (set->counters[i].group != group)
+			continue;
+		twin = find_twin(set, &set->counters[i], older, set->nr_counters);
+		if (twin == NO_COUNTER)
+			return false;
+		if (adopt)
+			set->counters[i].same_as = twin;
+	}
+	return true;
+}
+
+static void share_group(struct pmutab_counters *set, size_t group)
+{
+	for (size_t i = 0; i < group; i++) {
+		const struct pmutab__counter *other = &set->counters[i];
+
+		if (other->same_as == NO_COUNTER && is_twin(other, &set->counters[group]) &&
+		    is_covered(set, group, other->group, false)) {
+			is_covered(set, group, other->group, true);
+			return;
+		}
+	}
+}
+
+int pmutab__group_counters(struct pmutab_counters *set, size_t first, enum pmutab__togetherness how,
+			   struct pmutab_error *error)
+{
+	size_t end = set->nr_counters;
+
+	for (size_t i = first; i < end; i++)
+		join_group(set, i, first, how);
+	for (size_t i = first; i < end; i++) {
+		int err = set->counters[i].needs_slots ? ensure_slots(set, i, error) : 0;
+
+		if (err)
+			return err;
+	}
+	for (size_t i = first; i < end; i++) {
+		if (set->counters[i].group == i)
+			share_group(set, i);
+	}
+	return 0;
+}
+
+/* Where the counter at @index can count, if the command may also run elsewhere; else NULL. */
+static const struct pmutab_cpuset *partial_cpus(const struct pmutab_counters *set, size_t index)
+{
+	const struct pmutab__counter *counter = &set->counters[index];
+	const struct pmutab__pmu *pmu = counter->target.pmu;
+
+	if (counter->same_as != NO_COUNTER || counter->target.origin != ORIGIN_KERNEL ||
+	    pmutab__pmu_is_machine_wide(pmu))
+		return NULL;
+	if (!pmutab_cpuset_is_empty(&counter->cpus))
+		return &counter->cpus;
+	if (pmu->is_core && set->active_cores & (set->active_cores - 1))
+		return &set->kind_cpus[pmu - set->resolver.catalog->cores.items];
+	return NULL;
+}
+
+/*
+ * To the kernel, time on another kind of core is time for which a counter was enabled but did not
+ * run, just as if it were multiplexed; scaling for it would invent counts. A dummy event on each of
+ * the kind's CPUs tells the two apart.
+ */
+int pmutab__add_clocks(struct pmutab_counters *set, struct pmutab_error *error)
+{
+	static const struct pmutab__pmu software = { .name = "software",
+						     .type = PERF_TYPE_SOFTWARE };
+	size_t end = set->nr_counters;
+	struct pmutab__target dummy;
+
+	pmutab__target_init(&dummy, &software);
+	dummy.attr.fields.config = PERF_COUNT_SW_DUMMY;
+	dummy.attr.fields.exclude_kernel = dummy.attr.fields.exclude_hv = 1;
+
+	for (size_t i = 0; i < end; i++) {
+		const struct pmutab_cpuset *cpus = partial_cpus(set, i);
+		size_t clock = end;
+
+		if (!cpus)
+			continue;
+		while (clock < set->nr_counters &&
+		       !pmutab_cpuset_equal(&set->counters[clock].cpus, cpus))
+			clock++;
+		if (clock == set->nr_counters && !pmutab__add_counter(set, &dummy, cpus, error))
+			return -errno;
+		set->counters[i].clock = clock;
+	}
+	return 0;
+}

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Opening the planned counters, and saying why the kernel refused one. */
+#include "tools/lib/counters/plan.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+void pmutab__close_counter(struct pmutab__counter *counter)
+{
+	while (counter->nr_fds)
+		close(counter->fds[--counter->nr_fds]);
+	free(counter->fds);
+	counter->fds = NULL;
+}
+
+static int open_on_cpus(struct pmutab__counter *counter, union pmutab__attr attr, pid_t pid,
+			const struct pmutab__counter *leader)
+{
+	unsigned int count = pmutab_cpuset_count(&counter->cpus) ?: 1;
+	int cpu = -1;
+
+	counter->fds = calloc(count, sizeof(*counter->fds));
+	if (!counter->fds)
+		return -ENOMEM;
+	for (counter->nr_fds = 0; counter->nr_fds < count; counter->nr_fds++) {
+		int fd;
+
+		cpu = pmutab_cpuset_next(&counter->cpus, cpu);
+		fd = pmutab__perf_event_open(&attr.fields, pid, cpu,
+					     leader ? leader->fds[counter->nr_fds] : -1);
+		if (fd < 0) {
+			pmutab__close_counter(counter);
+			return fd;
+		}
+		counter->fds[counter->nr_fds] = fd;
+	}
+	return 0;
+}
+
+/* These happen inside the kernel, so without its share they would be a false zero. */
+static bool is_all_in_kernel(const struct perf_event_attr *attr)
+{
+	const uint64_t cgroup_switches = 11;
+
+	return attr->type == PERF_TYPE_TRACEPOINT ||
+	       (attr->type == PERF_TYPE_SOFTWARE &&
+		(attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+		 attr->config == PERF_COUNT_SW_CPU_MIGRATIONS || attr->config == cgroup_switches));
+}
+
+/* The clocks run through the kernel's share whether or not it is excluded. */
+static bool is_clock(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
+						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
+static int open_counter(const struct pmutab_counters *set, struct pmutab__counter *counter,
+			pid_t pid, const struct pmutab__counter *leader)
+{
+	union pmutab__attr attr = counter->target.attr;
+	struct perf_event_attr *fields = &attr.fields;
+	bool follows_task = !pmutab__pmu_is_machine_wide(counter->target.pmu);
+	bool may_narrow = follows_task && !fields->exclude_user && !fields->exclude_kernel &&
+			  !is_all_in_kernel(fields);
+	int err, refusal = 0;
+
+	fields->read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+	fields->inherit = follows_task;
+	fields->disabled = fields->enable_on_exec = follows_task && !leader && !set->start_at_once;
+	if (leader)
+		fields->pinned = fields->exclusive = 0;
+
+	while ((err = open_on_cpus(counter, attr, follows_task ? pid : -1, leader))) {
+		if ((err == -EACCES || err == -EPERM) && may_narrow && !refusal) {
+			refusal = err;
+			fields->exclude_kernel = fields->exclude_hv = 1;
+		} else if (err == -EOPNOTSUPP && !fields->exclude_guest && !fields->exclude_host) {
+			/* Apple's PMU cannot count guests, and wants to be told so. */
+			fields->exclude_guest = 1;
+		} else {
+			/* A PMU that cannot leave the kernel out is as good as forbidden. */
+			return refusal && err == -EINVAL && !counter->target.pmu->is_core ? refusal
+											  : err;
+		}
+	}
+	counter->user_only = refusal && !is_clock(fields);
+	return 0;
+}
+
+static void explain_refusal(const struct pmutab_counters *set, struct pmutab__counter *counter)
+{
+	const struct pmutab__pmu *pmu = counter->target.pmu;
+	long long level = pmutab__kernel_setting(set, "perf_event_paranoid", 2);
+	int needed = counter->target.attr.fields.exclude_kernel || pmu->is_core ? 2 : 1;
+
+	if (pmutab__pmu_is_machine_wide(pmu))
+		needed = 0;
+	else if (counter->target.attr.fields.exclude_user)
+		needed = 1;
+	if (level > needed)
+		pmutab__set_outcome(
+			&counter->outcome, PMUTAB_RESULT_FORBIDDEN,
+			"it needs CAP_PERFMON, or kernel.perf_event_paranoid at %d or less, not %lld",
+			needed, level);
+	else
+		pmutab__set_outcome(
+			&counter->outcome, PMUTAB_RESULT_FORBIDDEN,
+			"perf_event_open() is denied, as by a container's seccomp filter or a security module");
+}
+
+static void explain(const struct pmutab_counters *set, struct pmutab__counter *counter, int err)
+{
+	const enum pmutab_result_status unsupported = PMUTAB_RESULT_UNSUPPORTED;
+	const struct pmutab__pmu *pmu = counter->target.pmu;
+	struct pmutab__outcome *outcome = &counter->outcome;
+
+	if (pmu->is_absent) {
+		pmutab__set_outcome(outcome, unsupported, NO_CORE_PMU);
+	} else if (err == -EACCES || err == -EPERM) {
+		explain_refusal(set, counter);
+	} else if (err == -ENOSYS) {
+		pmutab__set_outcome(outcome, unsupported, "the kernel has no perf_event_open()");
+	} else if (err == -ENOENT || err == -EOPNOTSUPP || err == -ENODEV) {
+		pmutab__set_outcome(outcome, unsupported, "PMU '%s' cannot count it", pmu->name);
+	} else if (err == -EMFILE || err == -ENFILE) {
+		pmutab__set_outcome(outcome, PMUTAB_RESULT_NOT_COUNTED,
+				    "too many files are open; see 'ulimit -n'");
+	} else if (err == -EBUSY) {
+		pmutab__set_outcome(outcome, PMUTAB_RESULT_NOT_COUNTED,
+				    "another program holds PMU '%s' for itself", pmu->name);
+	} else {
+		errno = -err;
+		pmutab__set_outcome(outcome, unsupported, "PMU '%s' refused it: %m", pmu->name);
+	}
+}
+
+struct opening {
+	struct pmutab_counters *set;
+	pid_t pid;
+	bool is_broken_up;
+	const struct pmutab__counter *leader;
+};
+
+/* Returns -ENOSPC if the group should be broken up, -ESRCH or -ENOMEM; else 0, opened or not. */
+static int open_member(struct opening *opening, struct pmutab__counter *counter)
+{
+	const struct pmutab__counter *leader = opening->leader;
+	int err;
+
+	if (opening->is_broken_up && !counter->needs_slots)
+		leader = NULL;
+	err = open_counter(opening->set, counter, opening->pid, leader);
+	if (err == -ESRCH || err == -ENOMEM)
+		return err;
+	if (!err) {
+		opening->leader = opening->leader ?: counter;
+		pmutab__set_outcome(&counter->outcome, PMUTAB_RESULT_NOT_COUNTED,
+				    "it has not been read");
+		return 0;
+	}
+	if (!leader || counter->needs_slots ||
+	    open_counter(opening->set, counter, opening->pid, NULL)) {
+		explain(opening->set, counter, err);
+		return 0;
+	}
+
+	/* It opens alone, so the group is too much for the PMU. */
+	pmutab__close_counter(counter);
+	pmutab__set_outcome(
+		&counter->outcome, PMUTAB_RESULT_NOT_COUNTED,
+		"PMU '%s' has no room for it in its group; split the group, or add ':W'",
+		counter->target.pmu->name);
+	return counter->is_weak ? -ENOSPC : 0;
+}
+
+static int open_members(struct opening *opening, size_t group)
+{
+	struct pmutab_counters *set = opening->set;
+	int err = 0;
+
+	for (int slots = 1; slots >= 0; slots--) {
+		for (size_t i = group; !err && i < set->nr_counters; i++) {
+			struct pmutab__counter *counter = &set->counters[i];
+
+			if (counter->group == group && counter->same_as == NO_COUNTER &&
+			    counter->is_slots == slots)
+				err = open_member(opening, counter);
+		}
+	}
+	return err;
+}
+
+static int open_group(struct pmutab_counters *set, size_t group, pid_t pid)
+{
+	struct opening opening = { .set = set, .pid = pid };
+	int err = open_members(&opening, group);
+
+	if (err != -ENOSPC)
+		return err;
+	/* All of it, not just the surplus: a group that fills the PMU starves beside a watchdog. */
+	for (size_t i = set->nr_counters; i-- > group;) {
+		if (set->counters[i].group == group)
+			pmutab__close_counter(&set->counters[i]);
+	}
+	opening = (struct opening){ .set = set, .pid = pid, .is_broken_up = true };
+	return open_members(&opening, group);
+}
+
+static void close_all(struct pmutab_counters *set)
+{
+	set->is_attached = false;
+	for (size_t i = set->nr_counters; i--;) {
+		pmutab__close_counter(&set->counters[i]);
+		pmutab__set_outcome(&set->counters[i].outcome, PMUTAB_RESULT_NOT_COUNTED,
+				    "it has not been read");
+	}
+}
+
+int pmutab_counters_attach(struct pmutab_counters *set, pid_t pid, struct pmutab_error *error)
+{
+	int err = pid < 0 ? -ESRCH : 0;
+
+	close_all(set);
+	for (size_t i = 0; !err && i < set->nr_counters; i++) {
+		if (set->counters[i].group == i && set->counters[i].target.origin == ORIGIN_KERNEL)
+			err = open_group(set, i, pid);
+	}
+	if (err) {
+		close_all(set);
+		pmutab__update_results(set, NULL);
+		return pmutab__fail_errno(error, err, "cannot count in process %d", (int)pid);
+	}
+	set->is_attached = true;
+	return pmutab__update_results(set, error);
+}
