@@ -217,12 +217,23 @@ static void print_totals(struct page *page)
 	pmutab_cpuset_release(&cpus);
 }
 
+/* Whether any node is nearer to some than to others. */
+static bool distances_differ(const struct pmutab_topology *topology, unsigned int count)
+{
+	for (unsigned int from = 0; from < count; from++)
+		for (unsigned int to = 0; to < count; to++)
+			if (from != to && pmutab_topology_distance(topology, from, to) !=
+						  pmutab_topology_distance(topology, 0, 1))
+				return true;
+	return false;
+}
+
 static void print_distances(const struct page *page)
 {
 	unsigned int count = pmutab_topology_count(page->topology, PMUTAB_NODE);
 	FILE *out = page->out;
 
-	if (count < 2 || count > DISTANCE_LIMIT)
+	if (count > DISTANCE_LIMIT || !distances_differ(page->topology, count))
 		return;
 	fprintf(out, "\n%sdistance", styled(out, STYLE_DIM));
 	for (unsigned int to = 0; to < count; to++)

@@ -6,14 +6,14 @@
 #include <pmutab/tables.h>
 #include <stdlib.h>
 
-void pmutab__note_cpus(struct survey *survey, const struct pmutab_cpuset *cpus, const char *what)
+void pmutab__note_set(struct survey *survey, const char *noun, const struct pmutab_cpuset *set, const char *what)
 {
-	unsigned int count = pmutab_cpuset_count(cpus);
+	unsigned int count = pmutab_cpuset_count(set);
 	char list[64];
 
 	if (count)
-		pmutab__draft_note(&survey->draft, "CPU%s %s: %s", count > 1 ? "s" : "",
-				   pmutab__cpuset_brief(cpus, list, sizeof(list)), what);
+		pmutab__draft_note(&survey->draft, "%s%s %s: %s", noun, count > 1 ? "s" : "",
+				   pmutab__cpuset_brief(set, list, sizeof(list)), what);
 }
 
 /* Returns a note if the kernel's own list could not be used. */

@@ -44,7 +44,7 @@ static void note_unplaced(struct survey *survey, enum pmutab_level level, const 
 	for (uint32_t i = 0; i < survey->draft.nr_cpus; i++)
 		if (!is_placed(&survey->draft.cpus[i], level))
 			checked(survey, pmutab_cpuset_add(&survey->set, survey->draft.cpus[i].id));
-	pmutab__note_cpus(survey, &survey->set, what);
+	pmutab__note_set(survey, "CPU", &survey->set, what);
 }
 
 static void read_siblings(struct survey *survey, enum pmutab_level level,
@@ -177,7 +177,7 @@ void pmutab__survey_groups(struct survey *survey)
 		      survey->draft.llc_level ? "no cache of the last level in sysfs"
 					      : "no caches in sysfs");
 
-	pmutab__note_cpus(survey, &overlapping,
+	pmutab__note_set(survey, "CPU", &overlapping,
 			  "sibling or cache masks contradict a lower CPU's, which is believed");
 	pmutab_cpuset_release(&overlapping);
 }

@@ -178,7 +178,7 @@ static void choose_mhz(struct survey *survey, struct candidate *candidate, bool 
 	    use_mhz(kind, candidate->facts.nominal_mhz, "table") ||
 	    use_mhz(kind, is_only_kind ? survey->rated_mhz : 0, "cpuinfo"))
 		return;
-	pmutab__note_cpus(survey, &candidate->cpus,
+	pmutab__note_set(survey, "CPU", &candidate->cpus,
 			  "no fixed frequency in sysfs, proc/cpuinfo or the tables");
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* NUMA nodes and the distances between them. */
-#include "tools/lib/base/cpuset.h"
 #include "tools/lib/topology/survey.h"
 
 #include <stdlib.h>
@@ -28,7 +27,6 @@ static void read_nodes(struct survey *survey, struct pmutab__sysfs *nodes,
 {
 	struct pmutab_cpuset overlapping = PMUTAB_CPUSET_INIT;
 	struct pmutab_cpuset *cpus = &survey->set;
-	char list[64];
 	int id;
 
 	pmutab_cpuset_for_each(id, listed) {
@@ -46,10 +44,7 @@ static void read_nodes(struct survey *survey, struct pmutab__sysfs *nodes,
 		}
 		pmutab_cpuset_subtract(homeless, cpus);
 	}
-	if (!pmutab_cpuset_is_empty(&overlapping))
-		pmutab__draft_note(&survey->draft,
-				   "node list %s claims CPUs of a lower node, which keeps them",
-				   pmutab__cpuset_brief(&overlapping, list, sizeof(list)));
+	pmutab__note_set(survey, "node", &overlapping, "CPUs that a lower node also claims are left to that one");
 	pmutab_cpuset_release(&overlapping);
 }
 
@@ -93,7 +88,6 @@ static void read_all_distances(struct survey *survey, struct pmutab__sysfs *node
 {
 	struct pmutab_cpuset *unknown = &survey->set;
 	unsigned int from = 0;
-	char list[64];
 	int id;
 
 	pmutab_cpuset_clear(unknown);
@@ -103,11 +97,7 @@ static void read_all_distances(struct survey *survey, struct pmutab__sysfs *node
 			checked(survey, pmutab_cpuset_add(unknown, id));
 		from++;
 	}
-	if (!pmutab_cpuset_is_empty(unknown))
-		pmutab__draft_note(
-			&survey->draft,
-			"node list %s has no usable distances: other nodes count as 20 away",
-			pmutab__cpuset_brief(unknown, list, sizeof(list)));
+	pmutab__note_set(survey, "node", unknown, "no usable distances; all others count as 20 away");
 }
 
 void pmutab__survey_nodes(struct survey *survey)
@@ -124,7 +114,7 @@ void pmutab__survey_nodes(struct survey *survey)
 	} else {
 		checked(survey, pmutab_cpuset_copy(&homeless, &draft->online));
 		read_nodes(survey, &nodes, &listed, &homeless);
-		pmutab__note_cpus(survey, &homeless, "on no NUMA node; allocated last");
+		pmutab__note_set(survey, "CPU", &homeless, "on no NUMA node; allocated last");
 		if (draft->nr_groups[PMUTAB_NODE] > 1)
 			read_all_distances(survey, &nodes, &listed);
 	}

@@ -55,8 +55,8 @@ void pmutab__cluster_batches(struct batch *batches, uint32_t count);
 /* Orders and names the kinds, and adds them to the draft. */
 void pmutab__describe_kinds(struct survey *survey, const struct batch *batches, uint32_t count);
 
-/* Unless @cpus is empty, notes "CPUs 2-3: " and @what. */
-void pmutab__note_cpus(struct survey *survey, const struct pmutab_cpuset *cpus, const char *what);
+/* Unless @set is empty, makes a note such as "CPUs 2-3: " and @what. */
+void pmutab__note_set(struct survey *survey, const char *noun, const struct pmutab_cpuset *set, const char *what);
 
 /* Remembers if a call on a set ran out of memory, and passes its result on. */
 static inline int checked(struct survey *survey, int err)
