@@ -44,6 +44,9 @@ LINK = $(CC) $(sanitizers) $(CFLAGS) $(LDFLAGS)
 ifeq ($(V),1)
 Q :=
 step = mkdir -p $(@D) &&
+else ifneq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
+Q := @
+step = @mkdir -p $(@D) &&
 else
 Q := @
 step = @mkdir -p $(@D) && printf '  %-8s%s\n' '$(1)' '$@' &&
