@@ -24,6 +24,7 @@ static const char help[] =
 	"\n"
 	"  --target T    auto (by the tree's pmu-events.h), native, perf-7.3, perf-6.12, perf-6.1\n"
 	"  --pack        compress the text; it is unpacked as it is asked for\n"
+	"  --base DIR    native only: add all of a second tree, for what the first one lacks\n"
 	"  --depfile F   write make rules for the files and folders that were read\n"
 	"  --verify      write nothing; exit 1 if OUT is not what would be written\n"
 	"  --stats       print counts and times on standard error\n"
@@ -37,7 +38,7 @@ static const char help[] =
 struct options {
 	struct tree_request request;
 	const struct target *target; /* NULL for auto */
-	const char *out, *strings, *depfile;
+	const char *out, *strings, *depfile, *base;
 	unsigned int jobs;
 	bool pack, verify, stats;
 };
@@ -64,6 +65,7 @@ static void parse_options(struct options *options, int argc, char **argv)
 	static const struct option known[] = {
 		{ "target", required_argument, NULL, 't' },
 		{ "depfile", required_argument, NULL, 'd' },
+		{ "base", required_argument, NULL, 'b' },
 		{ "jobs", required_argument, NULL, 'j' },
 		{ "pack", no_argument, NULL, 'p' },
 		{ "verify", no_argument, NULL, 'v' },
@@ -82,6 +84,9 @@ static void parse_options(struct options *options, int argc, char **argv)
 			break;
 		case 'd':
 			options->depfile = optarg;
+			break;
+		case 'b':
+			options->base = optarg;
 			break;
 		case 'j':
 			options->jobs = pool_parse_jobs(optarg);
@@ -190,19 +195,26 @@ enum status command_generate(int argc, char **argv)
 	if (!options.target)
 		return diags_report(&diags);
 
+	if (options.base && !options.target->prepare)
+		usage_error("", "--base needs --target native");
+
 	options.request.era = options.target->era;
 	tree_load(&tree, &options.request);
 	if (header)
 		*array_push(&tree.inputs) = header;
+	request = (struct emit_request){ options.target, &tree, options.pack, options.base, NULL };
+	if (options.target->prepare)
+		options.target->prepare(&request);
 	status = diags_report(&tree.diags);
 
-	request = (struct emit_request){ options.target, &tree, options.pack };
 	if (status == STATUS_OK && options.verify)
 		status = verify(&options, &request);
 	else if (status == STATUS_OK)
 		write_outputs(&options, &request);
 	if (options.stats)
 		print_stats(&request, now_ms() - started);
+	if (options.target->release)
+		options.target->release(&request);
 	tree_free(&tree);
 	return status;
 }

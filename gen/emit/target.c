@@ -5,11 +5,14 @@
 
 #include "gen/emit/header.h"
 #include "gen/emit/perf.h"
+#include "gen/native/native.h"
 
 const struct target targets[] = {
-	{ "perf-7.3", ERA_7_3, "templates/perf/perf-7.3.c", emit_perf },
-	{ "perf-6.12", ERA_6_12, "templates/perf/perf-6.12.c", emit_perf },
-	{ "perf-6.1", ERA_6_1, "templates/perf/perf-6.1.c", emit_perf },
+	{ "perf-7.3", ERA_7_3, "templates/perf/perf-7.3.c", .emit = emit_perf },
+	{ "perf-6.12", ERA_6_12, "templates/perf/perf-6.12.c", .emit = emit_perf },
+	{ "perf-6.1", ERA_6_1, "templates/perf/perf-6.1.c", .emit = emit_perf },
+	{ "native", ERA_7_3, "templates/native/tables.c", native_emit, native_prepare,
+	  native_release },
 	{ 0 },
 };
 

@@ -12,6 +12,8 @@ struct emit_request {
 	const struct target *target;
 	struct tree *tree; /* without errors */
 	bool pack;
+	const char *base; /* the folder of a second tree, or NULL */
+	void *prepared; /* the target's own */
 };
 
 struct target {
@@ -19,6 +21,10 @@ struct target {
 	enum era era;
 	const char *template;
 	void (*emit)(const struct emit_request *request, struct output *output);
+
+	/* Both or neither. The first gets the tree with its errors, and may add to them. */
+	void (*prepare)(struct emit_request *request);
+	void (*release)(struct emit_request *request);
 };
 
 extern const struct target targets[];

@@ -7,11 +7,12 @@
  *
  *   words    the header, then each machine's topology; in the target's byte order
  *   records  numbers, each 7 bits a byte from the lowest, the top bit saying that more follow
- *   text     strings, each with its terminator
+ *   text     strings, each with its terminator; or blocks of them, packed as unpack.h says
  *
- * A record is a fixed run of numbers, named by one of the enums below. A number that refers to a
- * record or string is its offset in that part, and equal records and strings are stored once.
- * Offset 0 is a record of zeros, which is also the empty list, and the empty string.
+ * A record is a fixed run of numbers, named by one of the enums below, and is referred to by its
+ * offset. A string is referred to by twice its offset, plus 1 if it is in the text: the few that
+ * must be read without unpacking lie among the records. Equal records and strings are stored once.
+ * 0 refers to a record of zeros, which is also the empty list, and to the empty string.
  */
 #ifndef PMUTAB_BASE_TABLES_LAYOUT_H
 #define PMUTAB_BASE_TABLES_LAYOUT_H
@@ -31,10 +32,8 @@ struct pmutab_tables {
 
 	uint32_t records; /* in bytes from the start of this struct */
 	uint32_t text;
-	uint32_t text_size; /* when unpacked */
-	uint32_t plain_size; /* so much of the text is stored as it is; the rest is packed */
-	uint32_t blocks; /* list of BLOCK records, by rising offset */
-	uint32_t checksum; /* of the text, to tell one set of packed tables from another */
+	uint32_t blocks; /* a list of records, by block number; empty unless the text is packed */
+	uint32_t checksum; /* of the packed text, to tell one set of tables from another */
 
 	uint32_t rows; /* lists of records */
 	uint32_t cores;
@@ -190,12 +189,10 @@ enum {
 	MACHINE_FIELDS
 };
 
-/* SIZE bytes of text from offset START on, which are PACKED_SIZE bytes at offset PACKED. */
+/* START is in the packed text. SIZE is when unpacked, and 0 where one long string runs on. */
 enum {
 	BLOCK_START,
 	BLOCK_SIZE,
-	BLOCK_PACKED,
-	BLOCK_PACKED_SIZE,
 	BLOCK_FIELDS
 };
 
@@ -230,13 +227,20 @@ static inline int compare_folded(const char *a, const char *b)
 	return fold_case(*a) - fold_case(*b);
 }
 
-/* Where probing for @name starts among @slots: FNV-1a of the folded name. */
+/* FNV-1a. */
+#define HASH_START 2166136261U
+static inline uint32_t hash_byte(uint32_t hash, unsigned char byte)
+{
+	return (hash ^ byte) * 16777619U;
+}
+
+/* Where probing for @name starts among @slots. */
 static inline uint32_t first_slot(const char *name, uint32_t slots)
 {
-	uint32_t hash = 2166136261U;
+	uint32_t hash = HASH_START;
 
 	for (; *name; name++)
-		hash = (hash ^ fold_case(*name)) * 16777619U;
+		hash = hash_byte(hash, fold_case(*name));
 	return hash % slots;
 }
 

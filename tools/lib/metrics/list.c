@@ -77,9 +77,9 @@ const char *pmutab_metric_group_description(const struct pmutab_catalog *catalog
 		struct pmutab__record record =
 			pmutab__record(image, pmutab__list_get(&found, i), GROUP_FIELDS);
 
-		if (!description ||
-		    !strcmp(pmutab__field(catalog, &record, GROUP_NAME), group ?: ""))
-			description = pmutab__field(catalog, &record, GROUP_DESCRIPTION);
+		if (!strcmp(pmutab__field(catalog, &record, GROUP_NAME), group ?: ""))
+			return pmutab__field(catalog, &record, GROUP_DESCRIPTION);
+		description = description ?: pmutab__field(catalog, &record, GROUP_DESCRIPTION);
 	}
 	return description;
 }

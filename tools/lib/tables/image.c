@@ -14,18 +14,6 @@ int pmutab_tables_check(const struct pmutab_tables *tables, struct pmutab_error 
 	return 0;
 }
 
-int pmutab__image_open(struct pmutab__image *image, const struct pmutab_tables *tables,
-		       struct pmutab_error *error)
-{
-	*image = (struct pmutab__image){ .tables = tables };
-	return pmutab_tables_check(tables, error);
-}
-
-const char *pmutab__string(const struct pmutab__image *image, uint32_t offset)
-{
-	return (const char *)image->tables + image->tables->text + offset;
-}
-
 const unsigned char *pmutab__numbers(const struct pmutab__image *image, uint32_t offset)
 {
 	return (const unsigned char *)image->tables + image->tables->records + offset;

@@ -30,7 +30,7 @@ int pmutab__image_open(struct pmutab__image *image, const struct pmutab_tables *
 		       struct pmutab_error *error);
 
 /* The only way to a string. */
-const char *pmutab__string(const struct pmutab__image *image, uint32_t offset);
+const char *pmutab__string(const struct pmutab__image *image, uint32_t reference);
 
 /* For records of no fixed length: where one starts, and the next number of it. */
 const unsigned char *pmutab__numbers(const struct pmutab__image *image, uint32_t offset);

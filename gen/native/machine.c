@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* From a machine file, as "pmutab topo --json" writes it, to the block that the allocator reads. */
+#include <stdio.h>
+
+#include "gen/base/fatal.h"
+#include "gen/native/document.h"
+#include "gen/native/topology.h"
+#include "tools/lib/base/topology-draft.h"
+
+/* Eight times what Linux can be built for. Each group costs a pass over a set of this size. */
+#define MOST_CPUS 65536
+#define LONGEST_NOTE 1000
+
+struct describer {
+	struct pmutab__draft draft;
+	struct pmutab_cpuset cpus; /* the last list that was read */
+};
+
+static void must(int err)
+{
+	if (err == -ENOMEM)
+		fatal("out of memory");
+}
+
+static bool read_list(const struct spot *spot, struct pmutab_cpuset *set)
+{
+	const char *list = spot_string(spot, SIZE_MAX);
+	struct pmutab_error error;
+	int err = list ? pmutab_cpuset_parse(set, list, &error) : 0;
+
+	must(err);
+	if (err)
+		spot_error(spot, "is not a list such as 0-3,8: %s",
+			   diag_quote(error.message, strlen(error.message)));
+	else if (list && pmutab_cpuset_last(set) >= MOST_CPUS)
+		spot_error(spot, "goes past the limit of %d", MOST_CPUS - 1);
+	return list && !err && pmutab_cpuset_last(set) < MOST_CPUS;
+}
+
+/* Reads into describer->cpus a list that must be given, of online CPUs only. */
+static bool read_members(struct describer *describer, const struct spot *spot, bool may_be_empty)
+{
+	int cpu;
+
+	if (!spot_require(spot) || !read_list(spot, &describer->cpus))
+		return false;
+	pmutab_cpuset_for_each(cpu, &describer->cpus) {
+		if (!pmutab_cpuset_has(&describer->draft.online, cpu)) {
+			spot_error(spot, "has CPU %d, which is not in \"online\"", cpu);
+			return false;
+		}
+	}
+	if (may_be_empty || !pmutab_cpuset_is_empty(&describer->cpus))
+		return true;
+	spot_error(spot, "has no CPUs");
+	return false;
+}
+
+static void check_added(const struct spot *spot, int err)
+{
+	must(err);
+	if (err == -EEXIST)
+		spot_error(spot, "has a CPU that an earlier one has too");
+	else if (err)
+		spot_error(spot, "is there twice, or is past the limit of %d nodes",
+			   PMUTAB__NODE_LIMIT);
+}
+
+static void read_groups(struct describer *describer, const struct spot *root, const char *key,
+			enum pmutab_level level)
+{
+	struct spot groups = spot_member(root, key);
+	size_t count = spot_length(&groups);
+
+	for (size_t i = 0; i < count; i++) {
+		struct spot group = spot_item(&groups, i);
+
+		if (read_members(describer, &group, false))
+			check_added(&group, pmutab__draft_group(&describer->draft, level,
+								&describer->cpus));
+	}
+}
+
+static bool read_node_id(const struct spot *node, unsigned int *id)
+{
+	size_t digits = strspn(node->key, "0123456789");
+	bool valid = digits && digits <= 5 && !node->key[digits];
+
+	*id = valid ? strtoul(node->key, NULL, 10) : 0;
+	if (!valid)
+		spot_error(node, "is not the number of a node");
+	return valid;
+}
+
+static void read_nodes(struct describer *describer, const struct spot *nodes)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(nodes->value, key, value) {
+		struct spot node = spot_member(nodes, key);
+		unsigned int id;
+
+		if (read_node_id(&node, &id) && read_members(describer, &node, true))
+			check_added(&node,
+				    pmutab__draft_node(&describer->draft, id, &describer->cpus));
+	}
+}
+
+static void read_distance_row(struct pmutab__draft *draft, const struct spot *row, unsigned int id)
+{
+	unsigned int count = pmutab_cpuset_count(&draft->nodes), from = 0;
+	int node;
+
+	if (!pmutab_cpuset_has(&draft->nodes, id)) {
+		spot_error(row, "is not a node of \"numa_nodes\"");
+		return;
+	}
+	if (json_array_size(row->value) != count) {
+		spot_error(row, "must be an array of %u distances, one for each node", count);
+		return;
+	}
+	pmutab_cpuset_for_each(node, &draft->nodes)
+		from += (unsigned int)node < id;
+	for (unsigned int to = 0; to < count; to++) {
+		struct spot distance = spot_item(row, to);
+
+		must(pmutab__draft_distance(draft, from, to, spot_number(&distance, UINT16_MAX)));
+	}
+}
+
+static void read_distances(struct pmutab__draft *draft, const struct spot *rows)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(rows->value, key, value) {
+		struct spot row = spot_member(rows, key);
+		unsigned int id;
+
+		if (read_node_id(&row, &id))
+			read_distance_row(draft, &row, id);
+	}
+}
+
+/* Leaves the field as it is if the member is absent. */
+static void copy_string(const struct spot *object, const char *key, char *field, size_t size)
+{
+	struct spot member = spot_member(object, key);
+	const char *text = spot_string(&member, size - 1);
+
+	if (text)
+		memcpy(memset(field, 0, size), text, strlen(text));
+}
+
+static uint32_t member_number(const struct spot *object, const char *key, uint32_t largest)
+{
+	struct spot member = spot_member(object, key);
+
+	return spot_number(&member, largest);
+}
+
+static void read_kind(struct describer *describer, const struct spot *spot)
+{
+	/* So that the sum over all CPUs fits in 32 bits. */
+	const uint32_t fastest = UINT32_MAX / MOST_CPUS;
+	struct spot name = spot_member(spot, "name"), cpus = spot_member(spot, "cpus");
+	struct pmutab_kind kind = { 0 };
+
+	spot_allow(spot, "name cpus cores core_name pmu mhz mhz_source base_mhz max_mhz capacity");
+	spot_require(&name);
+	kind.mhz = member_number(spot, "mhz", fastest);
+	kind.base_mhz = member_number(spot, "base_mhz", fastest);
+	kind.max_mhz = member_number(spot, "max_mhz", fastest);
+	kind.capacity = member_number(spot, "capacity", UINT32_MAX);
+	snprintf(kind.mhz_source, sizeof(kind.mhz_source), "%s",
+		 kind.mhz ? "machine file" : "unknown");
+	copy_string(spot, "name", kind.name, sizeof(kind.name));
+	copy_string(spot, "core_name", kind.core_name, sizeof(kind.core_name));
+	copy_string(spot, "pmu", kind.pmu, sizeof(kind.pmu));
+	copy_string(spot, "mhz_source", kind.mhz_source, sizeof(kind.mhz_source));
+	if (read_members(describer, &cpus, false))
+		check_added(spot, pmutab__draft_kind(&describer->draft, &kind, &describer->cpus));
+}
+
+static void read_kinds(struct describer *describer, const struct spot *root)
+{
+	struct spot kinds = spot_member(root, "kinds");
+	size_t count = spot_length(&kinds);
+
+	for (size_t i = 0; i < count; i++) {
+		struct spot kind = spot_item(&kinds, i);
+
+		if (spot_require(&kind) && spot_is_object(&kind))
+			read_kind(describer, &kind);
+	}
+}
+
+static void read_remarks(struct pmutab__draft *draft, const struct spot *root)
+{
+	struct spot fingerprint = spot_member(root, "fingerprint"),
+		    notes = spot_member(root, "notes");
+	size_t count = spot_length(&notes);
+
+	if (spot_is_object(&fingerprint)) {
+		copy_string(&fingerprint, "architecture", draft->architecture,
+			    sizeof(draft->architecture));
+		copy_string(&fingerprint, "model", draft->model, sizeof(draft->model));
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct spot note = spot_item(&notes, i);
+		const char *text = spot_string(&note, LONGEST_NOTE);
+
+		if (text)
+			pmutab__draft_note(draft, "%s", text);
+	}
+}
+
+static void describe(struct describer *describer, const struct spot *root)
+{
+	struct spot allowed = spot_member(root, "allowed_cpus"),
+		    isolated = spot_member(root, "isolated");
+	struct spot nodes = spot_member(root, "numa_nodes"),
+		    distances = spot_member(root, "distances");
+	struct spot allowed_nodes = spot_member(root, "allowed_nodes");
+	struct pmutab__draft *draft = &describer->draft;
+
+	if (allowed.value && read_members(describer, &allowed, true))
+		must(pmutab_cpuset_copy(&draft->allowed, &describer->cpus));
+	if (isolated.value && read_members(describer, &isolated, true))
+		must(pmutab_cpuset_copy(&draft->isolated, &describer->cpus));
+	read_groups(describer, root, "cores", PMUTAB_CORE);
+	read_groups(describer, root, "llcs", PMUTAB_LLC);
+	read_groups(describer, root, "packages", PMUTAB_PACKAGE);
+	draft->llc_level = member_number(root, "llc_level", 9);
+	if (spot_is_object(&nodes))
+		read_nodes(describer, &nodes);
+	if (spot_is_object(&distances) && !root->document->errors)
+		read_distances(draft, &distances);
+	read_list(&allowed_nodes, &draft->allowed_nodes);
+	read_kinds(describer, root);
+	read_remarks(draft, root);
+}
+
+static const struct pmutab_topology *read_document(struct document *document)
+{
+	struct spot root = spot_root(document), online = spot_member(&root, "online");
+	struct pmutab_topology *block, *stored = NULL;
+	struct describer describer = { 0 };
+
+	spot_allow(&root, "version online allowed_cpus allowed_nodes isolated packages numa_nodes "
+			  "distances llc_level llcs cores kinds fingerprint notes");
+	if (spot_require(&online) && read_list(&online, &describer.cpus)) {
+		int err = pmutab__draft_init(&describer.draft, &describer.cpus);
+
+		must(err);
+		if (err)
+			spot_error(&online, "has no CPUs");
+		else
+			describe(&describer, &root);
+	}
+	if (!document->errors) {
+		block = pmutab__draft_finish(&describer.draft);
+		if (!block)
+			fatal("out of memory");
+		stored = store_copy(block, block->size);
+		free(block);
+	}
+	pmutab__draft_release(&describer.draft);
+	pmutab_cpuset_release(&describer.cpus);
+	return stored;
+}
+
+const struct pmutab_topology *machine_read(const struct source *source, struct diags *diags)
+{
+	const struct pmutab_topology *topology = NULL;
+	struct document document;
+
+	if (document_open(&document, source, "version", PMUTAB__MACHINE_VERSION, diags))
+		topology = read_document(&document);
+	document_close(&document);
+	return topology;
+}

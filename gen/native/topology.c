@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Finding the topology files, and reading the facts about cores. */
+#include "gen/native/topology.h"
+
+#include <errno.h>
+#include <regex.h>
+#include <unistd.h>
+
+#include "gen/base/bytes.h"
+#include "gen/native/document.h"
+#include "gen/os/files.h"
+#include "tools/lib/base/pattern.h"
+
+#define LONGEST_PATTERN 255
+#define FASTEST_MHZ 100000
+#define MEMBER_SIZE(type, member) sizeof(((type *)0)->member)
+
+/* Each string must fit where the library will put it. */
+static const char *stored_string(const struct spot *object, const char *key, size_t room)
+{
+	struct spot member = spot_member(object, key);
+	const char *text = spot_string(&member, room - 1);
+
+	return text && *text ? store_copy(text, strlen(text)) : NULL;
+}
+
+static bool is_pattern(const char *arch, const char *pattern)
+{
+	regex_t compiled;
+
+	if (!strcmp(arch, "arm64"))
+		return !strncmp(pattern, "0x", 2) && pattern[2] && strlen(pattern) <= 18 &&
+		       !pattern[2 + strspn(pattern + 2, "0123456789abcdefABCDEF")];
+	if (pmutab__pattern_match_quickly(pattern, "") != PATTERN_DECLINED)
+		return true;
+	/* regcomp() can take gigabytes for counts within counts, and no id needs them. */
+	if (strchr(pattern, '{') || regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB))
+		return false;
+	regfree(&compiled);
+	return true;
+}
+
+static void read_core(struct topology_files *files, const struct spot *row, const char *arch)
+{
+	struct spot id = spot_member(row, "CpuId"), name = spot_member(row, "Core");
+	struct spot kind = spot_member(row, "Kind"), mhz = spot_member(row, "NominalMHz");
+	struct core_facts core = { .arch = arch };
+
+	spot_allow(row, "CpuId Processor Core Kind Pmu NominalMHz");
+	spot_require(&id);
+	spot_require(&name);
+	core.pattern = stored_string(row, "CpuId", LONGEST_PATTERN + 1);
+	core.processor =
+		stored_string(row, "Processor", MEMBER_SIZE(struct pmutab_fingerprint, model));
+	core.name = stored_string(row, "Core", MEMBER_SIZE(struct pmutab_kind, core_name));
+	core.kind = stored_string(row, "Kind", MEMBER_SIZE(struct pmutab_kind, name));
+	core.pmu = stored_string(row, "Pmu", MEMBER_SIZE(struct pmutab_kind, pmu));
+	core.mhz = spot_number(&mhz, FASTEST_MHZ);
+
+	if (core.pattern ? !is_pattern(arch, core.pattern)
+			 : json_is_string(id.value) && !json_string_length(id.value))
+		spot_error(&id, "must be %s",
+			   strcmp(arch, "arm64") ? "a POSIX extended pattern, as in mapfile.csv"
+						 : "a MIDR such as 0x00000000410fd0c0");
+	if (core.kind && strcmp(core.kind, "performance") && strcmp(core.kind, "efficiency"))
+		spot_error(&kind, "must be \"performance\" or \"efficiency\"");
+	*array_push(&files->cores) = core;
+}
+
+void core_facts_read(struct topology_files *files, const struct source *source, const char *arch,
+		     struct diags *diags)
+{
+	struct document document;
+
+	if (document_open(&document, source, "Version", CORE_FACTS_VERSION, diags)) {
+		struct spot root = spot_root(&document), rows = spot_member(&root, "Cores");
+		size_t count = spot_require(&rows) ? spot_length(&rows) : 0;
+
+		spot_allow(&root, "Version Cores");
+		for (size_t i = 0; i < count; i++) {
+			struct spot row = spot_item(&rows, i);
+
+			if (spot_require(&row) && spot_is_object(&row))
+				read_core(files, &row, arch);
+		}
+	}
+	document_close(&document);
+}
+
+static const char *path_in(const char *folder, const char *name)
+{
+	char *path = store_alloc(strlen(folder) + strlen(name) + 2);
+
+	stpcpy(stpcpy(stpcpy(path, folder), ends_with(folder, "/") ? "" : "/"), name);
+	return path;
+}
+
+static bool exists(const char *path)
+{
+	return !access(path, F_OK) || errno != ENOENT;
+}
+
+static bool read_input(struct tree *tree, struct source *source, const char *path)
+{
+	*array_push(&tree->inputs) = path;
+	return source_read(source, path, &tree->diags);
+}
+
+static void read_machines(struct topology_files *files, struct tree *tree, struct source *source)
+{
+	const char *folder = path_in(tree->request.folder, "machines");
+	struct folder_listing listing;
+	int error = folder_list(folder, &listing);
+
+	if (!error)
+		*array_push(&tree->inputs) = folder;
+	else if (error != ENOENT && error != ENOTDIR)
+		diag_unreadable(&tree->diags, folder, error);
+	for (size_t i = 0; !error && i < listing.items.count; i++) {
+		const struct folder_item *item = &listing.items.at[i];
+		struct machine machine;
+
+		if (item->is_folder || !ends_with(item->name, ".json") ||
+		    !read_input(tree, source, path_in(folder, item->name)))
+			continue;
+		machine.name = store_copy(item->name, strlen(item->name) - strlen(".json"));
+		machine.topology = machine_read(source, &tree->diags);
+		if (machine.topology)
+			*array_push(&files->machines) = machine;
+	}
+	free(listing.items.at);
+}
+
+void topology_files_read(struct topology_files *files, struct tree *tree)
+{
+	struct source source = { 0 };
+
+	for (size_t i = 0; i < tree->archs.count; i++) {
+		const struct arch *arch = tree->archs.at[i];
+		const char *path = path_in(arch->path, "topology.json");
+
+		if (exists(path) && read_input(tree, &source, path))
+			core_facts_read(files, &source, arch->name, &tree->diags);
+	}
+	read_machines(files, tree, &source);
+	source_free(&source);
+}
+
+void topology_files_free(struct topology_files *files)
+{
+	free(files->cores.at);
+	free(files->machines.at);
+}
+
+void topology_files_check(struct tree *tree)
+{
+	struct topology_files files = { 0 };
+
+	topology_files_read(&files, tree);
+	topology_files_free(&files);
+}
