@@ -110,6 +110,12 @@ int pmutab_lease_check(struct pmutab_lease *lease, struct pmutab_error *error);
  */
 int pmutab_lease_release(struct pmutab_lease *lease, struct pmutab_error *error);
 
+/*
+ * The same without freeing, for a caller that wants to see how the lease ended. All that it is then
+ * good for is pmutab_lease_info(), pmutab_lease_topology() and pmutab_lease_release().
+ */
+int pmutab_lease_finish(struct pmutab_lease *lease, struct pmutab_error *error);
+
 enum pmutab_lease_state {
 	PMUTAB_LEASE_WAITING, /* in the queue; it has no CPUs yet */
 	PMUTAB_LEASE_RUNNING,

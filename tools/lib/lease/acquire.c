@@ -277,13 +277,12 @@ static void withdraw(struct pmutab_lease *lease)
 {
 	const struct pmutab_lease_info *info = &lease->record.info;
 
-	if (lease->record_fd >= 0 && info->holds_cpus && *info->cgroup) {
-		pmutab_lease_release(lease, NULL);
-		return;
+	if (lease->record_fd < 0 || !info->holds_cpus || !*info->cgroup) {
+		if (lease->record_fd >= 0)
+			unlinkat(lease->store.dir, NAME_OF(info->id, LIVE_SUFFIX), 0);
+		pmutab__lease_let_go(lease);
 	}
-	if (lease->record_fd >= 0)
-		unlinkat(lease->store.dir, NAME_OF(info->id, LIVE_SUFFIX), 0);
-	pmutab__lease_free(lease);
+	pmutab_lease_release(lease, NULL);
 }
 
 struct pmutab_lease *pmutab_lease_acquire(const struct pmutab_lease_options *options,

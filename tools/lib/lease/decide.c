@@ -72,23 +72,6 @@ static int find_taken(struct pmutab__decision *decision, const struct pmutab__re
 	return pmutab_cpuset_or(&decision->leased, &decision->busy);
 }
 
-/* No task's affinity has the isolated CPUs to begin with, so for them only the cpuset counts. */
-static int find_permitted(const struct pmutab_lease *lease, bool is_nested,
-			  struct pmutab_cpuset *permitted)
-{
-	SCOPED_CPUSET(isolated);
-	SCOPED_CPUSET(cpuset);
-
-	if (pmutab_topology_set(lease->topology, PMUTAB_ALLOWED, permitted) ||
-	    pmutab_topology_set(lease->topology, PMUTAB_ISOLATED, &isolated))
-		return -ENOMEM;
-	if (is_nested || pmutab_cpuset_is_empty(&isolated))
-		return 0;
-	if (pmutab__hierarchy_permitted(&lease->hierarchy, &cpuset) != -ENOENT)
-		pmutab_cpuset_and(&isolated, &cpuset);
-	return pmutab_cpuset_or(permitted, &isolated);
-}
-
 /* A level that was demanded must be served from what the delegated cgroup has. */
 static void narrow_to_place(const struct pmutab_lease *lease,
 			    const struct pmutab__decision *decision,
@@ -121,7 +104,7 @@ static int make_offer(struct pmutab__decision *decision, struct pmutab_lease *le
 	SET_TEXT(record->info.queue, queue ?: parent ? parent->info.queue : DEFAULT_QUEUE);
 	if (queue || !parent)
 		limits.queue = pmutab__config_queue(&decision->config, record->info.queue);
-	if (find_permitted(lease, parent, &permitted))
+	if (pmutab_topology_set(lease->topology, PMUTAB_ALLOWED, &permitted))
 		return -ENOMEM;
 	narrow_to_place(lease, decision, &permitted);
 	if (find_taken(decision, parent, &permitted) ||

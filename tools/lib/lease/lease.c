@@ -61,36 +61,27 @@ static void close_fd(int *fd)
 	*fd = -1;
 }
 
-void pmutab__lease_free(struct pmutab_lease *lease)
+void pmutab__lease_let_go(struct pmutab_lease *lease)
 {
 	close_fd(&lease->members_fd);
 	close_fd(&lease->job_fd);
 	if (lease->record_fd >= 0)
 		pmutab__store_let_go(lease->record_fd);
+	lease->record_fd = -1;
 	pmutab__place_restore(&lease->place);
-	/* Last, since each change of cgroup above may have overwritten it. */
+	/* Last, since each change of cgroup may have overwritten it. */
 	if (lease->is_entered || lease->place.is_own_scope)
 		pmutab__set_affinity(0, &lease->former_affinity);
-
-	for (char **variable = lease->environment; *variable; variable++)
-		free(*variable);
-	pmutab_cpuset_release(&lease->former_affinity);
-	pmutab_cpuset_release(&lease->read_back);
-	pmutab_topology_free(lease->topology);
-	pmutab__record_release(&lease->record);
-	pmutab__store_close(&lease->store);
-	free(lease);
 }
 
-int pmutab_lease_release(struct pmutab_lease *lease, struct pmutab_error *error)
+int pmutab_lease_finish(struct pmutab_lease *lease, struct pmutab_error *error)
 {
-	struct pmutab_lease_info *info;
+	struct pmutab_lease_info *info = &lease->record.info;
 	struct pmutab_error why;
 	int err;
 
-	if (!lease)
+	if (lease->record_fd < 0)
 		return 0;
-	info = &lease->record.info;
 	if (lease->is_entered)
 		pmutab__leave(lease);
 	close_fd(&lease->job_fd);
@@ -101,11 +92,28 @@ int pmutab_lease_release(struct pmutab_lease *lease, struct pmutab_error *error)
 
 	err = pmutab__settle_open(&lease->store, lease->record_fd, &lease->record,
 				  TEARDOWN_PATIENCE_MS, &why);
-	if (err == -EINPROGRESS)
-		err = 0;
-	else if (err)
-		pmutab__fail(error, err, "lease %s is stuck, with CPUs %s: %s", info->id,
-			     BRIEF(&info->cpus), why.message);
-	pmutab__lease_free(lease);
+	info->holds_cpus = err;
+	pmutab__lease_let_go(lease);
+	if (!err || err == -EINPROGRESS)
+		return 0;
+	return pmutab__fail(error, err, "lease %s is stuck, with CPUs %s: %s", info->id,
+			    BRIEF(&info->cpus), why.message);
+}
+
+int pmutab_lease_release(struct pmutab_lease *lease, struct pmutab_error *error)
+{
+	int err;
+
+	if (!lease)
+		return 0;
+	err = pmutab_lease_finish(lease, error);
+	for (char **variable = lease->environment; *variable; variable++)
+		free(*variable);
+	pmutab_cpuset_release(&lease->former_affinity);
+	pmutab_cpuset_release(&lease->read_back);
+	pmutab_topology_free(lease->topology);
+	pmutab__record_release(&lease->record);
+	pmutab__store_close(&lease->store);
+	free(lease);
 	return err;
 }

@@ -61,6 +61,7 @@ int pmutab__inspect_siblings(const struct pmutab__store *store, const char *fold
 
 /* lease.c */
 
-void pmutab__lease_free(struct pmutab_lease *lease);
+/* Drops its locks and descriptors, and writes nothing. */
+void pmutab__lease_let_go(struct pmutab_lease *lease);
 
 #endif

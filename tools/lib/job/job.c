@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * One run. The child enters the lease and waits at a gate while the meters are attached to it, so
+ * that neither the move nor the set-up is measured.
+ */
+#include "tools/lib/job/job.h"
+#include "tools/lib/process/clock.h"
+#include "tools/lib/process/scoped.h"
+
+#include <pmutab/counters.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	STATUS_NOT_STARTED = 125,
+	STATUS_NOT_EXECUTABLE,
+	STATUS_NOT_FOUND
+};
+
+/* What the child says at the gate. */
+struct arrival {
+	int err;
+	struct rusage used;
+};
+
+static bool is_replaced(const char *variable, const char *const *ours)
+{
+	for (; *ours; ours++)
+		if (!strncmp(variable, *ours, strcspn(*ours, "=") + 1))
+			return true;
+	return false;
+}
+
+static char **make_environment(const char *const *ours)
+{
+	size_t count = 0;
+	char **all;
+
+	while (environ && environ[count])
+		count++;
+	for (const char *const *variable = ours; *variable; variable++)
+		count++;
+	all = calloc(count + 1, sizeof(*all));
+	if (!all)
+		return NULL;
+	count = 0;
+	for (char **variable = environ; variable && *variable; variable++)
+		if (!is_replaced(*variable, ours))
+			all[count++] = *variable;
+	while (*ours)
+		all[count++] = (char *)*ours++;
+	return all;
+}
+
+static int prepare(struct pmutab_job *job, const struct pmutab_job_options *options,
+		   struct pmutab_error *error)
+{
+	const struct pmutab_cpuset *cpus = &job->lease->record.info.cpus;
+	const struct pmutab_topology *topology = job->lease->topology;
+	int err = pmutab__copy_options(&job->options, sizeof(job->options), options, error);
+	SCOPED_CPUSET(isolated);
+
+	if (err)
+		return err;
+	if (!job->options.argv || !job->options.argv[0] ||
+	    (job->options.flags & ~PMUTAB_JOB_SUPERVISE))
+		return pmutab__fail(error, -EINVAL,
+				    "the options lack a command, or have an unknown flag");
+	if (pmutab_cpuset_copy(&job->cores, cpus) ||
+	    pmutab_topology_widen(topology, PMUTAB_CORE, &job->cores) ||
+	    pmutab_topology_set(topology, PMUTAB_ISOLATED, &isolated))
+		return pmutab__no_memory(error);
+	job->needs_balancing =
+		pmutab_cpuset_count(cpus) > 1 && pmutab_cpuset_intersects(cpus, &isolated);
+	return pmutab__sysfs_open(&job->root, NULL, error);
+}
+
+struct pmutab_job *pmutab_job_new(struct pmutab_lease *lease,
+				  const struct pmutab_job_options *options,
+				  struct pmutab_error *error)
+{
+	struct pmutab_job *job = calloc(1, sizeof(*job));
+	int err;
+
+	if (!job) {
+		pmutab__no_memory(error);
+		return NULL;
+	}
+	job->lease = lease;
+	job->root.dir = job->migration_counter = -1;
+	err = prepare(job, options, error);
+	if (err) {
+		pmutab_job_free(job);
+		errno = -err;
+		return NULL;
+	}
+	if (job->options.flags & PMUTAB_JOB_SUPERVISE)
+		pmutab__supervise_begin(job);
+	return job;
+}
+
+void pmutab_job_free(struct pmutab_job *job)
+{
+	if (!job)
+		return;
+	if (job->supervises)
+		pmutab__supervise_end(job);
+	pmutab__sysfs_close(&job->root);
+	pmutab_cpuset_release(&job->cores);
+	free(job->first_times.cpus);
+	free(job->last_times.cpus);
+	free(job->environment);
+	free(job);
+}
+
+/* The caller may have threads, so this allocates nothing and takes no lock. */
+__attribute__((noreturn)) static void be_child(const struct pmutab_job *job, int gate)
+{
+	struct arrival arrival = { .err = pmutab_lease_enter(job->lease) };
+	char word;
+	int failure;
+
+	getrusage(RUSAGE_SELF, &arrival.used);
+	send(gate, &arrival, sizeof(arrival), MSG_NOSIGNAL);
+	if (TEMP_FAILURE_RETRY(recv(gate, &word, 1, 0)) != 1)
+		_exit(STATUS_NOT_STARTED);
+	if (job->supervises)
+		pmutab__supervise_restore_signals(job);
+	execvpe(job->options.argv[0], job->options.argv, job->environment);
+	failure = errno;
+	send(gate, &failure, sizeof(failure), MSG_NOSIGNAL);
+	_exit(failure == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE);
+}
+
+/* Returns our end of the gate. */
+static int start_child(struct pmutab_job *job, struct pmutab_error *error)
+{
+	int gate[2], err;
+
+	free(job->environment);
+	job->environment = make_environment(pmutab_lease_environment(job->lease));
+	if (!job->environment)
+		return pmutab__no_memory(error);
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, gate))
+		return pmutab__fail_errno(error, -errno, "cannot make a socket pair");
+	job->pid = fork();
+	if (!job->pid) {
+		close(gate[0]);
+		be_child(job, gate[1]);
+	}
+	err = job->pid < 0 ? -errno : 0;
+	close(gate[1]);
+	if (!err)
+		return gate[0];
+	close(gate[0]);
+	return pmutab__fail_errno(error, err, "cannot fork");
+}
+
+static int meet_child(struct pmutab_job *job, int gate, struct arrival *arrival,
+		      struct pmutab_error *error)
+{
+	const struct pmutab_lease_info *info = &job->lease->record.info;
+
+	if (TEMP_FAILURE_RETRY(recv(gate, arrival, sizeof(*arrival), 0)) != sizeof(*arrival))
+		return pmutab__fail(error, -ECHILD,
+				    "the child died before it could start the command");
+	if (arrival->err && pmutab_lease_check(job->lease, error))
+		return -EXDEV;
+	if (arrival->err == -EXDEV)
+		return pmutab__fail(error, -EXDEV,
+				    "the kernel will not keep the command to CPUs %s",
+				    BRIEF(&info->cpus));
+	if (arrival->err)
+		return pmutab__fail_errno(error, arrival->err,
+					  "cannot move the command into lease %s", info->id);
+	return job->options.counters
+		       ? pmutab_counters_attach(job->options.counters, job->pid, error)
+		       : 0;
+}
+
+static int reap_command(struct pmutab_job *job, const struct rusage *since)
+{
+	struct pmutab_usage *usage = &job->usage;
+	struct rusage used;
+	int status;
+
+	if (TEMP_FAILURE_RETRY(wait4(job->pid, &status, 0, &used)) < 0)
+		return -errno;
+	usage->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	usage->status = usage->signal ? 128 + usage->signal : WEXITSTATUS(status);
+	pmutab__meter_add(usage, &used, since);
+	return 0;
+}
+
+static int run_command(struct pmutab_job *job, int gate, const struct arrival *arrival)
+{
+	struct pmutab_usage *usage = &job->usage;
+	uint64_t started;
+	int err;
+
+	pmutab__meter_start(job);
+	if (job->supervises)
+		pmutab__forward_early_signals(job);
+	started = now_ns();
+	send(gate, "", 1, MSG_NOSIGNAL);
+	err = pmutab__await_command(job);
+	usage->wall_ns = now_ns() - started;
+
+	recv(gate, &usage->exec_errno, sizeof(usage->exec_errno), MSG_DONTWAIT);
+	pmutab__meter_migrations(job);
+	err = err ?: reap_command(job, &arrival->used);
+	if (job->supervises)
+		pmutab__end_stragglers(job);
+	pmutab__meter_stop(job);
+	return err;
+}
+
+static void add_to_outcome(struct pmutab__record *record, const struct pmutab_usage *usage)
+{
+	struct pmutab_outcome *outcome = &record->outcome;
+
+	record->info.outcome = outcome;
+	outcome->status = usage->status;
+	outcome->runs++;
+	outcome->wall_ns += usage->wall_ns;
+	outcome->user_ns += usage->user_ns;
+	outcome->system_ns += usage->system_ns;
+	if (usage->peak_bytes > outcome->peak_bytes)
+		outcome->peak_bytes = usage->peak_bytes;
+}
+
+static int read_counters(struct pmutab_job *job, struct pmutab_error *error)
+{
+	const struct pmutab_usage *usage = &job->usage;
+	struct pmutab_times times = { sizeof(times), usage->wall_ns, usage->user_ns,
+				      usage->system_ns };
+
+	return job->options.counters ? pmutab_counters_read(job->options.counters, &times, error)
+				     : 0;
+}
+
+const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_error *error)
+{
+	int gate = start_child(job, error), err;
+	struct arrival arrival;
+
+	if (gate < 0)
+		return NULL;
+	job->usage = (struct pmutab_usage){ 0 };
+	err = meet_child(job, gate, &arrival, error);
+	if (err) {
+		kill(job->pid, SIGKILL);
+		reap_command(job, NULL);
+	} else if ((err = run_command(job, gate, &arrival))) {
+		pmutab__fail_errno(error, err, "cannot wait for the command");
+	} else {
+		add_to_outcome(&job->lease->record, &job->usage);
+		pmutab_lease_check(job->lease, NULL);
+		err = read_counters(job, error);
+	}
+	close(gate);
+	errno = -err;
+	return err ? NULL : &job->usage;
+}
