@@ -20,6 +20,10 @@ struct command {
 static const struct command commands[] = {
 	{ "topo", "draw the machine: packages, nodes, caches, cores, kinds", .run = cmd_topo },
 	{ "alloc", "choose the best free CPUs", .run = cmd_alloc },
+	{ "run", "hold CPUs, run a command on them, and measure it", .run = cmd_run },
+	{ "leases", "list who holds which CPUs", .run = cmd_leases },
+	{ "reclaim", "clean up after dead jobs", .run = cmd_reclaim },
+	{ "host", "show load, memory, queues and the use of each CPU", .run = cmd_host },
 	{ "gen", "compile a tree of event JSON into C tables", .program = "pmutab-gen" },
 	{ "check", "find mistakes in a tree", .program = "pmutab-gen", true },
 	{ "diff", "compare what two trees mean", .program = "pmutab-gen", true },

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Gathering each run's figures. */
+#include "tools/cli/run/measurement.h"
+#include "tools/cli/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define AT(member) offsetof(struct pmutab_usage, member)
+
+const struct figure figures[NR_FIGURES] = {
+	[WALL] = { "wall_seconds", "wall time", SECONDS, AT(wall_ns) },
+	[USER] = { "user_seconds", "user time", SECONDS, AT(user_ns) },
+	[SYSTEM] = { "system_seconds", "system time", SECONDS, AT(system_ns) },
+	[PEAK] = { "peak_bytes", "peak memory", BYTES, AT(peak_bytes) },
+	[VOLUNTARY] = { "voluntary_switches", "context switches", COUNT, AT(voluntary_switches) },
+	[INVOLUNTARY] = { "involuntary_switches", "preemptions", COUNT, AT(involuntary_switches) },
+	[MIGRATIONS] = { "migrations", "migrations", COUNT, AT(migrations) },
+	[FOREIGN] = { "foreign_seconds", "foreign work", SECONDS, AT(foreign_ns) },
+	[STOLEN] = { "stolen_seconds", "stolen by the host", SECONDS, AT(stolen_ns) },
+};
+
+static double value_of(const struct figure *figure, const struct pmutab_usage *usage)
+{
+	uint64_t value;
+
+	memcpy(&value, (const char *)usage + figure->offset, sizeof(value));
+	if (value == PMUTAB_UNKNOWN)
+		return NAN;
+	return figure->dimension == SECONDS ? value / 1e9 : value;
+}
+
+static void tally_add(struct tally *tally, const struct pmutab_result *result)
+{
+	if (!tally->result)
+		*tally = (struct tally){ .result = result,
+					 .status = result->status,
+					 .coverage = NAN,
+					 .reason = must_have(strdup(result->reason)) };
+	series_add(&tally->series, result->value);
+	if (result->status != PMUTAB_RESULT_OK)
+		return;
+	tally->status = PMUTAB_RESULT_OK;
+	*tally->reason = '\0';
+	if (!(tally->coverage <= result->coverage))
+		tally->coverage = result->coverage;
+	tally->has_threshold |= result->threshold != PMUTAB_THRESHOLD_UNKNOWN;
+	tally->exceeded += result->threshold == PMUTAB_THRESHOLD_EXCEEDED;
+}
+
+bool tally_is_exceeded(const struct tally *tally)
+{
+	return 2 * tally->exceeded > tally->series.count;
+}
+
+void measurement_add(struct measurement *measurement, const struct pmutab_usage *usage,
+		     const struct pmutab_counters *counters)
+{
+	measurement->last = *usage;
+	measurement->stragglers += usage->stragglers;
+	measurement->last_left_out = measurement->runs && (usage->status || usage->interrupt ||
+							   *measurement->lease->broken);
+	if (measurement->last_left_out)
+		return;
+	measurement->runs++;
+	for (int i = 0; i < NR_FIGURES; i++)
+		series_add(&measurement->series[i], value_of(&figures[i], usage));
+	if (counters && !measurement->tallies) {
+		measurement->nr_tallies = pmutab_counters_result_count(counters);
+		measurement->tallies =
+			must_have(calloc(measurement->nr_tallies + 1, sizeof(struct tally)));
+	}
+	for (size_t i = 0; i < measurement->nr_tallies; i++)
+		tally_add(&measurement->tallies[i], pmutab_counters_result(counters, i));
+}
+
+void measurement_release(struct measurement *measurement)
+{
+	for (int i = 0; i < NR_FIGURES; i++)
+		free(measurement->series[i].values);
+	for (size_t i = 0; i < measurement->nr_tallies; i++) {
+		free(measurement->tallies[i].series.values);
+		free(measurement->tallies[i].reason);
+	}
+	free(measurement->tallies);
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The bar is drawn between runs only, so that it disturbs none. */
+#include "tools/cli/run/progress.h"
+#include "tools/cli/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define BAR_WIDTH 30
+#define REDRAW_SECONDS 0.1
+
+static double seconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+void progress_start(struct progress *progress, unsigned int total)
+{
+	*progress = (struct progress){ .total = total, .started = seconds_now() };
+	progress->is_shown =
+		total > 1 && isatty(STDERR_FILENO) && strcmp(getenv("TERM") ?: "", "dumb");
+}
+
+void progress_show(struct progress *progress, unsigned int done)
+{
+	char bar[BAR_WIDTH + 1] = "", line[128];
+	double now = seconds_now();
+	int length;
+
+	if (!progress->is_shown || (done && now - progress->drawn < REDRAW_SECONDS))
+		return;
+	progress->drawn = now;
+	memset(bar, '.', BAR_WIDTH);
+	memset(bar, '#', (unsigned long long)BAR_WIDTH * done / progress->total);
+	length = snprintf(line, sizeof(line), "[%s] run %u of %u", bar, done + 1, progress->total);
+	if (done)
+		snprintf(line + length, sizeof(line) - length, ", %.0f s left",
+			 (now - progress->started) / done * (progress->total - done));
+	/* The cursor goes back, so that the command's own output overwrites the bar. */
+	fprintf(stderr, "\r%.*s\033[K\r", (int)terminal_width(stderr) - 1, line);
+}
+
+void progress_end(const struct progress *progress)
+{
+	if (progress->is_shown)
+		fputs("\033[K", stderr);
+}

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Medians and spreads. */
+#include "tools/cli/run/series.h"
+#include "tools/cli/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void series_add(struct series *series, double value)
+{
+	/* It is full when its count is a power of two. */
+	if (!(series->count & (series->count - 1)))
+		series->values = must_have(
+			reallocarray(series->values, 2 * series->count + 1, sizeof(double)));
+	series->values[series->count++] = value;
+}
+
+static int compare_values(const void *a, const void *b)
+{
+	double first = *(const double *)a, second = *(const double *)b;
+
+	return (first > second) - (first < second);
+}
+
+struct summary series_summary(const struct series *series)
+{
+	double *sorted = must_have(calloc(series->count + 1, sizeof(double))), sum = 0, squares = 0;
+	struct summary summary = { NAN, NAN, NAN, NAN, NAN };
+	size_t count = 0;
+
+	for (size_t i = 0; i < series->count; i++)
+		if (!isnan(series->values[i]))
+			sum += sorted[count++] = series->values[i];
+	qsort(sorted, count, sizeof(double), compare_values);
+	if (count) {
+		size_t below = (count - 1) / 2, above = count / 2;
+
+		summary.median = (sorted[below] + sorted[above]) / 2;
+		summary.min = sorted[0];
+		summary.max = sorted[count - 1];
+		summary.mean = sum / count;
+	}
+	for (size_t i = 0; i < count; i++)
+		squares += (sorted[i] - summary.mean) * (sorted[i] - summary.mean);
+	if (count > 1)
+		summary.stddev = sqrt(squares / (count - 1));
+	free(sorted);
+	return summary;
+}
