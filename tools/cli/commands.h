@@ -3,6 +3,7 @@
 #ifndef PMUTAB_CLI_COMMANDS_H
 #define PMUTAB_CLI_COMMANDS_H
 
+int cmd_list(int argc, char **argv);
 int cmd_topo(int argc, char **argv);
 int cmd_alloc(int argc, char **argv);
 int cmd_run(int argc, char **argv);

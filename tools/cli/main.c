@@ -18,6 +18,7 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "list", "list events and metrics", .run = cmd_list },
 	{ "topo", "draw the machine: packages, nodes, caches, cores, kinds", .run = cmd_topo },
 	{ "alloc", "choose the best free CPUs", .run = cmd_alloc },
 	{ "run", "hold CPUs, run a command on them, and measure it", .run = cmd_run },

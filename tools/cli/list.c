@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* pmutab list: the events and metrics of this CPU, or of another. */
+#include "tools/cli/list.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/report.h"
+
+#include <fnmatch.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+	"usage: pmutab list [OPTION...] [PATTERN]\n"
+	"\n"
+	"Lists the events and metrics that 'pmutab run -e' and '-M' take. PATTERN, in any case, is\n"
+	"part of a name, a shell pattern for a whole name, or a topic, PMU or metric group.\n"
+	"\n"
+	"  --cpuid ID     list for another CPU: GenuineIntel-6-97-2, 0x00000000410fd0c0\n"
+	"  --sysroot DIR  list for the machine whose sys/ and proc/ are in DIR\n"
+	"  --events       list only events\n"
+	"  --metrics      list only metrics\n"
+	"  -l, --long     add encodings, formulas and long descriptions, as for a whole name\n"
+	"  --json         write all of that as JSON\n"
+	"\n"
+	"Exit status: 0 listed, 1 nothing matches, 2 wrong usage or a system failure.\n";
+
+struct query {
+	struct pmutab_catalog_options machine;
+	const char *pattern;
+	bool only_events, only_metrics, json, help;
+	bool has_whole_name; /* the pattern is just the name of something */
+	struct listing listing;
+};
+
+static int parse(struct query *query, int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "cpuid", required_argument, NULL, 'c' },
+		{ "sysroot", required_argument, NULL, 's' },
+		{ "events", no_argument, NULL, 'e' },
+		{ "metrics", no_argument, NULL, 'm' },
+		{ "long", no_argument, NULL, 'l' },
+		{ "json", no_argument, NULL, 'j' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+
+	for (int option; (option = getopt_long(argc, argv, ":hl", options, NULL)) != -1;) {
+		if (option == '?' || option == ':')
+			return report_bad_option(option, argv);
+		if ((option == 'c' || option == 's') && !*optarg)
+			return report_usage("--%s is empty", option == 'c' ? "cpuid" : "sysroot");
+		query->machine.cpuid = option == 'c' ? optarg : query->machine.cpuid;
+		query->machine.sysroot = option == 's' ? optarg : query->machine.sysroot;
+		query->only_events |= option == 'e';
+		query->only_metrics |= option == 'm';
+		query->listing.in_full |= option == 'l';
+		query->json |= option == 'j';
+		query->help |= option == 'h';
+	}
+	if (argc - optind > 1)
+		return report_usage("give one pattern, in quotes if it has a '*'");
+	query->pattern = argv[optind];
+	return 0;
+}
+
+static bool name_matches(struct query *query, const char *name, const char *pmu)
+{
+	const char *pattern = query->pattern;
+
+	if (!pattern)
+		return true;
+	query->has_whole_name |= !strcasecmp(name, pattern);
+	if (strpbrk(pattern, "*?["))
+		return !fnmatch(pattern, name, FNM_CASEFOLD);
+	return strcasestr(name, pattern) || !strcasecmp(pmu, pattern);
+}
+
+/* Returns the array with room for one more; it doubles whenever @count is a power of two. */
+static void *with_room(void *array, size_t count, size_t size)
+{
+	return count & (count - 1) ? array : must_have(realloc(array, (2 * count + 1) * size));
+}
+
+static struct listed_event *add_event(struct query *query, const struct pmutab_event *event)
+{
+	struct listing *listing = &query->listing;
+
+	if (!name_matches(query, event->name, event->pmu) &&
+	    strcasecmp(event->topic, query->pattern))
+		return NULL;
+	listing->events = with_room(listing->events, listing->nr_events, sizeof(*listing->events));
+	listing->events[listing->nr_events] = (struct listed_event){ .event = *event };
+	return &listing->events[listing->nr_events++];
+}
+
+static int visit_table_event(const struct pmutab_event *event, void *data)
+{
+	add_event(data, event);
+	return 0;
+}
+
+static int visit_kernel_event(const struct pmutab_event *event, void *data)
+{
+	struct pmutab_event copy = { .size = sizeof(copy) };
+	struct query *query = data;
+	struct listed_event *listed;
+
+	if (!pmutab_event_find(query->listing.catalog, event->name, event->pmu, &copy, NULL))
+		return 0;
+	copy = *event;
+	copy.topic = "kernel";
+	listed = add_event(query, &copy);
+	if (listed) {
+		listed->from_kernel = true;
+		listed->event.name = must_have(strdup(event->name));
+		listed->event.pmu = must_have(strdup(event->pmu));
+		listed->event.unit = must_have(strdup(event->unit));
+	}
+	return 0;
+}
+
+/* Steps through "A;B": returns the length of the group at *@next, or 0 at the end. */
+static size_t next_group(const char **next)
+{
+	*next += strspn(*next, "; ");
+	return strcspn(*next, ";");
+}
+
+static bool is_in_group(const struct pmutab_metric *metric, const char *group)
+{
+	const char *next = metric->groups;
+
+	for (size_t length; (length = next_group(&next)); next += length) {
+		if (strlen(group) == length && !strncasecmp(next, group, length))
+			return true;
+	}
+	return false;
+}
+
+static void add_group(struct listing *listing, const char *name, size_t length)
+{
+	for (size_t i = 0; i < listing->nr_groups; i++) {
+		if (!strncmp(listing->groups[i], name, length) && !listing->groups[i][length])
+			return;
+	}
+	listing->groups = with_room(listing->groups, listing->nr_groups, sizeof(*listing->groups));
+	listing->groups[listing->nr_groups++] = must_have(strndup(name, length));
+}
+
+static int visit_metric(const struct pmutab_metric *metric, void *data)
+{
+	struct query *query = data;
+	struct listing *listing = &query->listing;
+	const char *next = metric->groups;
+
+	if (!name_matches(query, metric->name, metric->pmu) && !is_in_group(metric, query->pattern))
+		return 0;
+	listing->metrics = with_room(listing->metrics, listing->nr_metrics, sizeof(*metric));
+	listing->metrics[listing->nr_metrics++] = *metric;
+	for (size_t length; (length = next_group(&next)); next += length)
+		add_group(listing, next, length);
+	return 0;
+}
+
+static int compare_events(const void *left, const void *right)
+{
+	const struct listed_event *a = left, *b = right;
+
+	return a->from_kernel - b->from_kernel ?: strcmp(a->event.topic, b->event.topic) ?:
+	       strcmp(a->event.name, b->event.name) ?: strverscmp(a->event.pmu, b->event.pmu);
+}
+
+static int compare_metrics(const void *left, const void *right)
+{
+	const struct pmutab_metric *a = left, *b = right;
+
+	return strcasecmp(a->name, b->name) ?: strcmp(a->name, b->name) ?: strcmp(a->pmu, b->pmu);
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+	const char *a = *(char *const *)left, *b = *(char *const *)right;
+
+	return strcasecmp(a, b) ?: strcmp(a, b);
+}
+
+static void gather(struct query *query)
+{
+	struct listing *listing = &query->listing;
+
+	if (query->only_events || !query->only_metrics) {
+		pmutab_event_for_each(listing->catalog, visit_table_event, query);
+		if (listing->is_for_machine &&
+		    pmutab_kernel_event_for_each(listing->catalog, visit_kernel_event, query))
+			report_warning("cannot read the events that the kernel lists");
+	}
+	if (query->only_metrics || !query->only_events)
+		pmutab_metric_for_each(listing->catalog, NULL, visit_metric, query);
+
+	if (listing->events)
+		qsort(listing->events, listing->nr_events, sizeof(*listing->events),
+		      compare_events);
+	if (listing->metrics)
+		qsort(listing->metrics, listing->nr_metrics, sizeof(*listing->metrics),
+		      compare_metrics);
+	if (listing->groups)
+		qsort(listing->groups, listing->nr_groups, sizeof(*listing->groups),
+		      compare_groups);
+	listing->in_full |= query->has_whole_name && listing->nr_events + listing->nr_metrics <= 8;
+}
+
+static void release(struct listing *listing)
+{
+	for (size_t i = 0; i < listing->nr_events; i++) {
+		if (!listing->events[i].from_kernel)
+			continue;
+		free((char *)listing->events[i].event.name);
+		free((char *)listing->events[i].event.pmu);
+		free((char *)listing->events[i].event.unit);
+	}
+	for (size_t i = 0; i < listing->nr_groups; i++)
+		free(listing->groups[i]);
+	free(listing->events);
+	free(listing->metrics);
+	free(listing->groups);
+	pmutab_catalog_free(listing->catalog);
+}
+
+struct pmutab_formula *listing_bind(const struct listing *listing,
+				    const struct pmutab_metric *metric, struct pmutab_error *error)
+{
+	const struct pmutab_formula_options options = { .size = sizeof(options),
+							.pmu = metric->pmu };
+
+	return pmutab_formula_new(listing->catalog, metric->name, &options, error);
+}
+
+static int show(struct query *query)
+{
+	struct listing *listing = &query->listing;
+	bool found;
+
+	if (query->machine.cpuid && !pmutab_catalog_model(listing->catalog, 0))
+		report_warning("no table is for CPU '%s', so it has only the generic events",
+			       query->machine.cpuid);
+	gather(query);
+	found = listing->nr_events || listing->nr_metrics;
+	if (query->json)
+		listing_print_json(listing);
+	else if (found)
+		listing_print_text(listing);
+	if (!found)
+		report_error("nothing matches '%s'", query->pattern ?: "*");
+	return found ? 0 : STATUS_REFUSED;
+}
+
+int cmd_list(int argc, char **argv)
+{
+	struct query query = { .machine.size = sizeof(query.machine) };
+	struct pmutab_error error;
+	int status = parse(&query, argc, argv);
+
+	if (query.help && !status)
+		fputs(help, stdout);
+	if (query.help || status)
+		return status;
+	query.listing.is_for_machine = query.machine.sysroot || !query.machine.cpuid;
+	query.listing.catalog = pmutab_catalog_new(pmutab_builtin_tables(), &query.machine, &error);
+	if (!query.listing.catalog)
+		return report_failure(&error);
+	status = show(&query);
+	release(&query.listing);
+	return status;
+}

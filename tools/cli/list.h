@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What "pmutab list" has found, and its two ways of showing it. */
+#ifndef PMUTAB_CLI_LIST_H
+#define PMUTAB_CLI_LIST_H
+
+#include <pmutab/metrics.h>
+
+struct listed_event {
+	struct pmutab_event event;
+	bool from_kernel; /* its name, PMU and unit are then the listing's own copies */
+};
+
+struct listing {
+	struct pmutab_catalog *catalog;
+	bool is_for_machine; /* and not for a bare CPU id, whose PMUs nobody knows */
+	bool in_full;
+
+	struct listed_event *events; /* by topic, name and PMU */
+	size_t nr_events;
+	struct pmutab_metric *metrics; /* by name and PMU */
+	size_t nr_metrics;
+	char **groups; /* those of the metrics, by name */
+	size_t nr_groups;
+};
+
+/* The metric as it would be counted here, or NULL with the reason in @error. */
+struct pmutab_formula *listing_bind(const struct listing *listing,
+				    const struct pmutab_metric *metric, struct pmutab_error *error);
+
+void listing_print_text(const struct listing *listing);
+void listing_print_json(const struct listing *listing);
+
+#endif
