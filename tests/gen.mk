@@ -4,7 +4,18 @@
 gen_tests := $(patsubst tests/%.c,$(O)/tests/%,$(wildcard tests/unit/gen/*.c))
 UNIT_TESTS += $(gen_tests)
 $(gen_tests): $(O)/tests/%: $(O)/host/tests/%.o $(GEN_ARCHIVE)
-	$(call step,HOSTLD) $(HOST_LINK) -o $@ $^ $(JANSSON_LIBS) -lcmocka
+	$(call step,HOSTLD) $(HOST_LINK) -o $@ $^ $(JANSSON_LIBS) -lcmocka -pthread
+
+UNIT_TESTS += $(O)/tests/gen/marks-agree
+$(O)/tests/gen/marks-agree: $(O)/host/tests/gen/marks-agree.o $(GEN_ARCHIVE)
+	$(call step,HOSTLD) $(HOST_LINK) -o $@ $^
+
+# Link-time optimisation would join the calls before they can be wrapped.
+TEST_HELPERS += $(O)/tests/gen/faulty-gen
+$(O)/host/gen/os/files.o $(O)/host/tests/gen/faults.o: OBJECT_FLAGS = -fno-lto
+$(O)/tests/gen/faulty-gen: $(O)/host/gen/main.o $(O)/host/tests/gen/faults.o $(GEN_ARCHIVE)
+	$(call step,HOSTLD) $(HOST_LINK) -o $@ $^ $(JANSSON_LIBS) \
+		-Wl,--wrap=fork,--wrap=sched_getaffinity,--wrap=file_read,--wrap=write
 
 # The dumper, against our own declarations of each perf.
 define dumper

@@ -130,9 +130,11 @@ static inline void put_cell(struct buffer *bytes, uint32_t value, unsigned int w
 	bytes->size += width;
 }
 
+/* A whole row of zeros follows, or gcc warns that an empty array has no row to read. */
 static void write_cells(struct buffer *bytes, struct output *output)
 {
-	put_cell(bytes, 0, 4);
+	for (int i = 0; i < FIELD_COUNT; i++)
+		put_cell(bytes, 0, 4);
 	literal_write(output, bytes->data, bytes->size);
 	buffer_free(bytes);
 }

@@ -16,9 +16,11 @@ static int read_to_end(int fd, size_t limit, struct buffer *text)
 
 	if (fstat(fd, &status))
 		return errno;
+	if (!S_ISREG(status.st_mode))
+		return S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
 	if ((uint64_t)status.st_size > limit)
 		return EFBIG;
-	/* Files in /proc, and pipes, say 0. */
+	/* Files in /proc say 0. */
 	expected = status.st_size;
 	do {
 		char *end = buffer_room(text, text->size < expected ? expected - text->size : 4096);
@@ -37,7 +39,8 @@ static int read_to_end(int fd, size_t limit, struct buffer *text)
 
 int file_read(const char *path, size_t limit, struct buffer *text)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), error;
+	/* Opening a pipe would wait for a writer. */
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK), error;
 
 	text->size = 0;
 	if (fd < 0)

@@ -8,7 +8,10 @@
 
 #include "gen/base/buffer.h"
 
-/* Replaces the buffer's text. Returns 0 or an errno, EFBIG for a file over the limit. */
+/*
+ * Replaces the buffer's text. Returns 0 or an errno: EFBIG for a file over the limit, and ESPIPE
+ * for a pipe or a device.
+ */
 int file_read(const char *path, size_t limit, struct buffer *text);
 
 struct folder_item {

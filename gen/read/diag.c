@@ -34,9 +34,10 @@ struct diag *diag_error(struct diags *diags, struct place place, const char *rul
 void diag_unreadable(struct diags *diags, const char *path, int error)
 {
 	struct diag *diag = diag_error(diags, place_at(path, NO_OFFSET), NULL, "cannot read: %s",
-				       strerror(error));
+				       error == ESPIPE ? "not a regular file" : strerror(error));
 
-	diag->trouble = error != ENOENT && error != ENOTDIR && error != EISDIR && error != ELOOP;
+	diag->trouble = error != ENOENT && error != ENOTDIR && error != EISDIR && error != ELOOP &&
+			error != ESPIPE;
 }
 
 const char *diag_quote(const char *text, size_t size)

@@ -46,7 +46,7 @@ static const struct {
 	{ 0, 0 },
 };
 
-static __attribute__((noinline)) void pmutab_get_metric(size_t entry, struct pmu_metric *out)
+static __attribute__((__noinline__)) void pmutab_get_metric(size_t entry, struct pmu_metric *out)
 {
 	const unsigned char *row =
 		pmutab_row(pmutab_metric_list, pmutab_metric_rows, PMUTAB_METRIC_ROW_SIZE, entry);

@@ -17,7 +17,7 @@
 #define PMUTAB_COMMON_MODEL (pmutab_models + 0)
 /* end of slot */
 
-#define PMUTAB_INLINE static inline __attribute__((always_inline, unused))
+#define PMUTAB_INLINE static inline __attribute__((__always_inline__, __unused__))
 #define PMUTAB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 struct pmutab_range {
@@ -133,7 +133,7 @@ static const struct {
 static char *pmutab_unpacked[PMUTAB_COUNT(pmutab_blocks)];
 
 /* perf's interface has no way to say that a string is missing, and a wrong one would be worse. */
-static __attribute__((noinline)) const char *pmutab_unpack_block(uint32_t block)
+static __attribute__((__noinline__)) const char *pmutab_unpack_block(uint32_t block)
 {
 	const unsigned char *packed =
 		(const unsigned char *)pmutab_text + pmutab_blocks[block].start;
@@ -197,7 +197,7 @@ PMUTAB_INLINE const unsigned char *pmutab_row(const unsigned char *list, const u
 	out->member = pmutab_string_or_null(PMUTAB_CELL(rests, column))
 #define PMUTAB_REST_NUMBER(member, column) out->member = PMUTAB_CELL(rests, column)
 
-static __attribute__((noinline)) void pmutab_get_event(size_t entry, struct pmu_event *out)
+static __attribute__((__noinline__)) void pmutab_get_event(size_t entry, struct pmu_event *out)
 {
 	const unsigned char *row =
 		pmutab_row(pmutab_event_list, pmutab_event_rows, PMUTAB_EVENT_ROW_SIZE, entry);

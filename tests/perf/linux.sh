@@ -14,11 +14,70 @@ run_jevents() {
 }
 
 # make_in_pmu_events TREE OUTPUT ARGUMENT...: enters pmu-events/Build as perf's own Makefile does.
+# OUTPUT ends with a slash, or is empty for a build in the tree.
 make_in_pmu_events() {
 	local tree=$1 output=$2
 	shift 2
-	mkdir -p "$output"
+	mkdir -p "${output:-.}"
 	make -s -j"$(nproc)" -C "$tree/tools/perf" -f "$tree/tools/build/Makefile.build" \
-		srctree="$tree" OUTPUT="$output/" SRCARCH=x86 PYTHON="$PYTHON3" \
+		srctree="$tree" OUTPUT="$output" SRCARCH=x86 PYTHON="$PYTHON3" \
 		dir=pmu-events obj=pmu-events "$@" >/dev/null
+}
+
+# compile_as_perf COMPILER ARGUMENT...: with perf's headers, and the warnings that its build enables.
+compile_as_perf() {
+	local compiler=$1 warnings folder includes=()
+	shift
+	# shellcheck disable=SC2016 # make's variables
+	read -ra warnings < <(printf 'include %s\nall:;@echo $(EXTRA_WARNINGS)\n' \
+		"$LINUX/tools/scripts/Makefile.include" | make -s -f - CC="$compiler" all)
+	for folder in perf/util/include perf/arch/x86/include include arch/x86/include/uapi include/uapi \
+		arch/x86/include arch/x86 perf/util perf lib lib/perf/include; do
+		includes+=(-I"$LINUX/tools/$folder")
+	done
+	"$compiler" -std=gnu11 -O2 -D_GNU_SOURCE -funsigned-char -fno-strict-aliasing -Wall -Wextra \
+		"${warnings[@]}" "${includes[@]}" -c "$@"
+}
+
+# copy_linux DIR: a copy of what perf's build reads, to build in or to edit.
+copy_linux() {
+	mkdir -p "$1"
+	tar -C "$LINUX" -c --exclude=tools/testing --exclude=arch/*/boot \
+		Makefile tools scripts include arch lib kernel | tar -C "$1" -x
+}
+
+# make_perf TREE ARGUMENT...: builds perf with no more than flex, bison and libelf.
+make_perf() {
+	local tree=$1
+	shift
+	make -C "$tree/tools/perf" -j"$(nproc)" WERROR=0 NO_LIBPYTHON=1 NO_LIBPERL=1 NO_LIBBPF=1 \
+		BUILD_BPF_SKEL=0 NO_LIBDW=1 NO_SLANG=1 NO_LIBNUMA=1 NO_LIBLLVM=1 NO_RUST=1 NO_JVMTI=1 \
+		NO_LIBTRACEEVENT=1 NO_SHELLCHECK=1 NO_CAPSTONE=1 NO_LIBPFM4=1 PYTHON="$PYTHON3" "$@"
+}
+
+# with_drop_in COMMAND...
+with_drop_in() {
+	MAKEFILES=$TOP/tools/perf/pmutab.mk PMUTAB_GEN=$BUILD/pmutab-gen "$@"
+}
+
+# build_perfs: leaves perf-stock, perf-plain and perf-packed in the folder that it prints, which is
+# kept between runs. They share one O= folder, so only the first build is long.
+build_perfs() {
+	local folder
+	folder=${PERF_BUILDS:-$BUILD/perf-$(cksum <<<"$LINUX" | cut -d' ' -f1)}
+	[[ -d $folder/linux ]] || copy_linux "$folder/linux"
+	mkdir -p "$folder/out"
+	{
+		if [[ ! -x $folder/perf-stock ]]; then
+			make_perf "$folder/linux" O="$folder/out" && cp "$folder/out/perf" "$folder/perf-stock"
+		fi &&
+			with_drop_in make_perf "$folder/linux" O="$folder/out" PMUTAB_PACK=1 &&
+			cp "$folder/out/perf" "$folder/perf-packed" &&
+			with_drop_in make_perf "$folder/linux" O="$folder/out" &&
+			cp "$folder/out/perf" "$folder/perf-plain"
+	} >"$folder/log" 2>&1 || {
+		tail -n 30 "$folder/log" >&2
+		return 1
+	}
+	echo "$folder"
 }

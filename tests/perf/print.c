@@ -20,7 +20,10 @@ void print_field(const char *name, const char *value)
 		value += plain;
 		if (!*value)
 			return;
-		printf("\\%c", *value == '\t' ? 't' : *value == '\n' ? 'n' : *value == '\r' ? 'r' : '\\');
+		printf("\\%c", *value == '\t'	? 't'
+			       : *value == '\n' ? 'n'
+			       : *value == '\r' ? 'r'
+						: '\\');
 	}
 }
 

@@ -10,7 +10,8 @@ void print_field(const char *name, const char *value);
 
 int print_event(const struct pmu_event *event, const struct pmu_events_table *table, void *data);
 #if PERF_VERSION > 601
-int print_metric(const struct pmu_metric *metric, const struct pmu_metrics_table *table, void *data);
+int print_metric(const struct pmu_metric *metric, const struct pmu_metrics_table *table,
+		 void *data);
 #endif
 
 #endif

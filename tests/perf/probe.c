@@ -22,7 +22,8 @@ static void print_digest(const char *what)
 }
 
 /* Gives the next of the results that data points into. */
-static int see_event(const struct pmu_event *event, const struct pmu_events_table *table, void *data)
+static int see_event(const struct pmu_event *event, const struct pmu_events_table *table,
+		     void *data)
 {
 	const int **results = data;
 
@@ -56,8 +57,8 @@ void probe_cpuid(const char *cpuid)
 
 #else
 
-static const char *const pmu_names[] = { "cpu", "cpu_", "uncore", "uncore_cha", "tool", "software",
-					 "hisi", "amd_l3", "no such PMU" };
+static const char *const pmu_names[] = { "cpu",	     "cpu_", "uncore", "uncore_cha", "tool",
+					 "software", "hisi", "amd_l3", "no such PMU" };
 
 /* Two ways for a search to go on after a hit. */
 #define FIRST_DECLINES (&(const int *){ (const int[]){ PMU_EVENTS__NOT_FOUND, 5 } })
@@ -92,9 +93,11 @@ static int search_event(const struct pmu_event *event, const struct pmu_events_t
 
 	(void)data;
 	note(pmu_events_table__find_event(table, own, event->name, see_event, NULL), NULL);
-	note(pmu_events_table__find_event(table, any, event->name, see_event, FIRST_DECLINES), NULL);
+	note(pmu_events_table__find_event(table, any, event->name, see_event, FIRST_DECLINES),
+	     NULL);
 	for (int kind = 0; kind < 3; kind++)
-		note(pmu_events_table__find_event(table, own, near_miss(event->name, kind), NULL, NULL),
+		note(pmu_events_table__find_event(table, own, near_miss(event->name, kind), NULL,
+						  NULL),
 		     NULL);
 	return 0;
 }
@@ -119,10 +122,12 @@ static int search_metric(const struct pmu_metric *metric, const struct pmu_metri
 	const char *name = metric->metric_name;
 
 	(void)data;
-	note(pmu_metrics_table__find_metric(table, mock_pmu(metric->pmu), name, see_metric, NULL), NULL);
+	note(pmu_metrics_table__find_metric(table, mock_pmu(metric->pmu), name, see_metric, NULL),
+	     NULL);
 	note(pmu_metrics_table__find_metric(table, NULL, name, see_metric, FIRST_DECLINES), NULL);
 	for (int kind = 0; kind < 3; kind++)
-		note(pmu_metrics_table__find_metric(table, NULL, near_miss(name, kind), NULL, NULL), NULL);
+		note(pmu_metrics_table__find_metric(table, NULL, near_miss(name, kind), NULL, NULL),
+		     NULL);
 	return 0;
 }
 #endif

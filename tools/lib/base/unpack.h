@@ -23,7 +23,7 @@
 /* Copying goes by whole pieces, so this many bytes must follow both the input and the output. */
 #define PMUTAB_UNPACK_SLACK 32U
 
-static inline __attribute__((always_inline)) const unsigned char *
+static inline __attribute__((__always_inline__)) const unsigned char *
 pmutab_unpack_count(const unsigned char *in, size_t *count)
 {
 	do

@@ -75,7 +75,7 @@ static int idlest(const struct pmutab_cpuset *cpus, const unsigned int *load)
 	return best;
 }
 
-void pmutab__balance(struct pmutab_job *job)
+void pmutab__balance_threads(struct pmutab_job *job)
 {
 	const struct pmutab_cpuset *cpus = &job->lease->record.info.cpus;
 	unsigned int *load = calloc(pmutab_cpuset_last(cpus) + 1, sizeof(*load));

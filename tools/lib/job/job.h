@@ -58,6 +58,6 @@ void pmutab__meter_add(struct pmutab_usage *usage, const struct rusage *used,
 /* balance.c */
 
 /* Evens out the job's runnable threads over the lease's CPUs. */
-void pmutab__balance(struct pmutab_job *job);
+void pmutab__balance_threads(struct pmutab_job *job);
 
 #endif

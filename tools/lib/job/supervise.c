@@ -152,7 +152,7 @@ int pmutab__await_command(struct pmutab_job *job)
 		uint64_t now = now_ns();
 
 		if (job->needs_balancing && now >= next_balance) {
-			pmutab__balance(job);
+			pmutab__balance_threads(job);
 			next_balance = now + BALANCE_PERIOD_NS;
 		}
 		if (now >= next_check) {

@@ -33,7 +33,10 @@ const struct pmu_events_table *find_sys_events_table(const char *);
 int pmu_for_each_core_event(pmu_event_iter_fn, void *);
 int pmu_for_each_sys_event(pmu_event_iter_fn, void *);
 
-enum aggr_mode_class { PerChip = 1, PerCore };
+enum aggr_mode_class {
+	PerChip = 1,
+	PerCore
+};
 
 #if PERF_VERSION == 601
 const struct pmu_events_table *perf_pmu__find_table(struct perf_pmu *);
@@ -72,7 +75,8 @@ int pmu_events_table__find_event(const struct pmu_events_table *, struct perf_pm
 size_t pmu_events_table__num_events(const struct pmu_events_table *, struct perf_pmu *);
 
 const struct pmu_metrics_table *find_core_metrics_table(const char *, const char *);
-int pmu_metrics_table__for_each_metric(const struct pmu_metrics_table *, pmu_metric_iter_fn, void *);
+int pmu_metrics_table__for_each_metric(const struct pmu_metrics_table *, pmu_metric_iter_fn,
+				       void *);
 int pmu_for_each_core_metric(pmu_metric_iter_fn, void *);
 int pmu_for_each_sys_metric(pmu_metric_iter_fn, void *);
 const char *describe_metricgroup(const char *);
@@ -90,8 +94,8 @@ const struct pmu_metrics_table *pmu_metrics_table__find(void);
 const struct pmu_metrics_table *pmu_metrics_table__default(void);
 const char *pmu_metrics_table__name(const struct pmu_metrics_table *);
 int pmu_metrics_table__iterate_tables(pmu_metrics_table_iter_t, void *);
-int pmu_metrics_table__find_metric(const struct pmu_metrics_table *, struct perf_pmu *, const char *,
-				   pmu_metric_iter_fn, void *);
+int pmu_metrics_table__find_metric(const struct pmu_metrics_table *, struct perf_pmu *,
+				   const char *, pmu_metric_iter_fn, void *);
 #endif
 
 #endif

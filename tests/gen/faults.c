@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Linked into a copy of the generator with --wrap, to make the system misbehave as variables say:
+ *
+ *   FAULT_CPUS=N          the affinity mask holds N CPUs, and there is no cgroup
+ *   FAULT_FORKS=N         fork fails after N successes
+ *   FAULT_WORKER=SIGNAL   each worker raises it in the middle of its first task
+ *   FAULT_PARENT=SIGNAL   the parent raises it in the middle of a task, while its workers hang
+ *   FAULT_WRITE=SIGNAL    raised at the second write of the output; 0 fails it with ENOSPC
+ *   FAULT_PIDS=FILE       gets the pid of each worker
+ */
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "gen/os/files.h"
+
+pid_t __real_fork(void), __wrap_fork(void);
+int __real_sched_getaffinity(pid_t pid, size_t size, cpu_set_t *mask);
+int __wrap_sched_getaffinity(pid_t pid, size_t size, cpu_set_t *mask);
+int __real_file_read(const char *path, size_t limit, struct buffer *text);
+int __wrap_file_read(const char *path, size_t limit, struct buffer *text);
+ssize_t __real_write(int fd, const void *bytes, size_t size);
+ssize_t __wrap_write(int fd, const void *bytes, size_t size);
+
+static int forks;
+static bool in_worker;
+static volatile int *worker_was_hit;
+
+/* -1 if it is not set. */
+static int setting(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value ? (int)strtol(value, NULL, 10) : -1;
+}
+
+int __wrap_sched_getaffinity(pid_t pid, size_t size, cpu_set_t *mask)
+{
+	int cpus = setting("FAULT_CPUS");
+
+	if (cpus < 0)
+		return __real_sched_getaffinity(pid, size, mask);
+	if ((size_t)cpus > size * 8) {
+		errno = EINVAL;
+		return -1;
+	}
+	CPU_ZERO_S(size, mask);
+	while (cpus--)
+		CPU_SET_S(cpus, size, mask);
+	return 0;
+}
+
+/* A shell's background job, as a CI run may be, starts with SIGINT ignored, and nohup's with
+ * SIGHUP. */
+__attribute__((constructor)) static void stop_ignoring_signals(void)
+{
+	signal(SIGINT, SIG_DFL);
+	signal(SIGHUP, SIG_DFL);
+}
+
+pid_t __wrap_fork(void)
+{
+	const char *path = getenv("FAULT_PIDS");
+	FILE *log;
+	pid_t pid;
+
+	if (forks == setting("FAULT_FORKS")) {
+		errno = EAGAIN;
+		return -1;
+	}
+	if (!forks++)
+		worker_was_hit = mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE,
+				      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	pid = __real_fork();
+	in_worker = !pid;
+	if (pid > 0 && path && (log = fopen(path, "a"))) {
+		fprintf(log, "%d\n", (int)pid);
+		fclose(log);
+	}
+	return pid;
+}
+
+int __wrap_file_read(const char *path, size_t limit, struct buffer *text)
+{
+	int worker = setting("FAULT_WORKER"), parent = setting("FAULT_PARENT");
+
+	if (setting("FAULT_CPUS") >= 0 && !strcmp(path, "/proc/self/cgroup"))
+		return ENOENT;
+	if (forks && (worker > 0 || parent > 0)) {
+		if (in_worker) {
+			*worker_was_hit = 1;
+			while (parent > 0)
+				pause();
+			raise(worker);
+		}
+		/* The parent must not finish every task before a worker has begun one. */
+		while (!*worker_was_hit)
+			usleep(1000);
+		if (parent > 0)
+			raise(parent);
+	}
+	return __real_file_read(path, limit, text);
+}
+
+ssize_t __wrap_write(int fd, const void *bytes, size_t size)
+{
+	static int writes;
+	int fault = setting("FAULT_WRITE");
+
+	if (fault >= 0 && size > 1000 && ++writes == 2) {
+		if (fault)
+			raise(fault);
+		errno = ENOSPC;
+		return -1;
+	}
+	return __real_write(fd, bytes, size);
+}
