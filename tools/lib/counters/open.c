@@ -92,12 +92,12 @@ static void explain_refusal(const struct pmutab_counters *set, struct pmutab__co
 {
 	const struct pmutab__pmu *pmu = counter->target.pmu;
 	long long level = pmutab__kernel_setting(set, "perf_event_paranoid", 2);
-	int needed = counter->target.attr.fields.exclude_kernel || pmu->is_core ? 2 : 1;
+	const struct perf_event_attr *attr = &counter->target.attr.fields;
+	bool needs_kernel = attr->exclude_user ||
+			    (!attr->exclude_kernel && is_all_in_kernel(attr)) ||
+			    (!pmu->is_core && attr->type >= PERF_TYPE_MAX);
+	int needed = pmutab__pmu_is_machine_wide(pmu) ? 0 : needs_kernel ? 1 : 2;
 
-	if (pmutab__pmu_is_machine_wide(pmu))
-		needed = 0;
-	else if (counter->target.attr.fields.exclude_user)
-		needed = 1;
 	if (level > needed)
 		pmutab__set_outcome(
 			&counter->outcome, PMUTAB_RESULT_FORBIDDEN,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The listing for programs. */
 #include "tools/cli/json.h"
-#include "tools/cli/list.h"
+#include "tools/cli/list/listing.h"
 
 #include <string.h>
 

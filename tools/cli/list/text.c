@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The listing for people: names on the left, and their text wrapped beside them. */
-#include "tools/cli/list.h"
+#include "tools/cli/list/listing.h"
 #include "tools/cli/terminal.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* What "pmutab list" has found, and its two ways of showing it. */
-#ifndef PMUTAB_CLI_LIST_H
-#define PMUTAB_CLI_LIST_H
+#ifndef PMUTAB_CLI_LIST_LISTING_H
+#define PMUTAB_CLI_LIST_LISTING_H
 
 #include <pmutab/metrics.h>
 

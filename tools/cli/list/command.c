@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab list: the events and metrics of this CPU, or of another. */
-#include "tools/cli/list.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/list/listing.h"
 #include "tools/cli/report.h"
 
 #include <fnmatch.h>
