@@ -24,7 +24,7 @@ static uint64_t mix(uint64_t a, uint64_t b)
 #endif
 }
 
-static uint32_t tag_of(unsigned int kind, const char *bytes, size_t size)
+static inline uint32_t tag_of(unsigned int kind, const char *bytes, size_t size)
 {
 	const uint64_t a = 0x9e3779b97f4a7c15ULL, b = 0xc2b2ae3d27d4eb4fULL;
 	const char *end = bytes + size;
@@ -97,15 +97,11 @@ intern_id intern_find(unsigned int kind, const void *bytes, size_t size)
 	return search(__atomic_load_n(bucket_of(tag), __ATOMIC_ACQUIRE), tag, bytes, size);
 }
 
-intern_id intern(unsigned int kind, const void *bytes, size_t size)
+static inline intern_id find_or_add(uint32_t tag, const void *bytes, size_t size)
 {
-	uint32_t tag = tag_of(kind, bytes, size);
+	intern_id *bucket = bucket_of(tag), head, id;
 	struct interned *value = NULL;
-	intern_id *bucket, head, id;
 
-	if (!buckets)
-		intern_expect(0);
-	bucket = bucket_of(tag);
 	head = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
 	do {
 		id = search(head, tag, bytes, size);
@@ -122,4 +118,39 @@ intern_id intern(unsigned int kind, const void *bytes, size_t size)
 	} while (!__atomic_compare_exchange_n(bucket, &head, id, false, __ATOMIC_RELEASE,
 					      __ATOMIC_ACQUIRE));
 	return id;
+}
+
+intern_id intern(unsigned int kind, const void *bytes, size_t size)
+{
+	if (!buckets)
+		intern_expect(0);
+	return find_or_add(tag_of(kind, bytes, size), bytes, size);
+}
+
+/* Each pass asks for the memory that the next one reads. */
+void intern_flush(struct intern_queue *queue)
+{
+	struct intern_request *first = queue->requests, *end = first + queue->count, *at;
+
+	if (!buckets)
+		intern_expect(0);
+	for (at = first; at < end; at++) {
+		at->tag = tag_of(at->tag, at->bytes, at->size);
+		__builtin_prefetch(bucket_of(at->tag));
+	}
+	for (at = first; at < end; at++) {
+		at->candidate = __atomic_load_n(bucket_of(at->tag), __ATOMIC_ACQUIRE);
+		__builtin_prefetch(interned(at->candidate));
+	}
+	for (at = first; at < end; at++) {
+		const struct interned *value = interned(at->candidate);
+		const char *likely = text_of(value->tag == at->tag ? at->candidate : value->next);
+
+		__builtin_prefetch(likely - sizeof(*value));
+		__builtin_prefetch(likely + at->size / 2);
+		__builtin_prefetch(likely + at->size);
+	}
+	for (at = first; at < end; at++)
+		*at->id = find_or_add(at->tag, at->bytes, at->size);
+	queue->count = queue->copied = 0;
 }

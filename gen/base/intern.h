@@ -41,6 +41,51 @@ intern_id intern(unsigned int kind, const void *bytes, size_t size);
 /* As intern(), but gives 0 for a value that is not there yet. */
 intern_id intern_find(unsigned int kind, const void *bytes, size_t size);
 
+/*
+ * A look-up mostly waits for memory, twice. Values that are queued and then interned together do
+ * their waiting at the same time. Zeroed, a queue is empty.
+ */
+struct intern_queue {
+	struct intern_request {
+		const char *bytes;
+		intern_id *id;
+		uint32_t size, tag;
+		intern_id candidate;
+	} requests[128];
+	size_t count, copied;
+	char copies[8192];
+};
+
+/* Sets every id that is due. */
+void intern_flush(struct intern_queue *queue);
+
+/* Sets *id now or by the next flush. The bytes must last until then. */
+static inline void intern_later(struct intern_queue *queue, unsigned int kind, const void *bytes,
+				size_t size, intern_id *id)
+{
+	queue->requests[queue->count++] = (struct intern_request){ bytes, id, size, kind, 0 };
+	if (queue->count == sizeof(queue->requests) / sizeof(queue->requests[0]))
+		intern_flush(queue);
+}
+
+/* The same for text, of which a copy is kept if it is not lasting. */
+static inline void intern_text_later(struct intern_queue *queue, const char *text, size_t size,
+				     bool lasting, intern_id *id)
+{
+	*id = 0;
+	if (!size)
+		return;
+	if (!lasting && size > sizeof(queue->copies) - queue->copied) {
+		*id = intern(INTERN_TEXT, text, size);
+		return;
+	}
+	if (!lasting) {
+		text = memcpy(queue->copies + queue->copied, text, size);
+		queue->copied += size;
+	}
+	intern_later(queue, INTERN_TEXT, text, size, id);
+}
+
 static inline struct interned *interned(intern_id id)
 {
 	return (struct interned *)(store_base + id) - 1;

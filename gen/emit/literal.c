@@ -89,18 +89,35 @@ void literal_add_string(struct literal *literal, const char *text, size_t size)
 	keep(literal, put_byte(out, '\0', true));
 }
 
+/* Binary data defeats branch prediction, so each byte's spelling is looked up. */
+static struct spelling {
+	char text[7];
+	unsigned char size;
+} spellings[2][256];
+
 void literal_add_bytes(struct literal *literal, const void *bytes, size_t size)
 {
-	const char *at = bytes, *end = at + size;
+	const unsigned char *at = bytes, *end = at + size;
 
-	while (at < end) {
-		const char *stop = end - at > PIECE / 4 ? at + PIECE / 4 : end;
+	for (int i = spellings[0][0].size ? 512 : 0; i < 512; i++) {
+		struct spelling *spelling = &spellings[i / 256][i % 256];
+
+		spelling->size = put_byte(spelling->text, i % 256, i / 256) - spelling->text;
+	}
+	while (at + 1 < end) {
+		const unsigned char *stop = end - at > PIECE / 4 ? at + PIECE / 4 : end - 1;
 		char *out = make_room(literal, stop - at);
 
-		for (; at < stop; at++)
-			out = put_byte(out, *at, at + 1 == end || is_digit(at[1]));
+		for (; at < stop; at++) {
+			const struct spelling *spelling = &spellings[(at[1] & 0xf8) == '0'][*at];
+
+			memcpy(out, spelling->text, 4);
+			out += spelling->size;
+		}
 		keep(literal, out);
 	}
+	if (at < end)
+		keep(literal, put_byte(make_room(literal, 1), *at, true));
 }
 
 void literal_write(struct output *output, const void *bytes, size_t size)

@@ -13,7 +13,7 @@ static const struct entry *apply_standard(struct converter *converter, const str
 
 	if (!name.size) {
 		if (record->field[FIELD_NAME] && !record->field[FIELD_EVENT])
-			record->field[FIELD_EVENT] = encoding_of_object(converter);
+			encode_object(converter, &record->field[FIELD_EVENT]);
 		return NULL;
 	}
 	standard = standard_find(file->arch, name.text, name.size);
@@ -25,38 +25,68 @@ static const struct entry *apply_standard(struct converter *converter, const str
 	return standard;
 }
 
-static void read_record(struct reader *reader, const struct tree *tree, const struct file *file)
+static void finish_batch(struct reader *reader)
 {
-	struct converter *converter = &reader->converter;
-	struct entry *entry = array_push(&reader->entries);
-	size_t errors = converter->diags->count;
+	struct intern_queue *queue = &reader->converter.queue;
+
+	intern_flush(queue);
+	for (size_t i = 0; i < reader->batched; i++) {
+		struct entry *entry = &reader->entries.at[reader->entries.count - reader->batched + i];
+		struct record *record = &reader->batch[i];
+		intern_id fixed = encoding_of_name(record->field[FIELD_NAME]);
+
+		if (fixed)
+			record->field[FIELD_EVENT] = fixed;
+		intern_later(queue, INTERN_RECORD, record, sizeof(*record), &entry->record);
+	}
+	intern_flush(queue);
+	reader->batched = 0;
+}
+
+/* The steps that need the record's fields to be set. Returns the standard entry, if any. */
+static const struct entry *complete(struct converter *converter, const struct file *file,
+				    struct record *record, size_t errors)
+{
 	const struct entry *standard;
-	const struct member *name;
-	struct record record;
-	intern_id *field = record.field, fixed;
+	intern_id *field = record->field;
 
-	keyed_fill(&converter->keyed, &reader->scanner, converter->era);
-	convert_object(converter, &record, file->kind == FILE_STANDARD && converter->era > ERA_6_1);
-	standard = apply_standard(converter, file, &record);
-	field[FIELD_TOPIC] = file->topic;
-	fixed = encoding_of_name(field[FIELD_NAME]);
-	if (fixed || (!field[FIELD_NAME] && file->kind != FILE_STANDARD))
-		field[FIELD_EVENT] = fixed;
-
+	intern_flush(&converter->queue);
+	standard = apply_standard(converter, file, record);
+	if (file->kind == FILE_STANDARD)
+		return standard;
+	if (!field[FIELD_NAME])
+		field[FIELD_EVENT] = 0;
 	if (field[FIELD_METRIC_NAME] && !field[FIELD_METRIC_EXPR] && converter->era > ERA_6_1 &&
-	    file->kind != FILE_STANDARD && converter->diags->count == errors &&
+	    converter->diags->count == errors &&
 	    (standard || !value_text(converter, KEY_ARCH_STD_EVENT).size))
 		value_error(converter,
 			    keyed_get(&converter->keyed, KEY_METRIC_NAME) ? KEY_METRIC_NAME
 									  : KEY_ARCH_STD_EVENT,
 			    "missing-field", "has no MetricExpr");
+	return standard;
+}
+
+static void read_record(struct reader *reader, const struct tree *tree, const struct file *file)
+{
+	struct converter *converter = &reader->converter;
+	struct record *record = &reader->batch[reader->batched++];
+	uint32_t offset = reader->scanner.object_offset;
+	struct entry *entry = array_push(&reader->entries);
+	size_t errors = converter->diags->count;
+	const struct entry *standard = NULL;
+	const struct member *name;
+
+	keyed_fill(&converter->keyed, &reader->scanner, converter->era);
+	convert_object_later(converter, record, file->kind == FILE_STANDARD && converter->era > ERA_6_1);
+	if (keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT) ||
+	    (keyed_get(&converter->keyed, KEY_METRIC_NAME) && !record->field[FIELD_METRIC_EXPR]))
+		standard = complete(converter, file, record, errors);
+	record->field[FIELD_TOPIC] = file->topic;
 
 	name = keyed_name(&converter->keyed);
-	*entry = (struct entry){ .record = intern(INTERN_RECORD, &record, sizeof(record)),
-				 .file = file->index,
-				 .offset = reader->scanner.object_offset,
-				 .name_offset =
-					 name ? name->key_offset : reader->scanner.object_offset };
+	*entry = (struct entry){ 0, file->index, offset, name ? name->key_offset : offset };
+	if (reader->batched == ARRAY_SIZE(reader->batch) || tree->request.inspect)
+		finish_batch(reader);
 	if (tree->request.inspect)
 		tree->request.inspect(
 			&(struct sighting){ file, &reader->scanner, converter, entry, standard },
@@ -102,6 +132,7 @@ struct file_content *content_read(struct reader *reader, const struct tree *tree
 		else
 			read_record(reader, tree, file);
 	}
+	finish_batch(reader);
 	content->broken = reader->scanner.failed;
 	if (content->broken)
 		return content;

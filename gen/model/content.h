@@ -11,6 +11,8 @@ struct reader {
 	struct scanner scanner;
 	struct converter converter;
 	ARRAY(struct entry) entries;
+	struct record batch[32]; /* those of the last entries, which are interned together */
+	size_t batched;
 	ARRAY(struct group_description) descriptions;
 };
 

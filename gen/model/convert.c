@@ -22,18 +22,11 @@ static const struct {
 	{ KEY_CONSTRAINT, ERA_7_3, "NO_THRESHOLD_AND_NMI", "4" },
 };
 
-static intern_id convert_text(struct converter *converter, enum key key)
+static intern_id flag_text(struct converter *converter, bool set)
 {
-	struct value value = value_text(converter, key);
-
-	return intern_text(value.text, value.size);
-}
-
-intern_id convert_lower(struct converter *converter, struct value value)
-{
-	converter->text.size = 0;
-	copy_lower(buffer_room(&converter->text, value.size), value.text, value.size);
-	return intern_text(converter->text.data, value.size);
+	if (!converter->digits[set])
+		converter->digits[set] = intern_string(set ? "1" : "0");
+	return converter->digits[set];
 }
 
 static intern_id convert_flag(struct converter *converter, enum key key)
@@ -41,10 +34,10 @@ static intern_id convert_flag(struct converter *converter, enum key key)
 	struct value value = value_numeric(converter, key);
 
 	if (bytes_are(value.text, value.size, "1") || bytes_are(value.text, value.size, "true"))
-		return intern_string("1");
+		return flag_text(converter, true);
 	if (bytes_are(value.text, value.size, "0") || bytes_are(value.text, value.size, "false"))
 		/* perf 6.1 takes any text in this field for true. */
-		return converter->era == ERA_6_1 && key == KEY_DEPRECATED ? 0 : intern_string("0");
+		return converter->era == ERA_6_1 && key == KEY_DEPRECATED ? 0 : flag_text(converter, false);
 	if (value.size)
 		value_error(converter, key, "bad-enum", "must be \"0\" or \"1\"");
 	return 0;
@@ -76,8 +69,11 @@ static intern_id convert_latency(struct converter *converter, enum key key)
 	bool negative = *member->value == '-';
 	struct number number;
 
-	if (member->type != VALUE_NUMBER)
-		return convert_text(converter, key);
+	if (member->type != VALUE_NUMBER) {
+		struct value value = value_text(converter, key);
+
+		return intern_text(value.text, value.size);
+	}
 	number_parse(member->value + negative, member->value + member->value_size, &number);
 	if (!number.count)
 		return 0;
@@ -136,20 +132,28 @@ static inline void convert_each(struct converter *converter, struct record *reco
 			convert(converter, key_set_first(set));
 }
 
-void convert_object(struct converter *converter, struct record *record, bool always_encode)
+void convert_object_later(struct converter *converter, struct record *record, bool always_encode)
 {
+	key_set texts = converter->keyed.present & keys_used_as(USE_TEXT);
+	struct value name = value_text(converter, KEY_EVENT_NAME);
 	intern_id *field = record->field;
 
 	*record = (struct record){ 0 };
-	field[FIELD_NAME] = convert_lower(converter, value_text(converter, KEY_EVENT_NAME));
+	converter->text.size = 0;
+	copy_lower(buffer_room(&converter->text, name.size), name.text, name.size);
+	intern_text_later(&converter->queue, converter->text.data, name.size, false, &field[FIELD_NAME]);
 	field[FIELD_PMU] = unit_to_pmu(converter);
-	if (always_encode ||
-	    (field[FIELD_NAME] && !keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT)))
-		field[FIELD_EVENT] = encoding_of_object(converter);
+	if (always_encode || (name.size && !keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT)))
+		encode_object(converter, &field[FIELD_EVENT]);
 	describe_record(converter, record);
 	field[FIELD_METRIC_EXPR] = convert_formula(converter);
 
-	convert_each(converter, record, keys_used_as(USE_TEXT), convert_text);
+	for (; texts; texts &= texts - 1) {
+		struct value value = value_text(converter, key_set_first(texts));
+
+		intern_text_later(&converter->queue, value.text, value.size, true,
+				  &field[keys[key_set_first(texts)].field]);
+	}
 	convert_each(converter, record, keys_used_as(USE_FLAG), convert_flag);
 	convert_each(converter, record, KEY_BIT(KEY_AGGREGATION) | KEY_BIT(KEY_CONSTRAINT),
 		     convert_choice);
@@ -157,6 +161,12 @@ void convert_object(struct converter *converter, struct record *record, bool alw
 		     KEY_BIT(KEY_LATENCY_MEAN) | KEY_BIT(KEY_LATENCY_MIN) |
 			     KEY_BIT(KEY_LATENCY_MAX),
 		     convert_latency);
+}
+
+void convert_object(struct converter *converter, struct record *record, bool always_encode)
+{
+	convert_object_later(converter, record, always_encode);
+	intern_flush(&converter->queue);
 }
 
 void converter_free(struct converter *converter)

@@ -11,8 +11,8 @@
  */
 void convert_object(struct converter *converter, struct record *record, bool always_encode);
 
-/* The value in lower case, as text. */
-intern_id convert_lower(struct converter *converter, struct value value);
+/* The same, but some fields are set only when the converter's queue is flushed. */
+void convert_object_later(struct converter *converter, struct record *record, bool always_encode);
 
 void converter_free(struct converter *converter);
 

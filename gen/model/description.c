@@ -43,12 +43,15 @@ static void build_suffix(struct converter *converter, struct value brief)
 }
 
 /* pmu is 0, or is named at the end as Linux 6.1 does. */
-static intern_id finish(struct converter *converter, struct value description, intern_id pmu)
+static inline void finish(struct converter *converter, struct value description, intern_id pmu,
+			  intern_id *field)
 {
 	struct buffer *text = &converter->text;
 
-	if (!converter->suffix.size && !pmu)
-		return intern_text(description.text, description.size);
+	if (!converter->suffix.size && !pmu) {
+		intern_text_later(&converter->queue, description.text, description.size, true, field);
+		return;
+	}
 	text->size = 0;
 	buffer_add(text, description.text, description.size);
 	if (description.size && converter->suffix.size)
@@ -57,7 +60,7 @@ static intern_id finish(struct converter *converter, struct value description, i
 		buffer_add_string(text, ". ");
 	if (pmu)
 		buffer_printf(text, "Unit: %s ", text_of(pmu));
-	return intern_text(text->data, text->size);
+	intern_text_later(&converter->queue, text->data, text->size, false, field);
 }
 
 void describe_record(struct converter *converter, struct record *record)
@@ -68,12 +71,12 @@ void describe_record(struct converter *converter, struct record *record)
 	bool oldest = converter->era == ERA_6_1;
 
 	build_suffix(converter, brief);
-	field[FIELD_DESC] = finish(converter, brief, oldest ? field[FIELD_PMU] : 0);
-	field[FIELD_LONG_DESC] = finish(converter, full, 0);
-	if (converter->era >= ERA_7_3 && field[FIELD_LONG_DESC] == field[FIELD_DESC])
-		field[FIELD_LONG_DESC] = 0;
+	finish(converter, brief, oldest ? field[FIELD_PMU] : 0, &field[FIELD_DESC]);
+	if (converter->era < ERA_7_3 || full.size != brief.size ||
+	    memcmp(full.text, brief.text, full.size))
+		finish(converter, full, 0, &field[FIELD_LONG_DESC]);
 
 	/* 6.1 sorts an empty description apart from an absent one. */
-	if (oldest && !field[FIELD_DESC] && keyed_get(&converter->keyed, KEY_BRIEF))
+	if (oldest && !brief.size && !field[FIELD_PMU] && keyed_get(&converter->keyed, KEY_BRIEF))
 		field[FIELD_DESC] = intern(INTERN_TEXT, "", 0);
 }

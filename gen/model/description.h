@@ -5,7 +5,7 @@
 
 #include "gen/model/values.h"
 
-/* The record's PMU must be set. */
+/* Queues the texts for the fields. The record's PMU must be set. */
 void describe_record(struct converter *converter, struct record *record);
 
 #endif

@@ -28,9 +28,10 @@ static const struct {
 
 intern_id encoding_of_name(intern_id name)
 {
+	/* Unrolled, this compares with constants. */
+#pragma GCC unroll 8
 	for (size_t i = 0; i < ARRAY_SIZE(fixed_counters); i++) {
-		if (*text_of(name) == *fixed_counters[i].name &&
-		    !strcmp(text_of(name), fixed_counters[i].name))
+		if (bytes_are(text_of(name), text_size(name), fixed_counters[i].name))
 			return intern_string(fixed_counters[i].encoding);
 	}
 	return 0;
@@ -189,7 +190,7 @@ static void add_msr(struct converter *converter)
 	value_error(converter, KEY_MSR_INDEX, "bad-enum", "is not an MSR that perf has a term for");
 }
 
-intern_id encoding_of_object(struct converter *converter)
+void encode_object(struct converter *converter, intern_id *field)
 {
 	key_set terms = converter->keyed.present & keys_used_as(USE_TERM);
 	struct value filter = value_text(converter, KEY_FILTER);
@@ -201,5 +202,5 @@ intern_id encoding_of_object(struct converter *converter)
 	if (filter.size)
 		add_as_written(&converter->text, "", filter);
 	add_msr(converter);
-	return intern_text(converter->text.data, converter->text.size);
+	intern_text_later(&converter->queue, converter->text.data, converter->text.size, false, field);
 }

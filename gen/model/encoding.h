@@ -5,7 +5,8 @@
 
 #include "gen/model/values.h"
 
-intern_id encoding_of_object(struct converter *converter);
+/* Queues the text for the field. */
+void encode_object(struct converter *converter, intern_id *field);
 
 /* The encoding that perf wants for a few names whatever their files say, or 0. */
 intern_id encoding_of_name(intern_id name);

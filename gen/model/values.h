@@ -14,7 +14,9 @@ struct converter {
 	struct keyed keyed;
 
 	struct buffer text, suffix; /* scratch */
+	struct intern_queue queue; /* the fields that are not set yet */
 	struct expr_parser parser;
+	intern_id digits[2]; /* "0" and "1", once they are needed */
 	intern_id last_unit, last_pmu; /* neighbours mostly share their Unit */
 };
 

@@ -7,7 +7,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "gen/base/fatal.h"
 #include "gen/base/store.h"
+
+#define PAGE 4096
+/* Only the pages that are used cost anything, and growing would give them up. */
+#define ROOM_FOR_MOST (1 << 20)
+
+/* The kernel copies more than twice as fast to an aligned address, on some CPUs. */
+static void make_aligned_room(struct buffer *text, size_t size)
+{
+	if (text->capacity >= size + PAGE && !((uintptr_t)text->data % PAGE))
+		return;
+	free(text->data);
+	text->capacity = size < ROOM_FOR_MOST ? ROOM_FOR_MOST + PAGE : (size / PAGE + 2) * PAGE;
+	text->data = aligned_alloc(PAGE, text->capacity);
+	if (!text->data)
+		fatal("out of memory");
+}
 
 static int read_to_end(int fd, size_t limit, struct buffer *text)
 {
@@ -22,6 +39,7 @@ static int read_to_end(int fd, size_t limit, struct buffer *text)
 		return EFBIG;
 	/* Files in /proc say 0. */
 	expected = status.st_size;
+	make_aligned_room(text, expected);
 	do {
 		char *end = buffer_room(text, text->size < expected ? expected - text->size : 4096);
 		ssize_t got = read(fd, end, text->capacity - text->size);

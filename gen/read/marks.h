@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * The scanner's first pass, and the only vector code. It lists the offsets of the "marks": every
- * quote that opens or closes a JSON string and, inside strings, every byte that needs a closer
- * look: backslashes, control characters and non-ASCII.
+ * The scanner's first pass, and its only vector code. It sets a bit for each "mark", a byte that
+ * a JSON string cannot simply run over: a quote, a backslash, a control character, or non-ASCII.
  */
 #ifndef PMUTAB_GEN_READ_MARKS_H
 #define PMUTAB_GEN_READ_MARKS_H
@@ -10,15 +9,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
-/* The text is read, and the list written, up to this many items past their ends. */
-#define MARKS_SLACK 64
+#define MARKS_BLOCK 64
 
 struct marker {
 	const char *name;
 	bool (*usable)(void); /* NULL if it always is */
-	/* Zero bytes follow the text. Returns the number of marks, at most size + MARKS_SLACK. */
-	size_t (*find)(const char *text, size_t size, uint32_t *marks);
+	/* The size is a multiple of MARKS_BLOCK. Byte n's bit is 1 << n % 8 of marks[n / 8]. */
+	void (*find)(const char *text, size_t size, unsigned char *marks);
 };
 
 /* This machine's kinds, quickest first. The last is the scalar one. */
@@ -26,5 +25,21 @@ extern const struct marker markers[];
 extern const size_t marker_count;
 
 const struct marker *marker_best(void);
+
+/* The first mark at or after the offset. There must be one, with eight bytes of marks after it. */
+static inline size_t marks_next(const unsigned char *marks, size_t offset)
+{
+	for (;; offset += 56) {
+		uint64_t bits;
+
+		memcpy(&bits, marks + offset / 8, sizeof(bits));
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+		bits = __builtin_bswap64(bits);
+#endif
+		bits >>= offset % 8;
+		if (bits)
+			return offset + __builtin_ctzll(bits);
+	}
+}
 
 #endif

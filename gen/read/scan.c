@@ -15,12 +15,11 @@
 void scan_start(struct scanner *scanner, const struct source *source, enum scan_shape shape,
 		struct diags *diags)
 {
-	size_t room = (source->size + 2 * (size_t)MARKS_SLACK) * sizeof(uint32_t);
-	uint32_t *marks = (uint32_t *)buffer_room(&scanner->marks, room);
+	/* The padding's zeros are marks, and end an unclosed string. */
+	size_t size = (source->size / MARKS_BLOCK + 2) * MARKS_BLOCK;
 
-	/* A last mark, on the padding, ends an unclosed string. */
-	marks[marker_best()->find(source->text, source->size, marks)] = source->size;
-	scanner->mark = marks;
+	marker_best()->find(source->text, size,
+			    (unsigned char *)buffer_room(&scanner->marks, size / 8));
 
 	/* Decoding never lengthens a string, so this buffer does not move. */
 	scanner->decoded.size = 0;
@@ -103,10 +102,9 @@ static inline const char *skip_space(const char *at)
 	return at;
 }
 
-static void pass_marks_before(struct scanner *scanner, const char *end)
+static inline const char *next_mark(const struct scanner *scanner, const char *text, const char *at)
 {
-	while (scanner->source->text + *scanner->mark < end)
-		scanner->mark++;
+	return text + marks_next((const unsigned char *)scanner->marks.data, at - text);
 }
 
 /* A string with marks inside. Between them the text is plain. */
@@ -116,13 +114,15 @@ static const char *decode_string(struct scanner *scanner, const char *at, const 
 	char *start = scanner->decoded.data + scanner->decoded.size, *out = start;
 
 	for (at++;;) {
-		const char *mark, *next = NULL;
+		const char *mark = next_mark(scanner, scanner->source->text, at), *next = NULL;
 
-		pass_marks_before(scanner, at);
-		mark = scanner->source->text + *scanner->mark;
-		out = mempcpy(out, at, mark - at);
-		if (*mark == '"')
-			break;
+out = mempcpy(out, at, mark - at);
+		if (*mark == '"') {
+			*string = start;
+			*size = out - start;
+			scanner->decoded.size += *size;
+			return mark + 1;
+		}
 		if (*mark == '\\') {
 			next = escape_decode(mark, &out);
 		} else if (*mark & 0x80 && pmutab__utf8_length(mark)) {
@@ -133,21 +133,16 @@ static const char *decode_string(struct scanner *scanner, const char *at, const 
 			return fail_syntax(scanner, mark);
 		at = next;
 	}
-	*string = start;
-	*size = out - start;
-	scanner->decoded.size += *size;
-	return scanner->source->text + *scanner->mark++ + 1;
 }
 
-/* at is the opening quote, and so the next mark. */
+/* at is the opening quote. */
 static inline const char *read_string(struct scanner *scanner, const char *text, const char *at,
 				      const char **string, uint32_t *size)
 {
-	const char *end = text + scanner->mark[1];
+	const char *end = next_mark(scanner, text, at + 1);
 
 	if (__builtin_expect(*end != '"', 0))
 		return decode_string(scanner, at, string, size);
-	scanner->mark += 2;
 	*string = at + 1;
 	*size = end - at - 1;
 	return end + 1;
@@ -184,7 +179,6 @@ static const char *nested_end(struct scanner *scanner, const char *at)
 	if (!json)
 		return fail_syntax(scanner, at + (error.position > 0 ? error.position - 1 : 0));
 	json_decref(json);
-	pass_marks_before(scanner, at + error.position);
 	return at + error.position;
 }
 

@@ -48,7 +48,6 @@ struct scanner {
 	const char *at;
 	bool begun;
 	struct buffer marks;
-	const uint32_t *mark; /* the first that has not been passed */
 	struct buffer decoded;
 };
 

@@ -9,23 +9,21 @@
 
 #include "gen/read/marks.h"
 
-#define LONGEST 700
+#define MOST_BLOCKS 8
 #define ROUNDS 20000
 
+/* Any bytes, at any alignment. */
 static bool agrees(const struct marker *marker, unsigned int seed)
 {
-	/* Each text has its own mix, so that long runs of backslashes and long strings both occur.
-	 */
-	static const char kinds[] = "\\\"a \n\x1f\x7f\x80\xff!#[]\0";
-	static uint32_t want[LONGEST + 2 * MARKS_SLACK], got[LONGEST + 2 * MARKS_SLACK];
-	char memory[16 + LONGEST + MARKS_SLACK] = { 0 }, *text = memory + seed % 16;
-	size_t size = rand_r(&seed) % LONGEST, count;
-	size_t variety = 1 + rand_r(&seed) % (sizeof(kinds) - 1), plain = rand_r(&seed) % 4 * 5;
+	unsigned char want[MOST_BLOCKS * MARKS_BLOCK / 8 + 1] = { 0 }, got[sizeof(want)] = { 0 };
+	char memory[(MOST_BLOCKS + 1) * MARKS_BLOCK], *text = memory + seed % MARKS_BLOCK;
+	size_t size = (size_t)rand_r(&seed) % (MOST_BLOCKS + 1) * MARKS_BLOCK;
 
 	for (size_t i = 0; i < size; i++)
-		text[i] = rand_r(&seed) % (plain + 1) ? 'x' : kinds[rand_r(&seed) % variety];
-	count = markers[marker_count - 1].find(text, size, want);
-	return marker->find(text, size, got) == count && !memcmp(got, want, count * sizeof(*got));
+		text[i] = (char)(rand_r(&seed) >> 8);
+	markers[marker_count - 1].find(text, size, want);
+	marker->find(text, size, got);
+	return !memcmp(got, want, sizeof(want));
 }
 
 int main(void)
