@@ -19,6 +19,7 @@ enum intern_kind {
 	INTERN_TEXT, /* note: the emitter's */
 	INTERN_RECORD, /* note: the emitter's */
 	INTERN_ROW, /* note: the emitter's */
+	INTERN_OBJECT, /* the digest of an object's bytes; note: what it gave */
 	INTERN_STANDARD, /* note: the standard entry of that name */
 	INTERN_SEEN, /* a member of a set, after an address that tells the sets apart; note: a count
 		      */

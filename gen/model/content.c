@@ -31,8 +31,8 @@ static void finish_batch(struct reader *reader)
 
 	intern_flush(queue);
 	for (size_t i = 0; i < reader->batched; i++) {
-		struct entry *entry = &reader->entries.at[reader->entries.count - reader->batched + i];
-		struct record *record = &reader->batch[i];
+		struct entry *entry = &reader->entries.at[reader->batch[i].entry];
+		struct record *record = &reader->batch[i].record;
 		intern_id fixed = encoding_of_name(record->field[FIELD_NAME]);
 
 		if (fixed)
@@ -40,6 +40,11 @@ static void finish_batch(struct reader *reader)
 		intern_later(queue, INTERN_RECORD, record, sizeof(*record), &entry->record);
 	}
 	intern_flush(queue);
+	for (size_t i = 0; i < reader->batched; i++) {
+		if (reader->batch[i].stretch)
+			stretch_remember(reader->batch[i].stretch,
+					 &reader->entries.at[reader->batch[i].entry]);
+	}
 	reader->batched = 0;
 }
 
@@ -66,10 +71,12 @@ static const struct entry *complete(struct converter *converter, const struct fi
 	return standard;
 }
 
-static void read_record(struct reader *reader, const struct tree *tree, const struct file *file)
+static void read_record(struct reader *reader, const struct tree *tree, const struct file *file,
+			const struct stretch *stretch)
 {
 	struct converter *converter = &reader->converter;
-	struct record *record = &reader->batch[reader->batched++];
+	struct batched *batched = &reader->batch[reader->batched++];
+	struct record *record = &batched->record;
 	uint32_t offset = reader->scanner.object_offset;
 	struct entry *entry = array_push(&reader->entries);
 	size_t errors = converter->diags->count;
@@ -77,7 +84,8 @@ static void read_record(struct reader *reader, const struct tree *tree, const st
 	const struct member *name;
 
 	keyed_fill(&converter->keyed, &reader->scanner, converter->era);
-	convert_object_later(converter, record, file->kind == FILE_STANDARD && converter->era > ERA_6_1);
+	convert_object_later(converter, record,
+			     file->kind == FILE_STANDARD && converter->era > ERA_6_1);
 	if (keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT) ||
 	    (keyed_get(&converter->keyed, KEY_METRIC_NAME) && !record->field[FIELD_METRIC_EXPR]))
 		standard = complete(converter, file, record, errors);
@@ -85,12 +93,43 @@ static void read_record(struct reader *reader, const struct tree *tree, const st
 
 	name = keyed_name(&converter->keyed);
 	*entry = (struct entry){ 0, file->index, offset, name ? name->key_offset : offset };
+	batched->entry = reader->entries.count - 1;
+	batched->stretch = NULL;
+	if (stretch && stretch->end == scan_offset(&reader->scanner) &&
+	    converter->diags->count == errors && !keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT))
+		batched->stretch = stretch;
 	if (reader->batched == ARRAY_SIZE(reader->batch) || tree->request.inspect)
 		finish_batch(reader);
 	if (tree->request.inspect)
 		tree->request.inspect(
 			&(struct sighting){ file, &reader->scanner, converter, entry, standard },
 			tree->request.context);
+}
+
+static void read_records(struct reader *reader, const struct tree *tree, const struct file *file)
+{
+	struct scanner *scanner = &reader->scanner;
+	bool may_skip = file->kind == FILE_RECORDS && !tree->request.inspect;
+
+	if (may_skip)
+		repeats_survey(&reader->repeats, &reader->source, file->topic, tree->request.era,
+			       &reader->converter.queue);
+	while (scan_find(scanner)) {
+		uint32_t offset = scanner->object_offset;
+		const struct stretch *stretch =
+			may_skip ? repeats_find(&reader->repeats, offset) : NULL;
+		const struct outcome *known = stretch ? stretch_outcome(stretch) : NULL;
+
+		if (known) {
+			*array_push(&reader->entries) =
+				(struct entry){ known->record, file->index, offset,
+						offset + known->name_offset };
+			scan_skip(scanner, stretch->end);
+		} else if (scan_read(scanner)) {
+			read_record(reader, tree, file, stretch);
+		}
+	}
+	finish_batch(reader);
 }
 
 static void read_descriptions(struct reader *reader, struct diags *diags)
@@ -126,13 +165,10 @@ struct file_content *content_read(struct reader *reader, const struct tree *tree
 
 	scan_start(&reader->scanner, &reader->source,
 		   groups ? SCAN_ONE_OBJECT : SCAN_ARRAY_OF_OBJECTS, &content->diags);
-	while (scan_next(&reader->scanner)) {
-		if (groups)
-			read_descriptions(reader, &content->diags);
-		else
-			read_record(reader, tree, file);
-	}
-	finish_batch(reader);
+	if (!groups)
+		read_records(reader, tree, file);
+	while (groups && scan_next(&reader->scanner))
+		read_descriptions(reader, &content->diags);
 	content->broken = reader->scanner.failed;
 	if (content->broken)
 		return content;
@@ -152,6 +188,7 @@ void reader_free(struct reader *reader)
 	source_free(&reader->source);
 	scan_free(&reader->scanner);
 	converter_free(&reader->converter);
+	free(reader->repeats.stretches.at);
 	free(reader->entries.at);
 	free(reader->descriptions.at);
 }

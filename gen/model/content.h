@@ -3,7 +3,7 @@
 #ifndef PMUTAB_GEN_MODEL_CONTENT_H
 #define PMUTAB_GEN_MODEL_CONTENT_H
 
-#include "gen/model/tree.h"
+#include "gen/model/repeats.h"
 
 /* Zeroed at first. It holds the memory that one process reuses from file to file. */
 struct reader {
@@ -11,7 +11,13 @@ struct reader {
 	struct scanner scanner;
 	struct converter converter;
 	ARRAY(struct entry) entries;
-	struct record batch[32]; /* those of the last entries, which are interned together */
+	struct repeats repeats;
+	/* Records that are interned together, and whose entries are not complete until then. */
+	struct batched {
+		struct record record;
+		size_t entry;
+		const struct stretch *stretch; /* to remember it by, or NULL */
+	} batch[32];
 	size_t batched;
 	ARRAY(struct group_description) descriptions;
 };

@@ -37,7 +37,9 @@ static intern_id convert_flag(struct converter *converter, enum key key)
 		return flag_text(converter, true);
 	if (bytes_are(value.text, value.size, "0") || bytes_are(value.text, value.size, "false"))
 		/* perf 6.1 takes any text in this field for true. */
-		return converter->era == ERA_6_1 && key == KEY_DEPRECATED ? 0 : flag_text(converter, false);
+		return converter->era == ERA_6_1 && key == KEY_DEPRECATED
+			       ? 0
+			       : flag_text(converter, false);
 	if (value.size)
 		value_error(converter, key, "bad-enum", "must be \"0\" or \"1\"");
 	return 0;
@@ -141,7 +143,8 @@ void convert_object_later(struct converter *converter, struct record *record, bo
 	*record = (struct record){ 0 };
 	converter->text.size = 0;
 	copy_lower(buffer_room(&converter->text, name.size), name.text, name.size);
-	intern_text_later(&converter->queue, converter->text.data, name.size, false, &field[FIELD_NAME]);
+	intern_text_later(&converter->queue, converter->text.data, name.size, false,
+			  &field[FIELD_NAME]);
 	field[FIELD_PMU] = unit_to_pmu(converter);
 	if (always_encode || (name.size && !keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT)))
 		encode_object(converter, &field[FIELD_EVENT]);

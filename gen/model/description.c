@@ -49,7 +49,8 @@ static inline void finish(struct converter *converter, struct value description,
 	struct buffer *text = &converter->text;
 
 	if (!converter->suffix.size && !pmu) {
-		intern_text_later(&converter->queue, description.text, description.size, true, field);
+		intern_text_later(&converter->queue, description.text, description.size, true,
+				  field);
 		return;
 	}
 	text->size = 0;

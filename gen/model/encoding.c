@@ -202,5 +202,6 @@ void encode_object(struct converter *converter, intern_id *field)
 	if (filter.size)
 		add_as_written(&converter->text, "", filter);
 	add_msr(converter);
-	intern_text_later(&converter->queue, converter->text.data, converter->text.size, false, field);
+	intern_text_later(&converter->queue, converter->text.data, converter->text.size, false,
+			  field);
 }

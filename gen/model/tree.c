@@ -100,6 +100,7 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 	*tree = (struct tree){ .request = *request };
 	tree_walk(tree);
 	intern_expect(tree->files.count ? tree->bytes : 0);
+	repeats_prepare();
 	read_standards(&loader);
 
 	job.independent = tree->files.count;

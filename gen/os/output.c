@@ -7,12 +7,14 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "gen/base/fatal.h"
 #include "gen/os/cleanup.h"
 
 #define MOST_LINKS 40
+#define EXCHANGE_NAMES 2 /* RENAME_EXCHANGE, which musl lacks */
 
 /* The outputs that have a temporary name. */
 static struct output *named;
@@ -212,6 +214,19 @@ void output_finish(struct output *output)
 		fail(output);
 }
 
+/*
+ * Renaming over a file makes ext4 start writing the new one to disk, which takes a tenth of the
+ * run. Swapping the two names is as atomic, and does not.
+ */
+static int replace(const char *temporary, const char *path)
+{
+	if (!syscall(SYS_renameat2, AT_FDCWD, temporary, AT_FDCWD, path, EXCHANGE_NAMES)) {
+		unlink(temporary);
+		return 0;
+	}
+	return rename(temporary, path);
+}
+
 void output_commit(struct output *output)
 {
 	struct output **link = &named;
@@ -220,7 +235,7 @@ void output_commit(struct output *output)
 	if (!output->path)
 		return;
 	cleanup_defer(&signals);
-	if (rename(output->temporary, output->path))
+	if (replace(output->temporary, output->path))
 		fail(output);
 	while (*link != output)
 		link = &(*link)->next;

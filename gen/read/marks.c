@@ -44,9 +44,10 @@ __attribute__((target("avx2"))) static void find_avx2(const char *text, size_t s
 #pragma GCC unroll 2
 	for (size_t i = 0; i < size; i += 32) {
 		__m256i bytes = _mm256_loadu_si256((const __m256i *)(text + i));
-		uint32_t bits = _mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(' '), bytes) |
-						     _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('"')) |
-						     _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\\')));
+		uint32_t bits =
+			_mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(' '), bytes) |
+					     _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('"')) |
+					     _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\\')));
 
 		memcpy(marks + i / 8, &bits, sizeof(bits));
 	}

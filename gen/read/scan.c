@@ -116,7 +116,7 @@ static const char *decode_string(struct scanner *scanner, const char *at, const 
 	for (at++;;) {
 		const char *mark = next_mark(scanner, scanner->source->text, at), *next = NULL;
 
-out = mempcpy(out, at, mark - at);
+		out = mempcpy(out, at, mark - at);
 		if (*mark == '"') {
 			*string = start;
 			*size = out - start;
@@ -214,7 +214,6 @@ static const char *read_object(struct scanner *scanner, const char *at)
 {
 	const char *text = scanner->source->text;
 
-	scanner->object_offset = at - text;
 	scanner->members.count = 0;
 	at = skip_space(at + 1);
 	if (*at == '}')
@@ -285,13 +284,28 @@ static const char *next_object(struct scanner *scanner, const char *at, bool fir
 	return *at == '{' ? at : fail_shape(scanner, at, "an entry must be an object, {...}");
 }
 
+bool scan_find(struct scanner *scanner)
+{
+	if (scanner->at)
+		scanner->at = next_object(scanner, skip_space(scanner->at), !scanner->begun);
+	scanner->begun = true;
+	if (scanner->at)
+		scanner->object_offset = scan_offset(scanner);
+	return scanner->at;
+}
+
+bool scan_read(struct scanner *scanner)
+{
+	scanner->at = read_object(scanner, scanner->at);
+	return scanner->at;
+}
+
+void scan_skip(struct scanner *scanner, size_t end)
+{
+	scanner->at = scanner->source->text + end;
+}
+
 bool scan_next(struct scanner *scanner)
 {
-	const char *at = scanner->at;
-
-	if (at)
-		at = next_object(scanner, skip_space(at), !scanner->begun);
-	scanner->begun = true;
-	scanner->at = at ? read_object(scanner, at) : NULL;
-	return scanner->at;
+	return scan_find(scanner) && scan_read(scanner);
 }

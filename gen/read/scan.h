@@ -57,6 +57,20 @@ void scan_start(struct scanner *scanner, const struct source *source, enum scan_
 /* Returns false at the end, or with failed set after reporting a syntax error. */
 bool scan_next(struct scanner *scanner);
 
+/*
+ * scan_next() in two steps. The first finds the object's brace and sets object_offset. Then either
+ * read its members, or skip to its end, if these very bytes are known to be an object.
+ */
+bool scan_find(struct scanner *scanner);
+bool scan_read(struct scanner *scanner);
+void scan_skip(struct scanner *scanner, size_t end);
+
+/* The end of the object that was read last. */
+static inline size_t scan_offset(const struct scanner *scanner)
+{
+	return scanner->at - scanner->source->text;
+}
+
 void scan_free(struct scanner *scanner);
 
 #endif
