@@ -121,14 +121,14 @@ uint32_t image_index(struct image *image, struct indexed *items, size_t count)
 	entries = must_calloc(count, sizeof(*entries));
 	slots = must_calloc(slot_count, sizeof(*slots));
 	for (size_t i = 0; i < count; i++) {
-		uint32_t slot = first_slot(items[i].name, slot_count);
+		uint32_t hash = name_hash(items[i].name), slot = hash % slot_count;
 
 		entries[i] = items[i].record;
 		if (i && !compare_folded(items[i].name, items[i - 1].name))
 			continue;
 		while (slots[slot])
 			slot = (slot + 1) % slot_count;
-		slots[slot] = i + 1;
+		slots[slot] = slot_value(hash, i);
 	}
 	fields[INDEX_ENTRIES] = image_list(image, entries, count);
 	fields[INDEX_SLOTS] = image_list(image, slots, slot_count);

@@ -12,6 +12,13 @@
 #define MOST_LAYERS 2
 #define WORDS_IN_A_LINE 8
 
+struct row {
+	enum row_role role;
+	size_t layer;
+	struct map_row source;
+	uint32_t model;
+};
+
 struct native {
 	struct tree *layers[MOST_LAYERS]; /* the first wins */
 	size_t layer_count;
@@ -21,6 +28,7 @@ struct native {
 	struct image image;
 	struct compiler compiler;
 	struct pmutab_tables header;
+	ARRAY(struct row) rows;
 	ARRAY(uint32_t) list; /* the one being gathered */
 };
 
@@ -78,47 +86,56 @@ static uint32_t add_machines(struct native *native)
 }
 
 /* As in perf, a model with nothing in it has no row, so that a later row can match. */
-static void add_row(struct native *native, size_t layer, enum row_role role,
-		    const struct map_row *row, uint32_t *model_records)
+static void gather_row(struct native *native, struct row row, uint32_t *model_records)
 {
-	const struct model *model = row->model;
-	uint64_t fields[ROW_FIELDS] = { [ROW_ROLE] = role, [ROW_LAYER] = layer };
+	const struct model *model = row.source.model;
 
 	if (!model->tables->events.count && !model->tables->metrics.count)
 		return;
 	if (!model_records[model->index])
 		model_records[model->index] =
-			native_model(&native->compiler, native->layers[layer], model);
-	fields[ROW_ARCH] = image_plain_string(&native->image, row->arch);
-	fields[ROW_PATTERN] = image_plain_string(&native->image, row->cpuid);
-	fields[ROW_MODEL] = model_records[model->index];
-	list_record(native, fields, ROW_FIELDS);
+			native_model(&native->compiler, native->layers[row.layer], model);
+	row.model = model_records[model->index];
+	*array_push(&native->rows) = row;
 }
 
-static void add_rows_of(struct native *native, size_t layer, enum row_role role)
+static void gather_rows(struct native *native, size_t layer, enum row_role role)
 {
 	const struct tree *tree = native->layers[layer];
 	uint32_t *model_records = must_calloc(tree->models.count + 1, sizeof(*model_records));
+	struct row row = { .role = role, .layer = layer };
 
 	for (size_t i = 0; role != ROLE_SYSTEM && i < tree->map.count; i++) {
-		if (!strcmp(tree->map.at[i].arch, "common") == (role == ROLE_COMMON))
-			add_row(native, layer, role, &tree->map.at[i], model_records);
+		row.source = tree->map.at[i];
+		if (!strcmp(row.source.arch, "common") == (role == ROLE_COMMON))
+			gather_row(native, row, model_records);
 	}
 	for (size_t i = 0; role == ROLE_SYSTEM && i < tree->models.count; i++) {
 		const struct model *model = tree->models.at[i];
-		const struct map_row row = { .arch = model->arch->name, .model = model };
 
+		row.source = (struct map_row){ .arch = model->arch->name, .model = model };
 		if (model->sys)
-			add_row(native, layer, role, &row, model_records);
+			gather_row(native, row, model_records);
 	}
 	free(model_records);
 }
 
+/* The rows come after all the models, since every program reads them all: few pages, few faults. */
 static uint32_t add_rows(struct native *native)
 {
 	for (enum row_role role = ROLE_CPU; role <= ROLE_COMMON; role++) {
 		for (size_t layer = 0; layer < native->layer_count; layer++)
-			add_rows_of(native, layer, role);
+			gather_rows(native, layer, role);
+	}
+	for (size_t i = 0; i < native->rows.count; i++) {
+		const struct row *row = &native->rows.at[i];
+		uint64_t fields[ROW_FIELDS] = {
+			[ROW_ROLE] = row->role, [ROW_LAYER] = row->layer, [ROW_MODEL] = row->model
+		};
+
+		fields[ROW_ARCH] = image_plain_string(&native->image, row->source.arch);
+		fields[ROW_PATTERN] = image_plain_string(&native->image, row->source.cpuid);
+		list_record(native, fields, ROW_FIELDS);
 	}
 	return take_list(native);
 }
@@ -215,6 +232,7 @@ void native_release(struct emit_request *request)
 	topology_files_free(&native->topology);
 	compiler_free(&native->compiler);
 	image_free(&native->image);
+	free(native->rows.at);
 	free(native->list.at);
 	free(native);
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
  * Holds every metric in the tables to perf's own expression code, which tests/data-suites/events.sh
- * builds from a Linux tree and links in. Both must ask for the same events, and must come to the
- * same value and threshold on random counts and random machines.
+ * builds from a Linux tree and links in. On random counts and random machines, both must come to
+ * the same value and threshold, and must ask for the same events. We may ask for fewer: perf does
+ * not notice when a metric that another refers to is constant on a machine.
  */
 #include "tests/events/expr-shim.h"
 #include "tests/unit/unit.h"
@@ -115,8 +116,7 @@ static void add_name(const char *text, void *pmu)
 	}
 }
 
-static struct expr_parse_ctx *perf_context(const struct pmutab_metric *metric, size_t *nr_events,
-					   uint64_t *event_sum)
+static struct expr_parse_ctx *perf_context(const struct pmutab_metric *metric, size_t *nr_events)
 {
 	struct expr_parse_ctx *context = oracle_context();
 
@@ -136,13 +136,21 @@ static struct expr_parse_ctx *perf_context(const struct pmutab_metric *metric, s
 						      1 + random_for(text, 3) % 9,
 						      1 + random_for(text, 4) % 9);
 		++*nr_events;
-		*event_sum += random_for(text, 5);
 	}
 	return context;
 }
 
+static bool perf_counts(const char *event)
+{
+	for (size_t i = 0; i < nr_names; i++) {
+		if (!names[i].expression && random_for(names[i].text, 5) == random_for(event, 5))
+			return true;
+	}
+	return false;
+}
+
 static bool evaluate_ours(const struct pmutab_metric *metric, struct pmutab_evaluation *evaluation,
-			  size_t *nr_events, uint64_t *event_sum)
+			  size_t *nr_events, bool *has_extra)
 {
 	static double counts[MOST_NAMES];
 	static unsigned int sources[MOST_NAMES], aggregates[MOST_NAMES];
@@ -161,7 +169,7 @@ static bool evaluate_ours(const struct pmutab_metric *metric, struct pmutab_eval
 		counts[*nr_events] = count_of(event);
 		sources[*nr_events] = 1 + random_for(event, 3) % 9;
 		aggregates[*nr_events] = 1 + random_for(event, 4) % 9;
-		*event_sum += random_for(event, 5);
+		*has_extra |= !perf_counts(event);
 	}
 	*evaluation = (struct pmutab_evaluation){ .size = sizeof(*evaluation),
 						  .counts = counts,
@@ -172,11 +180,15 @@ static bool evaluate_ours(const struct pmutab_metric *metric, struct pmutab_eval
 	return !err;
 }
 
-static const char *compare(const struct pmutab_metric *metric, size_t *finite)
+struct tally {
+	size_t metrics, finite, fewer, differences;
+};
+
+static const char *compare(const struct pmutab_metric *metric, struct tally *tally)
 {
 	size_t their_events = 0, our_events = 0;
-	uint64_t their_sum = 0, our_sum = 0;
-	struct expr_parse_ctx *context = perf_context(metric, &their_events, &their_sum);
+	bool has_extra = false;
+	struct expr_parse_ctx *context = perf_context(metric, &their_events);
 	double value = NAN, threshold = NAN;
 	struct pmutab_evaluation ours;
 	int err = expr__parse(&value, context, metric->expression);
@@ -185,12 +197,13 @@ static const char *compare(const struct pmutab_metric *metric, size_t *finite)
 		err |= expr__parse(&threshold, context, metric->threshold);
 	expr__ctx_free(context);
 	value *= metric->scale;
-	*finite += isfinite(value) && value != 0;
+	tally->finite += isfinite(value) && value != 0;
 
-	if (!evaluate_ours(metric, &ours, &our_events, &our_sum) || err)
+	if (!evaluate_ours(metric, &ours, &our_events, &has_extra) || err)
 		return "one of the two failed";
-	if (our_events != their_events || our_sum != their_sum)
-		return "the events differ";
+	tally->fewer += our_events < their_events;
+	if (has_extra)
+		return "we count an event that perf does not";
 	if (ours.value != value && !(isnan(ours.value) && isnan(value)))
 		return "the values differ";
 	if (ours.threshold != (isnan(threshold) ? PMUTAB_THRESHOLD_UNKNOWN
@@ -199,10 +212,6 @@ static const char *compare(const struct pmutab_metric *metric, size_t *finite)
 		return "the thresholds differ";
 	return NULL;
 }
-
-struct tally {
-	size_t metrics, finite, differences;
-};
 
 static int check_metric(const struct pmutab_metric *metric, void *data)
 {
@@ -214,7 +223,7 @@ static int check_metric(const struct pmutab_metric *metric, void *data)
 
 		snprintf(catalog->cpuid, sizeof(catalog->cpuid), "0x00000000410fd49%d",
 			 (int)round_seed % 5);
-		difference = compare(metric, &tally->finite);
+		difference = compare(metric, tally);
 		if (difference) {
 			printf("%s %s [%s], round %d: %s\n", pmutab_catalog_model(catalog, 0),
 			       metric->name, metric->pmu, (int)round_seed, difference);
@@ -256,8 +265,11 @@ int main(void)
 		if (is_first_row_of(&rows, i, row.field[ROW_MODEL]))
 			pmutab_metric_for_each(catalog, NULL, check_metric, &tally);
 	}
-	printf("metrics: %zu\nevaluations: %zu, of which %zu are finite and not zero\ndifferences: %zu\n",
-	       tally.metrics, tally.metrics * ROUNDS, tally.finite, tally.differences);
+	printf("metrics: %zu\nevaluations: %zu\nfinite and not zero: %zu\n", tally.metrics,
+	       tally.metrics * ROUNDS, tally.finite);
+	printf("with fewer events than perf: %zu\ndifferences: %zu\n", tally.fewer,
+	       tally.differences);
 	pmutab_catalog_free(catalog);
-	return !!tally.differences;
+	return tally.differences || tally.fewer > tally.metrics * ROUNDS / 100 ||
+	       tally.finite < tally.metrics;
 }

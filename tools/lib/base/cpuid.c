@@ -23,7 +23,7 @@ static bool match_midr(const char *pattern, const char *id)
 {
 	uint64_t least, midr;
 
-	return read_midr(pattern, &least) && read_midr(id, &midr) &&
+	return read_midr(id, &midr) && read_midr(pattern, &least) &&
 	       !((least ^ midr) & ~MIDR_VERSION) && (midr & MIDR_VERSION) >= (least & MIDR_VERSION);
 }
 

@@ -131,6 +131,21 @@ static uint64_t repeat(struct matcher *matcher, uint64_t places, uint64_t before
 	return reached;
 }
 
+/* After a byte or two of a pattern, only one place is left to look at. */
+static uint64_t follow_byte(struct matcher *matcher, uint64_t places, char byte)
+{
+	char sign = *matcher->next;
+	uint64_t reached = 0;
+
+	if (sign == '*' || sign == '+' || sign == '?' || sign == '{')
+		return repeat(matcher, places, before_range(matcher, byte, byte));
+	for (; places; places &= places - 1) {
+		if (matcher->text[__builtin_ctzll(places)] == byte)
+			reached |= (places & -places) << 1;
+	}
+	return reached;
+}
+
 static uint64_t follow_alternatives(struct matcher *matcher, uint64_t places, int depth);
 
 static uint64_t follow_item(struct matcher *matcher, uint64_t places, int depth)
@@ -155,13 +170,24 @@ static uint64_t follow_item(struct matcher *matcher, uint64_t places, int depth)
 	case '\\':
 		if (*matcher->next != '.')
 			return decline(matcher);
-		byte = *matcher->next++;
-		break;
+		return follow_byte(matcher, places, *matcher->next++);
+	case '*':
+	case '+':
+	case '?':
+	case '{':
+	case '}':
+		return decline(matcher);
 	default:
-		if (byte > 127 || strchr("*+?{}", byte))
-			return decline(matcher);
+		return byte > 127 ? decline(matcher) : follow_byte(matcher, places, byte);
 	}
-	return repeat(matcher, places, places ? before_range(matcher, byte, byte) : 0);
+}
+
+/* A branch that has failed is only checked. The last plain byte stays, for a sign that follows. */
+static void skip_plain(struct matcher *matcher)
+{
+	size_t plain = strcspn(matcher->next, "\\^$.[()|*+?{}");
+
+	matcher->next += plain ? plain - 1 : 0;
 }
 
 static uint64_t follow_alternatives(struct matcher *matcher, uint64_t places, int depth)
@@ -176,6 +202,8 @@ static uint64_t follow_alternatives(struct matcher *matcher, uint64_t places, in
 			reached |= branch;
 			branch = places;
 		} else {
+			if (!branch)
+				skip_plain(matcher);
 			branch = follow_item(matcher, branch, depth);
 		}
 	}

@@ -72,7 +72,8 @@ enum {
 
 /*
  * ENTRIES lists events or metrics by name in lower case, so that equal names are neighbours. SLOTS
- * is a hash table with linear probing: 0 is empty, else 1 + the place of a name's first entry.
+ * is a hash table, probed linearly from a name's hash modulo its size. A slot is 0, or the
+ * slot_value() of the place of a name's first entry.
  */
 enum {
 	INDEX_ENTRIES,
@@ -234,14 +235,22 @@ static inline uint32_t hash_byte(uint32_t hash, unsigned char byte)
 	return (hash ^ byte) * 16777619U;
 }
 
-/* Where probing for @name starts among @slots. */
-static inline uint32_t first_slot(const char *name, uint32_t slots)
+static inline uint32_t name_hash(const char *name)
 {
 	uint32_t hash = HASH_START;
 
 	for (; *name; name++)
 		hash = hash_byte(hash, fold_case(*name));
-	return hash % slots;
+	return hash;
+}
+
+/* The hash's top bits spare most probes a look at the name, which may be on a cold page or packed.
+ */
+#define SLOT_TAG_BITS 4
+
+static inline uint32_t slot_value(uint32_t hash, uint32_t place)
+{
+	return (place + 1) << SLOT_TAG_BITS | hash >> (32 - SLOT_TAG_BITS);
 }
 
 #endif

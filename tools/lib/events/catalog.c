@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct selection {
 	char ids[MAX_CORE_PMUS][PMUTAB_CPUID_SIZE];
@@ -42,6 +43,9 @@ static uint32_t cores_of_cpu_row(const struct pmutab_catalog *catalog,
 		selection->layer = row->field[ROW_LAYER];
 		selection->unmatched = ALL_CORES;
 	}
+	/* Tables store a string once. */
+	if (selection->arch && selection->arch != arch)
+		return 0;
 	for (size_t i = 0; i < catalog->cores.count; i++) {
 		if (selection->unmatched >> i & 1 && *selection->ids[i] &&
 		    pmutab__cpuid_match(arch, pattern, selection->ids[i]))
@@ -100,11 +104,13 @@ static int fill(struct pmutab_catalog *catalog, const struct pmutab_catalog_opti
 		return pmutab__fail(error, -EINVAL, "a CPU id has at most %d bytes",
 				    PMUTAB_CPUID_SIZE - 1);
 	if (options->sysroot && *options->sysroot) {
-		/* In full, since the caller may change folder before the next look-up. */
-		catalog->sysroot = realpath(options->sysroot, NULL);
-		if (!catalog->sysroot)
-			return pmutab__fail_errno(error, -errno, "cannot open %s",
-						  options->sysroot);
+		const char *path = options->sysroot;
+
+		/* From the root, since the caller may change folder before the next look-up. */
+		errno = ENOMEM;
+		catalog->sysroot = *path == '/' ? strdup(path) : realpath(path, NULL);
+		if (!catalog->sysroot || access(path, X_OK))
+			return pmutab__fail_errno(error, -errno, "cannot open %s", path);
 	}
 	err = pmutab__devices_open(&devices, catalog->sysroot, error);
 	if (err)

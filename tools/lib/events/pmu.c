@@ -53,6 +53,19 @@ static bool is_sole_core(const char *name)
 	return !strcmp(name, "cpu") || !strcmp(name, "cpum_cf");
 }
 
+/* Asking sysfs about these would be most of the cost of finding the cores. */
+static bool is_surely_no_core(const char *name)
+{
+	static const char starts[][12] = { "uncore_", "software", "tracepoint", "breakpoint",
+					   "kprobe",  "uprobe",	  "msr" };
+
+	for (size_t i = 0; i < sizeof(starts) / sizeof(*starts); i++) {
+		if (!strncmp(name, starts[i], strlen(starts[i])))
+			return true;
+	}
+	return false;
+}
+
 /* Adds the PMU called @name, if it exists and is a core's just when @core is set. */
 static int add_pmu(struct pmutab__pmus *pmus, struct pmutab__sysfs *devices, const char *name,
 		   bool core)
@@ -63,7 +76,8 @@ static int add_pmu(struct pmutab__pmus *pmus, struct pmutab__sysfs *devices, con
 
 	if (name[0] == '.' || strlen(name) >= sizeof(pmu.name))
 		return 0;
-	has_cpus = !sole && !pmutab__sysfs_read(devices, "%s/cpus", name);
+	has_cpus =
+		!sole && !is_surely_no_core(name) && !pmutab__sysfs_read(devices, "%s/cpus", name);
 	if (core != (sole || has_cpus))
 		return devices->failure;
 	if (has_cpus || (!core && !pmutab__sysfs_read(devices, "%s/cpumask", name))) {

@@ -76,16 +76,19 @@ struct pmutab__list pmutab__index_find(const struct pmutab__image *image, uint32
 	struct pmutab__record lists = pmutab__record(image, index, INDEX_FIELDS);
 	struct pmutab__list entries = pmutab__list(image, lists.field[INDEX_ENTRIES]);
 	struct pmutab__list slots = pmutab__list(image, lists.field[INDEX_SLOTS]);
-	uint32_t first, end;
+	uint32_t hash, first, end;
 
 	if (!name || !slots.count)
 		return entries;
-	for (uint32_t slot = first_slot(name, slots.count);; slot = (slot + 1) % slots.count) {
-		end = pmutab__list_get(&slots, slot);
-		if (!end)
+	hash = name_hash(name);
+	for (uint32_t slot = hash % slots.count;; slot = (slot + 1) % slots.count) {
+		uint32_t value = pmutab__list_get(&slots, slot);
+
+		if (!value)
 			return (struct pmutab__list){ 0 };
+		end = value >> SLOT_TAG_BITS;
 		first = end - 1;
-		if (is_called(image, &entries, first, name))
+		if (value == slot_value(hash, first) && is_called(image, &entries, first, name))
 			break;
 	}
 	while (end < entries.count && is_called(image, &entries, end, name))
