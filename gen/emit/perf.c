@@ -2,6 +2,7 @@
 #include "gen/emit/perf.h"
 
 #include "gen/base/fatal.h"
+#include "gen/emit/literal.h"
 #include "gen/emit/rows.h"
 #include "gen/emit/template.h"
 
@@ -66,9 +67,10 @@ struct layout {
 	struct strings strings;
 	struct rows events, metrics;
 	struct widths widths;
+	struct buffer cells;
 
 	/* Lines of C, each an item of the array of that name in the templates. */
-	struct buffer groups, models, map, sys, descriptions;
+	struct buffer kinds, groups, models, map, sys, descriptions;
 	size_t group_count, model_count;
 	const struct model *common; /* NULL if the map has no such row */
 	size_t *model_numbers; /* by index in the tree: 1 + its index in models, or 0 */
@@ -147,7 +149,8 @@ static void add_sys_tables(struct layout *layout, bool with_events)
 			continue;
 		buffer_printf(&name, "%s%s", prefix, model->id);
 		offset = place(layout, name.data);
-		buffer_printf(&layout->sys, "\t{ %u, %zu },\n", offset, add_model(layout, model));
+		buffer_printf(&layout->sys, "\t{ %u, 0, %zu },\n", offset,
+			      add_model(layout, model));
 		buffer_free(&name);
 	}
 }
@@ -162,6 +165,21 @@ static void add_descriptions(struct layout *layout)
 		buffer_printf(&layout->descriptions, "\t{ %u, %u },\n", name,
 			      strings_place(&layout->strings, group->description));
 	}
+}
+
+static void add_kind(struct layout *layout, const struct rows *rows, const char *type)
+{
+	struct cell_starts starts = rows_to_cells(rows, layout->widths, &layout->cells);
+	size_t own = rows->own_count, strings = own, columns = own + rows->rest_count;
+
+	for (size_t i = 0; i < rows->rest_count; i++)
+		strings += rows->rest[i].kind == COLUMN_REST_TEXT;
+	buffer_printf(&layout->kinds, "\t{ %zu, %zu, %zu, %zu, %zu, %zu, {\n", starts.list,
+		      starts.rows, starts.rests, own, strings, columns);
+	for (size_t i = 0; i < columns; i++)
+		buffer_printf(&layout->kinds, "\t\tPMUTAB_MEMBER(%s, %s),\n", type,
+			      i < own ? rows->own[i].member : rows->rest[i - own].member);
+	buffer_add_string(&layout->kinds, "\t} },\n");
 }
 
 /* What every run of perf reads comes first, so that it packs into few blocks. */
@@ -182,6 +200,11 @@ static void lay_out(struct layout *layout)
 	metrics = layout->metrics.records.count;
 	layout->widths.index = width_for(events > metrics ? events : metrics);
 	layout->widths.offset = width_for(layout->strings.size);
+	add_kind(layout, &layout->events, "pmu_event");
+	if (layout->era > ERA_6_1)
+		add_kind(layout, &layout->metrics, "pmu_metric");
+	/* A cell is read as four bytes. */
+	buffer_add_string(&layout->cells, "....");
 	if (layout->strings.packed)
 		strings_pack(&layout->strings);
 }
@@ -193,6 +216,7 @@ static void fill_settings(struct output *output, void *context)
 	buffer_printf(&output->text, "#define PMUTAB_PACKED %d\n", layout->strings.packed);
 	buffer_printf(&output->text, "#define PMUTAB_OFFSET_BYTES %u\n", layout->widths.offset);
 	buffer_printf(&output->text, "#define PMUTAB_INDEX_BYTES %u\n", layout->widths.index);
+	buffer_printf(&output->text, "#define PMUTAB_CELL_FLIP %#xU\n", CELL_FLIP);
 	if (layout->common)
 		buffer_printf(&output->text, "#define PMUTAB_COMMON_MODEL (pmutab_models + %zu)\n",
 			      layout->model_numbers[layout->common->index] - 1);
@@ -214,30 +238,12 @@ static void fill_blocks(struct output *output, void *context)
 			      strings->block_sizes.at[i]);
 }
 
-static void write_columns(const struct rows *rows, struct widths widths, struct output *output)
+static void fill_cells(struct output *output, void *context)
 {
-	(void)widths;
-	for (size_t i = 0; i < rows->own_count; i++)
-		buffer_printf(&output->text, "\tPMUTAB_OWN(%s, %zu);\n", rows->own[i].member, i);
-	buffer_printf(&output->text, "\tPMUTAB_FIND_REST(%zu, %zu);\n", rows->own_count,
-		      rows->rest_count);
-	for (size_t i = 0; i < rows->rest_count; i++)
-		buffer_printf(&output->text, "\tPMUTAB_REST_%s(%s, %zu);\n",
-			      rows->rest[i].kind == COLUMN_REST_TEXT ? "TEXT" : "NUMBER",
-			      rows->rest[i].member, i);
-}
+	const struct buffer *cells = &((struct layout *)context)->cells;
 
-static void write_row_size(const struct rows *rows, struct widths widths, struct output *output)
-{
-	buffer_printf(&output->text, "\t%zu\n", rows->own_count * widths.offset + widths.index);
+	literal_write(output, cells->data, cells->size);
 }
-
-#define FILL_FROM_ROWS(name, set, write)                              \
-	static void fill_##name(struct output *output, void *context) \
-	{                                                             \
-		const struct layout *layout = context;                \
-		write(&layout->set, layout->widths, output);          \
-	}
 
 #define FILL_FROM_LINES(name)                                                 \
 	static void fill_##name(struct output *output, void *context)         \
@@ -247,16 +253,7 @@ static void write_row_size(const struct rows *rows, struct widths widths, struct
 	}
 
 /* clang-format off */
-FILL_FROM_ROWS(event_list, events, rows_write_list)
-FILL_FROM_ROWS(event_rows, events, rows_write_own)
-FILL_FROM_ROWS(event_rests, events, rows_write_rests)
-FILL_FROM_ROWS(event_row_size, events, write_row_size)
-FILL_FROM_ROWS(event_columns, events, write_columns)
-FILL_FROM_ROWS(metric_list, metrics, rows_write_list)
-FILL_FROM_ROWS(metric_rows, metrics, rows_write_own)
-FILL_FROM_ROWS(metric_rests, metrics, rows_write_rests)
-FILL_FROM_ROWS(metric_row_size, metrics, write_row_size)
-FILL_FROM_ROWS(metric_columns, metrics, write_columns)
+FILL_FROM_LINES(kinds)
 FILL_FROM_LINES(groups)
 FILL_FROM_LINES(models)
 FILL_FROM_LINES(map)
@@ -266,11 +263,7 @@ FILL_FROM_LINES(descriptions)
 #define SLOT(name) { #name, fill_##name }
 
 static const struct slot slots[] = {
-	SLOT(settings), SLOT(text), SLOT(blocks),
-	SLOT(event_list), SLOT(event_rows), SLOT(event_rests), SLOT(event_row_size),
-	SLOT(event_columns),
-	SLOT(metric_list), SLOT(metric_rows), SLOT(metric_rests), SLOT(metric_row_size),
-	SLOT(metric_columns),
+	SLOT(settings), SLOT(text), SLOT(blocks), SLOT(cells), SLOT(kinds),
 	SLOT(groups), SLOT(models), SLOT(map), SLOT(sys), SLOT(descriptions),
 	{ 0 },
 };
@@ -291,6 +284,8 @@ void emit_perf(const struct emit_request *request, struct output *output)
 	strings_free(&layout.strings);
 	rows_free(&layout.events);
 	rows_free(&layout.metrics);
+	buffer_free(&layout.cells);
+	buffer_free(&layout.kinds);
 	buffer_free(&layout.groups);
 	buffer_free(&layout.models);
 	buffer_free(&layout.map);

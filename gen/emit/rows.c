@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/emit/rows.h"
 
+#include <endian.h>
+
 #include "gen/base/fatal.h"
-#include "gen/emit/literal.h"
 
 /* Records and strings lie scattered over megabytes: ask for them this many turns ahead. */
 #define AHEAD 12
@@ -119,60 +120,37 @@ unsigned int width_for(size_t limit)
 	return 2 + (limit > 1 << 16) + (limit > 1 << 24);
 }
 
-static inline void put_cell(struct buffer *bytes, uint32_t value, unsigned int width)
+/* Writes four bytes, whatever the width. */
+static inline char *put_cell(char *at, uint32_t value, unsigned int width)
 {
-	char *at = buffer_room(bytes, 4);
-
-	at[0] = (char)value;
-	at[1] = (char)(value >> 8);
-	at[2] = (char)(value >> 16);
-	at[3] = (char)(value >> 24);
-	bytes->size += width;
+	value = htole32(value ^ CELL_FLIP);
+	memcpy(at, &value, sizeof(value));
+	return at + width;
 }
 
-/* A whole row of zeros follows, or gcc warns that an empty array has no row to read. */
-static void write_cells(struct buffer *bytes, struct output *output)
+struct cell_starts rows_to_cells(const struct rows *rows, struct widths widths,
+				 struct buffer *cells)
 {
-	for (int i = 0; i < FIELD_COUNT; i++)
-		put_cell(bytes, 0, 4);
-	literal_write(output, bytes->data, bytes->size);
-	buffer_free(bytes);
-}
-
-void rows_write_list(const struct rows *rows, struct widths widths, struct output *output)
-{
-	struct buffer bytes = { 0 };
-
-	buffer_room(&bytes, (rows->list.count + 4) * widths.index);
-	for (size_t i = 0; i < rows->list.count; i++)
-		put_cell(&bytes, rows->list.at[i], widths.index);
-	write_cells(&bytes, output);
-}
-
-void rows_write_own(const struct rows *rows, struct widths widths, struct output *output)
-{
+	size_t own = rows->own_count, records = rows->records.count;
+	struct cell_starts starts = { .list = cells->size };
 	const uint32_t *cell = rows->cells;
-	struct buffer bytes = { 0 };
+	char *at = buffer_room(cells, 4 * (rows->list.count + records * (own + 1) +
+					   rows->rests.count * rows->rest_count));
 
-	buffer_room(&bytes,
-		    (rows->records.count + 2) * (rows->own_count * widths.offset + widths.index));
-	for (size_t i = 0; i < rows->records.count; i++) {
-		for (size_t j = 0; j < rows->own_count; j++)
-			put_cell(&bytes, *cell++, widths.offset);
-		put_cell(&bytes, *cell++, widths.index);
+	for (size_t i = 0; i < rows->list.count; i++)
+		at = put_cell(at, rows->list.at[i], widths.index);
+	starts.rows = at - cells->data;
+	for (size_t i = 0; i < records; i++) {
+		for (size_t j = 0; j < own; j++)
+			at = put_cell(at, *cell++, widths.offset);
+		at = put_cell(at, *cell++, widths.index);
 	}
-	write_cells(&bytes, output);
-}
-
-void rows_write_rests(const struct rows *rows, struct widths widths, struct output *output)
-{
-	struct buffer bytes = { 0 };
-
+	starts.rests = at - cells->data;
 	for (size_t i = 0; i < rows->rests.count; i++) {
-		const uint32_t *cells = (const uint32_t *)text_of(rows->rests.at[i]);
-
+		cell = (const uint32_t *)text_of(rows->rests.at[i]);
 		for (size_t j = 0; j < rows->rest_count; j++)
-			put_cell(&bytes, cells[j], widths.offset);
+			at = put_cell(at, cell[j], widths.offset);
 	}
-	write_cells(&bytes, output);
+	cells->size = at - cells->data;
+	return starts;
 }

@@ -10,6 +10,7 @@
 #include "gen/emit/strings.h"
 #include "gen/model/tree.h"
 
+/* Columns come in this order. */
 enum column_kind {
 	COLUMN_OWN, /* text in the row; the first is the name */
 	COLUMN_REST_TEXT,
@@ -50,9 +51,16 @@ struct widths {
 /* The bytes that hold every number below the limit; at least 2. */
 unsigned int width_for(size_t limit);
 
-/* Each writes a literal, with room after it to read the last cell as four bytes. */
-void rows_write_list(const struct rows *rows, struct widths widths, struct output *output);
-void rows_write_own(const struct rows *rows, struct widths widths, struct output *output);
-void rows_write_rests(const struct rows *rows, struct widths widths, struct output *output);
+/* Every cell has these bits flipped: compilers take long over NULs and unprintable bytes. */
+#define CELL_FLIP 0x40404040U
+
+/* Where the three arrays start. */
+struct cell_starts {
+	size_t list, rows, rests;
+};
+
+/* Appends the list, the rows and the rests. */
+struct cell_starts rows_to_cells(const struct rows *rows, struct widths widths,
+				 struct buffer *cells);
 
 #endif

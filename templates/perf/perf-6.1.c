@@ -5,20 +5,16 @@
 #include "util/header.h"
 #include "util/pmu.h"
 
-#include "templates/perf/tables.h"
+/* This perf has one struct for events and metrics, and a table is one group. */
+#define PMUTAB_METRIC struct pmu_event
+#define PMUTAB_PMU_MATCHES(pmu, name) true
 
-/* A table is one group, or none if it is empty. */
-static int pmutab_all_events(const struct pmu_events_table *table, pmu_event_iter_fn fn, void *data)
-{
-	if (!table || !table->groups.count)
-		return 0;
-	return pmutab_each_event(table, &pmutab_groups[table->groups.first], fn, data);
-}
+#include "templates/perf/tables.h"
 
 int pmu_events_table_for_each_event(const struct pmu_events_table *table, pmu_event_iter_fn fn,
 				    void *data)
 {
-	return pmutab_all_events(table, fn, data);
+	return pmutab_visit(table, NULL, NULL, (union pmutab_callback){ .event = fn }, data, false);
 }
 
 const struct pmu_events_table *perf_pmu__find_table(struct perf_pmu *pmu)

@@ -10,7 +10,7 @@
 #include "templates/perf/grouped.h"
 
 /* Asking again for the same PMU does not even fetch its id. */
-static const struct pmutab_model *pmutab_model_of_pmu(struct perf_pmu *pmu)
+PMUTAB_ONCE const struct pmutab_model *pmutab_model_of_pmu(struct perf_pmu *pmu)
 {
 	static const struct pmutab_model *model;
 	static const struct perf_pmu *last_pmu;
@@ -30,7 +30,5 @@ const struct pmu_events_table *perf_pmu__find_events_table(struct perf_pmu *pmu)
 
 const struct pmu_metrics_table *perf_pmu__find_metrics_table(struct perf_pmu *pmu)
 {
-	const struct pmutab_model *model = pmutab_model_of_pmu(pmu);
-
-	return model ? &model->metrics : NULL;
+	return pmutab_metrics_of(pmutab_model_of_pmu(pmu));
 }

@@ -12,24 +12,10 @@
 int pmu_metrics_table__find_metric(const struct pmu_metrics_table *table, struct perf_pmu *pmu,
 				   const char *metric, pmu_metric_iter_fn fn, void *data)
 {
-	int result = table ? PMU_METRICS__NOT_FOUND : 0;
-	const struct pmutab_group *group;
-	uint32_t done = 0;
-	size_t entry;
-
-	while (metric && result == PMU_METRICS__NOT_FOUND &&
-	       (group = pmutab_next_group(&table->groups, pmu, &done))) {
-		struct pmu_metric found;
-
-		if (!pmutab_search(group, pmutab_metric_list, pmutab_metric_rows,
-				   PMUTAB_METRIC_ROW_SIZE, metric, false, &entry))
-			continue;
-		if (!fn)
-			return 0;
-		pmutab_get_metric(entry, &found);
-		result = fn(&found, table, data);
-	}
-	return result;
+	if (!table || !metric)
+		return table ? PMUTAB_NOT_FOUND : 0;
+	return pmutab_visit(table, pmu, metric, (union pmutab_callback){ .metric = fn }, data,
+			    true);
 }
 
 const char *pmu_metrics_table__name(const struct pmu_metrics_table *table)
@@ -48,13 +34,8 @@ int pmu_metrics_table__iterate_tables(pmu_metrics_table_iter_t fn, void *data)
 	return result;
 }
 
-static const struct pmutab_model *pmutab_common_model(void)
-{
-	return PMUTAB_COMMON_MODEL;
-}
-
 /* Asking again for the same CPU does not even fetch its id. */
-static const struct pmutab_model *pmutab_model_of_cpu(struct perf_cpu cpu)
+PMUTAB_ONCE const struct pmutab_model *pmutab_model_of_cpu(struct perf_cpu cpu)
 {
 	static const struct pmutab_model *model;
 	static struct perf_cpu last_cpu;
@@ -67,37 +48,34 @@ static const struct pmutab_model *pmutab_model_of_cpu(struct perf_cpu cpu)
 	return model;
 }
 
+PMUTAB_INLINE const struct pmutab_model *pmutab_model_of_pmu(struct perf_pmu *pmu)
+{
+	const struct pmutab_model *common = PMUTAB_COMMON_MODEL;
+
+	for (uint32_t i = 0; pmu && common && i < common->events.groups.count; i++) {
+		if (!strcmp(pmu->name,
+			    pmutab_string(pmutab_groups[common->events.groups.first + i].pmu)))
+			return common;
+	}
+	return pmutab_model_of_cpu(pmu ? perf_cpu_map__min(pmu->cpus) : (struct perf_cpu){ -1 });
+}
+
 const struct pmu_events_table *perf_pmu__find_events_table(struct perf_pmu *pmu)
 {
-	const struct pmutab_model *common = pmutab_common_model();
-	const struct pmutab_group *group;
-	struct perf_cpu cpu = { -1 };
-	uint32_t done = 0;
-
-	while (pmu && common && (group = pmutab_next_group(&common->events.groups, NULL, &done))) {
-		if (!strcmp(pmu->name, pmutab_string(group->pmu)))
-			return pmutab_events_for(common, pmu);
-	}
-	if (pmu)
-		cpu = perf_cpu_map__min(pmu->cpus);
-	return pmutab_events_for(pmutab_model_of_cpu(cpu), pmu);
+	return pmutab_events_for(pmutab_model_of_pmu(pmu), pmu);
 }
 
 const struct pmu_metrics_table *pmu_metrics_table__find(void)
 {
-	const struct pmutab_model *model = pmutab_model_of_cpu((struct perf_cpu){ -1 });
-
-	return model ? &model->metrics : NULL;
+	return pmutab_metrics_of(pmutab_model_of_cpu((struct perf_cpu){ -1 }));
 }
 
 const struct pmu_events_table *perf_pmu__default_core_events_table(void)
 {
-	return pmutab_events_for(pmutab_common_model(), NULL);
+	return pmutab_events_of(PMUTAB_COMMON_MODEL);
 }
 
 const struct pmu_metrics_table *pmu_metrics_table__default(void)
 {
-	const struct pmutab_model *common = pmutab_common_model();
-
-	return common ? &common->metrics : NULL;
+	return pmutab_metrics_of(PMUTAB_COMMON_MODEL);
 }

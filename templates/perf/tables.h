@@ -1,276 +1,177 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * The data, and how to read it. It holds offsets and indices, never pointers, so that it needs no
- * relocations. The bulk is in string literals, which compile far quicker than arrays of numbers.
+ * Reading the tables, as every perf does. The including file defines PMUTAB_METRIC, the struct of
+ * a metric, and PMUTAB_PMU_MATCHES(pmu, name).
  */
 #ifndef PMUTAB_TEMPLATES_PERF_TABLES_H
 #define PMUTAB_TEMPLATES_PERF_TABLES_H
 
-#include <stdint.h>
-#include <stdlib.h>
+#include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
-/* slot settings */
-#define PMUTAB_PACKED 1
-#define PMUTAB_OFFSET_BYTES 3
-#define PMUTAB_INDEX_BYTES 2
-#define PMUTAB_COMMON_MODEL (pmutab_models + 0)
-/* end of slot */
+#include "templates/perf/text.h"
 
-#define PMUTAB_INLINE static inline __attribute__((__always_inline__, __unused__))
-#define PMUTAB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define PMUTAB_NOT_FOUND (-1000)
 
-struct pmutab_range {
-	uint32_t first, count;
+/* A callback for events, or for metrics. */
+union pmutab_callback {
+	pmu_event_iter_fn event;
+	int (*metric)(const PMUTAB_METRIC *metric, const struct pmu_metrics_table *table,
+		      void *data);
 };
 
-/* The entries of one PMU in a table: a range of the event list, or of the metric list. */
-struct pmutab_group {
-	uint32_t pmu;
-	struct pmutab_range entries;
+union pmutab_record {
+	struct pmu_event event;
+	PMUTAB_METRIC metric;
 };
 
-struct pmu_events_table {
-	struct pmutab_range groups;
-};
-
-struct pmu_metrics_table {
-	struct pmutab_range groups;
-	uint32_t name; /* 0 if the table is empty */
-};
-
-struct pmutab_model {
-	struct pmu_events_table events;
-	struct pmu_metrics_table metrics;
-};
-
-struct pmutab_map_row {
-	uint32_t arch, cpuid, model;
-};
-
-struct pmutab_sys_table {
-	uint32_t name, model;
-};
-
-/* clang-format off */
-static const char pmutab_text[] =
-	/* slot text */
-	""
-	/* end of slot */
-	;
-
-/* For each entry of each table, its row. */
-static const unsigned char pmutab_event_list[] =
-	/* slot event_list */
-	"\0\0\0\0"
-	/* end of slot */
-	;
-
-/* For each distinct event, the offsets of its own strings and the index of its rest. */
-static const unsigned char pmutab_event_rows[] =
-	/* slot event_rows */
-	"\0\0\0\0\0\0\0\0"
-	/* end of slot */
-	;
-
-enum { PMUTAB_EVENT_ROW_SIZE =
-	/* slot event_row_size */
-	5
-	/* end of slot */
-};
-
-/* The fields that many events have in common. */
-static const unsigned char pmutab_event_rests[] =
-	/* slot event_rests */
-	"\0\0\0\0"
-	/* end of slot */
-	;
-
-/* Each of these arrays ends with zeros. */
-static const struct pmutab_group pmutab_groups[] = {
-	/* slot groups */
-	{ 0, { 0, 1 } },
-	/* end of slot */
-	{ 0, { 0, 0 } },
-};
-
-/* The map's models come first, in the order of their first rows, and then the sys tables. */
-static const struct pmutab_model pmutab_models[] = {
-	/* slot models */
-	{ { { 0, 1 } }, { { 0, 1 }, 0 } },
-	/* end of slot */
-	{ { { 0, 0 } }, { { 0, 0 }, 0 } },
-};
-
-static const struct pmutab_map_row pmutab_map[] = {
-	/* slot map */
-	{ 1, 1, 0 },
-	/* end of slot */
-	{ 0, 0, 0 },
-};
-
-static const struct pmutab_sys_table pmutab_sys_tables[] = {
-	/* slot sys */
-	{ 1, 0 },
-	/* end of slot */
-	{ 0, 0 },
-};
-/* clang-format on */
-
-#if PMUTAB_PACKED
-#include <stdio.h>
-
-#include "tools/lib/base/unpack.h"
-
-static const struct {
-	uint32_t start, size;
-} pmutab_blocks[] = {
-	/* slot blocks */
-	{ 0, 1 },
-	/* end of slot */
-};
-
-static char *pmutab_unpacked[PMUTAB_COUNT(pmutab_blocks)];
-
-/* perf's interface has no way to say that a string is missing, and a wrong one would be worse. */
-static __attribute__((__noinline__)) const char *pmutab_unpack_block(uint32_t block)
-{
-	const unsigned char *packed =
-		(const unsigned char *)pmutab_text + pmutab_blocks[block].start;
-	const char *text =
-		pmutab_unpack_once(&pmutab_unpacked[block], packed, pmutab_blocks[block].size);
-
-	if (!text) {
-		fputs("out of memory while unpacking the PMU event tables\n", stderr);
-		abort();
-	}
-	return text;
-}
-
-PMUTAB_INLINE const char *pmutab_string(uint32_t offset)
-{
-	const char *text =
-		__atomic_load_n(&pmutab_unpacked[offset / PMUTAB_BLOCK_SIZE], __ATOMIC_ACQUIRE);
-
-	if (!text)
-		text = pmutab_unpack_block(offset / PMUTAB_BLOCK_SIZE);
-	return text + offset % PMUTAB_BLOCK_SIZE;
-}
-#else
-PMUTAB_INLINE const char *pmutab_string(uint32_t offset)
-{
-	return pmutab_text + offset;
-}
-#endif
-
-PMUTAB_INLINE const char *pmutab_string_or_null(uint32_t offset)
-{
-	return offset ? pmutab_string(offset) : NULL;
-}
-
-/* Cells are little-endian on every machine. Their arrays leave room to read four bytes. */
-PMUTAB_INLINE uint32_t pmutab_cell(const unsigned char *cell, unsigned int bytes)
+/* The array leaves room to read four bytes. */
+PMUTAB_INLINE size_t pmutab_cell(size_t at, unsigned int bytes)
 {
 	uint32_t word;
 
-	memcpy(&word, cell, sizeof(word));
+	memcpy(&word, pmutab_cells + at, sizeof(word));
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
 	word = __builtin_bswap32(word);
 #endif
-	return word & UINT32_MAX >> 8 * (4 - bytes);
+	return (word ^ PMUTAB_CELL_FLIP) & UINT32_MAX >> 8 * (4 - bytes);
 }
 
-PMUTAB_INLINE const unsigned char *pmutab_row(const unsigned char *list, const unsigned char *rows,
-					      size_t row_size, size_t entry)
+PMUTAB_INLINE size_t pmutab_row(const struct pmutab_kind *kind, size_t entry)
 {
-	return rows + row_size * pmutab_cell(list + entry * PMUTAB_INDEX_BYTES, PMUTAB_INDEX_BYTES);
+	size_t row = pmutab_cell(kind->list + entry * PMUTAB_INDEX_BYTES, PMUTAB_INDEX_BYTES);
+
+	return kind->rows + row * (kind->own * PMUTAB_OFFSET_BYTES + PMUTAB_INDEX_BYTES);
 }
 
-/* These fill *out from row, and from its rest among rests. */
-#define PMUTAB_CELL(cells, column) \
-	pmutab_cell((cells) + (size_t)(column)*PMUTAB_OFFSET_BYTES, PMUTAB_OFFSET_BYTES)
-#define PMUTAB_OWN(member, column) out->member = pmutab_string_or_null(PMUTAB_CELL(row, column))
-#define PMUTAB_FIND_REST(own, rest)                   \
-	rests += (size_t)(rest)*PMUTAB_OFFSET_BYTES * \
-		 pmutab_cell(row + (size_t)(own)*PMUTAB_OFFSET_BYTES, PMUTAB_INDEX_BYTES)
-#define PMUTAB_REST_TEXT(member, column) \
-	out->member = pmutab_string_or_null(PMUTAB_CELL(rests, column))
-#define PMUTAB_REST_NUMBER(member, column) out->member = PMUTAB_CELL(rests, column)
-
-static __attribute__((__noinline__)) void pmutab_get_event(size_t entry, struct pmu_event *out)
+PMUTAB_ONCE void pmutab_fill(const struct pmutab_kind *kind, size_t entry, char *record)
 {
-	const unsigned char *row =
-		pmutab_row(pmutab_event_list, pmutab_event_rows, PMUTAB_EVENT_ROW_SIZE, entry);
-	const unsigned char *rests = pmutab_event_rests;
+	size_t own = kind->own, strings = kind->strings, columns = kind->columns;
+	size_t at = pmutab_row(kind, entry);
 
-	/* slot event_columns */
-	PMUTAB_OWN(name, 0);
-	PMUTAB_FIND_REST(1, 1);
-	PMUTAB_REST_TEXT(topic, 0);
-	/* end of slot */
+	for (size_t i = 0; i < columns; i++, at += PMUTAB_OFFSET_BYTES) {
+		void *member = record + kind->column[i].offset;
+		uint32_t value;
+
+		if (i == own)
+			at = kind->rests + pmutab_cell(at, PMUTAB_INDEX_BYTES) * (columns - own) *
+						   PMUTAB_OFFSET_BYTES;
+		value = pmutab_cell(at, PMUTAB_OFFSET_BYTES);
+		if (i < strings)
+			*(const char **)member = pmutab_string_or_null(value);
+		else if (kind->column[i].size == 1)
+			*(unsigned char *)member = value;
+		else
+			memcpy(member, &value, sizeof(value));
+	}
 }
 
-static int pmutab_each_event(const struct pmu_events_table *table, const struct pmutab_group *group,
-			     pmu_event_iter_fn fn, void *data)
+/* Narrows a group's entries to the one of that name, or to none. Events' names are lower case. */
+PMUTAB_ONCE struct pmutab_range pmutab_search(bool metrics, struct pmutab_range entries,
+					      const char *name)
+{
+	while (entries.count) {
+		uint32_t half = entries.count / 2, middle = entries.first + half;
+		const char *other = pmutab_string(pmutab_cell(
+			pmutab_row(&pmutab_kinds[metrics], middle), PMUTAB_OFFSET_BYTES));
+		int order = metrics ? strcmp(name, other) : strcasecmp(name, other);
+
+		if (!order)
+			return (struct pmutab_range){ middle, 1 };
+		if (order > 0)
+			entries = (struct pmutab_range){ middle + 1, entries.count - half - 1 };
+		else
+			entries.count = half;
+	}
+	return entries;
+}
+
+/*
+ * Calls back for the entries of the table's groups that the PMU matches, while the result says to
+ * go on: for all of them, or for those of the name. Either kind of table starts with its groups.
+ * Without a callback, a hit gives 0 if there is a name, and 1 if not.
+ */
+PMUTAB_ONCE int pmutab_visit(const void *table, struct perf_pmu *pmu, const char *name,
+			     union pmutab_callback fn, void *data, bool metrics)
+{
+	const struct pmutab_range *groups = table;
+	int go_on = name ? PMUTAB_NOT_FOUND : 0;
+
+	for (uint32_t i = 0; groups && i < groups->count; i++) {
+		const struct pmutab_group *group = &pmutab_groups[groups->first + i];
+		struct pmutab_range entries = group->entries;
+
+		if (pmu && !PMUTAB_PMU_MATCHES(pmu, pmutab_string(group->pmu)))
+			continue;
+		if (name)
+			entries = pmutab_search(metrics, entries, name);
+		for (; entries.count; entries.count--) {
+			union pmutab_record record;
+			int result;
+
+			if (!fn.event)
+				return !name;
+			pmutab_fill(&pmutab_kinds[metrics], entries.first++, (char *)&record);
+			result = metrics ? fn.metric(&record.metric, table, data)
+					 : fn.event(&record.event, table, data);
+			if (result != go_on)
+				return result;
+		}
+	}
+	return go_on;
+}
+
+PMUTAB_ONCE int pmutab_visit_all(union pmutab_callback fn, void *data,
+				 const struct pmutab_link *link, bool metrics)
 {
 	int result = 0;
 
-	for (uint32_t i = 0; !result && i < group->entries.count; i++) {
-		struct pmu_event event;
+	for (; !result && link->name; link++) {
+		const struct pmutab_model *model = &pmutab_models[link->model];
 
-		pmutab_get_event(group->entries.first + i, &event);
-		result = fn(&event, table, data);
+		result = pmutab_visit(metrics ? &model->metrics.groups : &model->events.groups,
+				      NULL, NULL, fn, data, metrics);
 	}
 	return result;
 }
 
-/* The first row of the architecture, or of any if that is NULL, whose pattern matches. */
-static const struct pmutab_model *pmutab_find_model(const char *arch, const char *cpuid)
+/* The first link of that name whose pattern matches the id. NULL stands for any name, or any id. */
+PMUTAB_ONCE const struct pmutab_model *pmutab_find_model(const char *name, const char *cpuid,
+							 const struct pmutab_link *link)
 {
-	for (const struct pmutab_map_row *row = pmutab_map; row->arch; row++) {
-		if ((!arch || !strcmp(pmutab_string(row->arch), arch)) &&
-		    !strcmp_cpuid_str(pmutab_string(row->cpuid), cpuid))
-			return &pmutab_models[row->model];
+	for (; link->name; link++) {
+		if ((!name || !strcmp(pmutab_string(link->name), name)) &&
+		    (!cpuid || !strcmp_cpuid_str(pmutab_string(link->cpuid), cpuid)))
+			return &pmutab_models[link->model];
 	}
 	return NULL;
+}
+
+PMUTAB_INLINE const struct pmu_events_table *pmutab_events_of(const struct pmutab_model *model)
+{
+	return model ? &model->events : NULL;
 }
 
 const struct pmu_events_table *find_core_events_table(const char *arch, const char *cpuid)
 {
-	const struct pmutab_model *model = pmutab_find_model(arch, cpuid);
-
-	return model ? &model->events : NULL;
+	return pmutab_events_of(pmutab_find_model(arch, cpuid, pmutab_map));
 }
 
 const struct pmu_events_table *find_sys_events_table(const char *name)
 {
-	for (const struct pmutab_sys_table *sys = pmutab_sys_tables; sys->name; sys++) {
-		if (!strcmp(pmutab_string(sys->name), name))
-			return &pmutab_models[sys->model].events;
-	}
-	return NULL;
+	return pmutab_events_of(pmutab_find_model(name, NULL, pmutab_sys_tables));
 }
-
-/* Each target defines it. */
-static int pmutab_all_events(const struct pmu_events_table *table, pmu_event_iter_fn fn,
-			     void *data);
 
 int pmu_for_each_core_event(pmu_event_iter_fn fn, void *data)
 {
-	int result = 0;
-
-	for (const struct pmutab_map_row *row = pmutab_map; !result && row->arch; row++)
-		result = pmutab_all_events(&pmutab_models[row->model].events, fn, data);
-	return result;
+	return pmutab_visit_all((union pmutab_callback){ .event = fn }, data, pmutab_map, false);
 }
 
 int pmu_for_each_sys_event(pmu_event_iter_fn fn, void *data)
 {
-	int result = 0;
-
-	for (const struct pmutab_sys_table *sys = pmutab_sys_tables; !result && sys->name; sys++)
-		result = pmutab_all_events(&pmutab_models[sys->model].events, fn, data);
-	return result;
+	return pmutab_visit_all((union pmutab_callback){ .event = fn }, data, pmutab_sys_tables,
+				false);
 }
 
 #endif

@@ -24,19 +24,29 @@ make_in_pmu_events() {
 		dir=pmu-events obj=pmu-events "$@" >/dev/null
 }
 
+# perf_includes: perf's -I options, one a line.
+perf_includes() {
+	printf -- "-I${LINUX//%/%%}/tools/%s\n" perf/util/include perf/arch/x86/include include \
+		arch/x86/include/uapi include/uapi arch/x86/include arch/x86 perf/util perf lib lib/perf/include
+}
+
 # compile_as_perf COMPILER ARGUMENT...: with perf's headers, and the warnings that its build enables.
 compile_as_perf() {
-	local compiler=$1 warnings folder includes=()
+	local compiler=$1 warnings includes
 	shift
 	# shellcheck disable=SC2016 # make's variables
 	read -ra warnings < <(printf 'include %s\nall:;@echo $(EXTRA_WARNINGS)\n' \
 		"$LINUX/tools/scripts/Makefile.include" | make -s -f - CC="$compiler" all)
-	for folder in perf/util/include perf/arch/x86/include include arch/x86/include/uapi include/uapi \
-		arch/x86/include arch/x86 perf/util perf lib lib/perf/include; do
-		includes+=(-I"$LINUX/tools/$folder")
-	done
+	mapfile -t includes < <(perf_includes)
 	"$compiler" -std=gnu11 -O2 -D_GNU_SOURCE -funsigned-char -fno-strict-aliasing -Wall -Wextra \
 		"${warnings[@]}" "${includes[@]}" -c "$@"
+}
+
+# copy_event_rules: a copy in ./linux of the little that pmu-events/Build reads.
+copy_event_rules() {
+	mkdir -p linux/tools/perf
+	cp -r "$LINUX"/tools/{build,scripts} linux/tools
+	cp -r "$LINUX/tools/perf/pmu-events" linux/tools/perf
 }
 
 # copy_linux DIR: a copy of what perf's build reads, to build in or to edit.

@@ -1,0 +1,222 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# The generator beside jevents.py, on "x86 all" of the Linux 7.3 tree in LINUX. The first run builds
+# perf, which takes minutes; PARTS="generation size ..." runs only some of the parts below.
+set -euo pipefail
+# shellcheck source=../harness.sh
+. "$(dirname "$0")/../harness.sh"
+# shellcheck source=../perf/linux.sh
+. "$TOP/tests/perf/linux.sh"
+export LC_ALL=C
+
+events=${LINUX-}/tools/perf/pmu-events
+[[ -f $events/intel_metrics.py ]] || fail 'generator: LINUX must name a Linux 7.3 source tree'
+for program in hyperfine valgrind /usr/bin/time; do
+	command -v $program >/dev/null || fail "generator: $program is not installed"
+done
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+ln -s "$events/arch" arch
+jevents="'$PYTHON3' '$events/jevents.py' x86 all arch theirs.c theirs-strings.c"
+ours='pmutab-gen x86 all arch ours.c ours-strings.c'
+packed='pmutab-gen --pack x86 all arch packed.c ours-strings.c'
+missed=0
+
+# race NAME=RUNS=COMMAND...: five rounds of each in turn, so that a slow spell falls on all alike.
+race() {
+	local round entry name runs
+	for round in 1 2 3 4 5; do
+		for entry; do
+			IFS='=' read -r name runs _ <<<"$entry"
+			hyperfine -N --runs "$runs" --export-json "$name.$round.json" "${entry#*=*=}" &>log ||
+				fail "$(cat log)"
+		done
+	done
+}
+
+median() {
+	jq -s 'sort | .[length / 2 | floor]'
+}
+
+# wall NAME, cpu NAME: medians in milliseconds.
+wall() {
+	jq '.results[0].times[] * 1000' "$1".?.json | median
+}
+
+cpu() {
+	jq '.results[0] | (.user + .system) * 1000' "$1".?.json | median
+}
+
+# peak COMMAND: the largest process, in MiB.
+peak() {
+	eval "/usr/bin/time -f %M -o peak $1"
+	jq '. / 1024' peak
+}
+
+# row MEASURE UNIT OURS PEER [faster|share [TARGET]]
+row() {
+	awk -v measure="$1" -v unit="$2" -v ours="$3" -v peer="$4" -v kind="${5-}" -v target="${6-}" '
+	function figure(value) { return sprintf((value < 100 ? "%.1f %s" : "%.0f %s"), value, unit) }
+	BEGIN {
+		if (kind == "faster") {
+			ratio = sprintf("%.1f times less", peer / ours)
+			met = peer / ours >= target + 0
+		} else if (kind == "share") {
+			ratio = sprintf("%.3f", ours / peer)
+			met = ours / peer <= target + 0
+		}
+		printf "| %-52s | %10s | %10s | %16s | %-12s |\n", measure, figure(ours),
+			(peer == "" ? "" : figure(peer)), ratio,
+			(target == "" ? "" : target ": " (met ? "met" : "MISSED"))
+		exit target != "" && !met
+	}' || missed=1
+}
+
+part_generation() {
+	cc -O2 -D_GNU_SOURCE -o read-files "$TOP/tests/bench/read-files.c"
+	mkdir no-rewrite
+	cp "$events"/*.py no-rewrite
+	printf '\ndef RewriteMetricsInTermsOfOthers(metrics):\n  return {}\n' >>no-rewrite/metric.py
+	race jevents=1="$jevents" ours=10="$ours" serial=10="$ours -j1" packed=3="$packed" \
+		read=10='./read-files arch/x86 arch/common arch/test' \
+		no-rewrite=1="'$PYTHON3' no-rewrite/jevents.py x86 all arch other.c other-strings.c"
+	cmp theirs.c other.c
+	row 'generation, wall time' ms "$(wall ours)" "$(wall jevents)" faster 200
+	row '  against a bare read of the files' ms "$(wall ours)" "$(wall read)" share 6
+	row '  against jevents.py without its metric rewrite' ms "$(wall ours)" "$(wall no-rewrite)" faster
+	row 'generation with -j1, wall time' ms "$(wall serial)" "$(wall jevents)" faster
+	row 'generation with -j1, CPU time' ms "$(cpu serial)" "$(cpu jevents)" faster 200
+	for _ in {1..15}; do
+		$ours -j1 --stats 2>&1 | awk '/^pool-ms/ { pool = $2 } /^total-ms/ { print $2 - pool >>"outside"; print $2 }'
+	done >totals
+	row '  the part that more workers cannot share' ms "$(median <outside)" "$(median <totals)" share
+	row 'generation with --pack' ms "$(wall packed)" "$(wall jevents)" faster 10
+	row 'peak memory' MiB "$(peak "$ours")" "$(peak "$jevents")" share 0.5
+}
+
+generate_all() {
+	[[ -f theirs.c ]] || eval "$jevents"
+	$ours
+	$packed
+}
+
+kilobytes() {
+	size "$@" | awk 'NR > 1 { sum += $4 } END { print sum / 1000 }'
+}
+
+part_compilation() {
+	local compile flags
+	generate_all
+	mapfile -t flags < <(perf_includes)
+	for compiler in cc clang; do
+		command -v $compiler >/dev/null || continue
+		compile="$compiler -O2 -D_GNU_SOURCE ${flags[*]@Q} -c"
+		race both=1="sh -c \"$jevents && $compile theirs.c theirs-strings.c\"" \
+			our-both=3="sh -c \"$ours && $compile ours.c ours-strings.c\""
+		row "generation plus $compiler -O2 -c" ms "$(wall our-both)" "$(wall both)" faster \
+			"$([[ $compiler == clang ]] || echo 25)"
+	done
+}
+
+part_size() {
+	local name pattern
+	generate_all
+	compile_as_perf cc -w theirs.c theirs-strings.c ours.c ours-strings.c packed.c
+	row 'table size' kB "$(kilobytes ours*.o)" "$(kilobytes theirs*.o)" share 0.65
+	row '  with --pack' kB "$(kilobytes packed.o)" "$(kilobytes theirs*.o)" share 0.25
+
+	pattern=$(awk -F, '$3 == "sapphirerapids" { print $1 }' arch/x86/mapfile.csv)
+	mkdir -p pmu-events
+	cp "$events/pmu-events.h" pmu-events
+	for name in theirs ours; do
+		cc -O2 -D_GNU_SOURCE -I. -I"$TOP/tests/perf/include" -o "look-up-$name" "$name"*.c \
+			"$TOP"/tests/perf/{look-ups,mock}.c
+	done
+	for name in theirs ours theirs ours theirs ours; do
+		"./look-up-$name" "$pattern" >>"$name.times"
+	done
+	for name in 'table:finding a table' 'hit:finding an event' 'miss:missing an event' 'iterate:iterating, for each event'; do
+		row "${name#*:}" ns "$(sed -n "s/^${name%%:*} //p" ours.times | median)" \
+			"$(sed -n "s/^${name%%:*} //p" theirs.times | median)" share 1
+	done
+}
+
+# instructions PERF ARGUMENT...: in millions, on a Sapphire Rapids.
+instructions() {
+	PERF_CPUID=GenuineIntel-6-8F-8 valgrind --tool=callgrind --callgrind-out-file=counts.%p "$@" &>log &
+	wait $!
+	awk '/^totals:/ { print $2 / 1e6 }' counts.$!
+}
+
+part_perf() {
+	local perfs stock
+	perfs=$(build_perfs)
+	for command in 'stat true:1.03' 'list:1.10'; do
+		# shellcheck disable=SC2086 # two words
+		stock=$(instructions "$perfs/perf-stock" ${command%:*})
+		for kind in plain packed; do
+			# shellcheck disable=SC2086
+			row "perf ${command%:*}, $kind, instructions" M \
+				"$(instructions "$perfs/perf-$kind" ${command%:*})" "$stock" share "${command#*:}"
+		done
+	done
+}
+
+# copy_models FOLDER COPIES: the x86 models so many times, each with names and text of its own.
+copy_models() {
+	local copy
+	mkdir -p "$1/x86"
+	echo header >"$1/x86/mapfile.csv"
+	for ((copy = 0; copy < $2; copy++)); do
+		cp -rL arch/x86 "$1/x86/v$copy"
+		awk -F, -v OFS=, -v copy=$copy 'NR > 1 && NF > 3 { $1 = copy $1; $3 = "v" copy "/" $3; print }' \
+			arch/x86/mapfile.csv >>"$1/x86/mapfile.csv"
+		find "$1/x86/v$copy" -name '*.json' -exec sed -i -E \
+			"s/(\"(EventName|MetricName|BriefDescription|PublicDescription)\": \")/\\1v$copy/
+			s/\"MetricExpr\": \"/&v$copy + /" {} +
+	done
+}
+
+part_growth() {
+	local command='pmutab-gen --target perf-7.3 x86 all'
+	copy_models one 1
+	copy_models ten 10
+	sync -f ten
+	race one=5="$command one one.c" ten=2="$command ten ten.c"
+	row 'ten times the tree, wall time' ms "$(wall ten)" "$(wall one)" share 12
+	row 'ten times the tree, peak memory' MiB "$(peak "$command ten ten.c")" \
+		"$(peak "$command one one.c")" share 12
+}
+
+stock() {
+	"$@"
+}
+
+# time_step stock|with_drop_in: all of pmu-events/Build, up to its linked object, in milliseconds.
+time_step() {
+	local started=${EPOCHREALTIME/./}
+	"$@" make_in_pmu_events "$PWD/linux" "$PWD/out/" CC=cc LD=ld \
+		CFLAGS="-O2 -w -D_GNU_SOURCE $(perf_includes | tr '\n' ' ')"
+	[[ -f out/pmu-events/pmu-events-in.o ]]
+	echo $(((${EPOCHREALTIME/./} - started) / 1000))
+}
+
+part_step() {
+	local build
+	copy_event_rules
+	for build in stock with_drop_in stock with_drop_in stock with_drop_in; do
+		rm -rf out
+		time_step $build >>"clean-$build"
+		touch linux/tools/perf/pmu-events/arch/x86/skylake/cache.json
+		time_step $build >>"edit-$build"
+	done
+	row "perf's whole pmu-events step, clean" ms "$(median <clean-with_drop_in)" "$(median <clean-stock)" faster
+	row '  after one edit' ms "$(median <edit-with_drop_in)" "$(median <edit-stock)" faster
+}
+
+printf '| %-52s | %10s | %10s | %16s | %-12s |\n|---|--:|--:|--:|---|\n' measure pmutab peer ratio target
+for part in ${PARTS:-generation compilation size perf growth step}; do
+	"part_$part"
+done
+exit $missed
