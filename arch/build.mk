@@ -20,3 +20,7 @@ $(O)/obj/arch/tables.o: $(O)/obj/arch/tables.c $(O)/obj/flags
 
 $(O)/libpmutab-tables.a: $(O)/obj/arch/tables.o
 	$(call step,AR) rm -f $@ && $(AR) rcsD $@ $^
+
+.PHONY: demo
+demo: $(GEN) $(O)/pmutab ## go from JSON to tables to a look-up to an allocation
+	$(Q)tools/scripts/demo $(O)
