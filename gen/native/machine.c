@@ -150,7 +150,7 @@ static void copy_string(const struct spot *object, const char *key, char *field,
 	const char *text = spot_string(&member, size - 1);
 
 	if (text)
-		memcpy(memset(field, 0, size), text, strlen(text));
+		memcpy(memset(field, 0, size), text, strlen(text) + 1);
 }
 
 static uint32_t member_number(const struct spot *object, const char *key, uint32_t largest)

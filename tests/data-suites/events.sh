@@ -206,4 +206,19 @@ test_make_compiles_a_kernel_tree_in_beside_ours() {
 	expect_equal "$(out/pmutab alloc 2 --machine example-hybrid)" 0-1
 }
 
+test_a_32_bit_big_endian_machine_reads_the_same_tables() {
+	local arguments
+	need_program powerpc-linux-gnu-gcc
+	need_program qemu-ppc
+	make -s -j"$(nproc)" -C "$TOP" O="$PWD/out" CROSS_COMPILE=powerpc-linux-gnu- CC=powerpc-linux-gnu-gcc \
+		CFLAGS=-O0 HOSTCFLAGS=-O0 LDFLAGS=-static SANITIZE= PACK=1 "$PWD/out/pmutab" >/dev/null
+	hybrid_machine
+	for arguments in 'list --cpuid GenuineIntel-6-97-2 --sysroot root --long' \
+		'list --cpuid 0x5b7-0x0-0x0 --json' 'topo --machine example-hybrid --json' \
+		'alloc 10 --machine example-hybrid'; do
+		# shellcheck disable=SC2086 # a list of arguments
+		diff <(qemu-ppc out/pmutab $arguments) <(pmutab $arguments || echo failed)
+	done
+}
+
 run_tests 3>&1

@@ -38,7 +38,6 @@ enum field {
 	MACHINE_TYPE,
 	MACHINE_MODEL,
 	COUNTER_FACILITY,
-	PRID,
 	FIELD_COUNT
 };
 
@@ -59,7 +58,6 @@ static const char keys[FIELD_COUNT][16] = {
 	[MACHINE_TYPE] = "Type",
 	[MACHINE_MODEL] = "Model",
 	[COUNTER_FACILITY] = "CPU-MF",
-	[PRID] = "PRID",
 };
 
 struct survey {
@@ -139,16 +137,15 @@ static unsigned int number(const struct survey *survey, enum field field)
 /* "IBM,3931,704,A01,3.7,002f" */
 static int spell_s390(struct survey *survey, const char *sysroot, char *id)
 {
-	char capacity[17] = "", model[17] = "", version[8], authorization[8];
+	char maker[17], capacity[17], model[17] = "", version[8], authorization[8];
 	int length;
 
 	survey_file(survey, sysroot, "proc/sysinfo");
 	survey_file(survey, sysroot, "proc/service_levels");
-	if (sscanf(survey->values[MACHINE_MODEL], "%16s %16s", capacity, model) < 1)
+	if (sscanf(survey->values[MANUFACTURER], "%16s", maker) < 1 ||
+	    sscanf(survey->values[MACHINE_MODEL], "%16s %16s", capacity, model) < 1)
 		return -ENOENT;
-	length = sprintf(id, "%.*s,%.4s,%s%s%s",
-			 (int)strcspn(survey->values[MANUFACTURER], " ") % 17,
-			 survey->values[MANUFACTURER], survey->values[MACHINE_TYPE], capacity,
+	length = sprintf(id, "%s,%.4s,%s%s%s", maker, survey->values[MACHINE_TYPE], capacity,
 			 *model ? "," : "", model);
 	if (sscanf(survey->values[COUNTER_FACILITY],
 		   "Counter facility: version=%7s authorization=%7s", version, authorization) == 2)
@@ -194,8 +191,6 @@ static int read_cpuinfo(const char *sysroot, int cpu, char *id)
 		sprintf(id, "0x%.4s%.4s", pvr + 5, pvr + 10);
 	else if (!strcmp(values[VENDOR], "IBM/S390"))
 		return spell_s390(&survey, sysroot, id);
-	else if (strstr(values[PRID], "("))
-		sprintf(id, "0x%.8s", strstr(values[PRID], "(") + 1);
 	else
 		return -ENOENT;
 	return 0;

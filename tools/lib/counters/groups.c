@@ -24,11 +24,11 @@ static bool is_twin(const struct pmutab__counter *a, const struct pmutab__counte
 	       !memcmp(a->target.attr.words, b->target.attr.words, sizeof(a->target.attr.words));
 }
 
-/* The counter of @group, before @end, that is opened and counts the same as @counter. */
+/* The counter of @group that is opened and counts the same as @counter. */
 static size_t find_twin(const struct pmutab_counters *set, const struct pmutab__counter *counter,
-			size_t group, size_t end)
+			size_t group)
 {
-	for (size_t i = group; i < end; i++) {
+	for (size_t i = group; i < set->counters[group].group_end; i++) {
 		const struct pmutab__counter *other = &set->counters[i];
 
 		if (other->group == group && other->same_as == NO_COUNTER &&
@@ -74,7 +74,8 @@ static void join_group(struct pmutab_counters *set, size_t index, size_t first,
 		    !has_same_filter(&other->target.attr.fields, &counter->target.attr.fields))
 			continue;
 		counter->group = other->group;
-		counter->same_as = find_twin(set, counter, counter->group, index);
+		counter->same_as = find_twin(set, counter, counter->group);
+		set->counters[counter->group].group_end = index + 1;
 		return;
 	}
 }
@@ -83,7 +84,7 @@ static int ensure_slots(struct pmutab_counters *set, size_t index, struct pmutab
 {
 	struct pmutab__counter member = set->counters[index], *slots;
 
-	for (size_t i = member.group; i < set->nr_counters; i++) {
+	for (size_t i = member.group; i < set->counters[member.group].group_end; i++) {
 		if (set->counters[i].group == member.group && set->counters[i].is_slots)
 			return 0;
 	}
@@ -92,6 +93,7 @@ static int ensure_slots(struct pmutab_counters *set, size_t index, struct pmutab
 	if (!slots)
 		return -errno;
 	slots->group = member.group;
+	set->counters[member.group].group_end = set->nr_counters;
 	slots->is_slots = true;
 	slots->is_weak = member.is_weak;
 	slots->is_loose = member.is_loose;
@@ -101,12 +103,12 @@ static int ensure_slots(struct pmutab_counters *set, size_t index, struct pmutab
 /* Whether all of @group is in @older too; with @adopt, it is then left to that group. */
 static bool is_covered(struct pmutab_counters *set, size_t group, size_t older, bool adopt)
 {
-	for (size_t i = group; i < set->nr_counters; i++) {
+	for (size_t i = group; i < set->counters[group].group_end; i++) {
 		size_t twin;
 
 		if (set->counters[i].group != group)
 			continue;
-		twin = find_twin(set, &set->counters[i], older, set->nr_counters);
+		twin = find_twin(set, &set->counters[i], older);
 		if (twin == NO_COUNTER)
 			return false;
 		if (adopt)

@@ -180,7 +180,7 @@ static int open_members(struct opening *opening, size_t group)
 	int err = 0;
 
 	for (int slots = 1; slots >= 0; slots--) {
-		for (size_t i = group; !err && i < set->nr_counters; i++) {
+		for (size_t i = group; !err && i < set->counters[group].group_end; i++) {
 			struct pmutab__counter *counter = &set->counters[i];
 
 			if (counter->group == group && counter->same_as == NO_COUNTER &&
@@ -199,7 +199,7 @@ static int open_group(struct pmutab_counters *set, size_t group, pid_t pid)
 	if (err != -ENOSPC)
 		return err;
 	/* All of it, not just the surplus: a group that fills the PMU starves beside a watchdog. */
-	for (size_t i = set->nr_counters; i-- > group;) {
+	for (size_t i = set->counters[group].group_end; i-- > group;) {
 		if (set->counters[i].group == group)
 			pmutab__close_counter(&set->counters[i]);
 	}

@@ -69,6 +69,7 @@ struct pmutab__counter *pmutab__add_counter(struct pmutab_counters *set,
 {
 	struct pmutab__counter added = { .target = *target,
 					 .group = set->nr_counters,
+					 .group_end = set->nr_counters + 1,
 					 .same_as = NO_COUNTER,
 					 .clock = NO_COUNTER };
 

@@ -26,6 +26,7 @@ struct pmutab__counter {
 	struct pmutab__target target;
 	struct pmutab_cpuset cpus; /* it is opened on each; if there are none, once for any CPU */
 	size_t group; /* the place of the group's first counter */
+	size_t group_end; /* in that first one: no member lies from here on */
 	size_t same_as; /* a counter that is opened in its stead, or NO_COUNTER */
 	size_t clock; /* times the stay on the CPUs where this one can count, or NO_COUNTER */
 	bool is_weak; /* its group may be broken up if it does not fit */

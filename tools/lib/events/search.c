@@ -2,6 +2,8 @@
 /* Walking a catalog's models in order of priority. */
 #include "tools/lib/events/catalog.h"
 
+#include <stdlib.h>
+
 #define SUGGESTION_MAX_LENGTH 96
 
 static bool machine_is_compatible(const struct pmutab_catalog *catalog, const char *compat)
@@ -172,7 +174,9 @@ int pmutab__fail_unknown(const struct pmutab_catalog *catalog, int part, const c
 
 	while (error && strlen(name) <= SUGGESTION_MAX_LENGTH &&
 	       pmutab__search_next(&search, &entry)) {
-		unsigned int apart = distance(entry.name, name);
+		bool is_near_in_length =
+			labs((long)strlen(entry.name) - (long)strlen(name)) < (long)least;
+		unsigned int apart = is_near_in_length ? distance(entry.name, name) : least;
 
 		if (apart < least) {
 			least = apart;

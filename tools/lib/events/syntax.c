@@ -264,7 +264,7 @@ int pmutab__next_in_list(struct pmutab__event_list *list, struct pmutab_error *e
 	memcpy(list->event, list->next, length);
 	list->event[length] = '\0';
 
-	if (end == list->group_end) {
+	if (list->group_end && end == list->group_end) {
 		list->group_end = NULL;
 		end += strcspn(end, ",");
 	}

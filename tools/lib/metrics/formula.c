@@ -64,10 +64,9 @@ static int list_events(struct pmutab_formula *formula, unsigned int instance)
 		if (!event)
 			return -ENOMEM;
 		formula->has_instances |= !!strchr(node->name, '?');
-		for (node->event = 0; node->event < formula->nr_events; node->event++) {
-			if (!strcmp(formula->events[node->event], event))
-				break;
-		}
+		node->event = 0;
+		while (formula->events[node->event] && strcmp(formula->events[node->event], event))
+			node->event++;
 		if (node->event == formula->nr_events)
 			formula->events[formula->nr_events++] = event;
 		else
@@ -83,7 +82,7 @@ static int finish(struct pmutab_formula *formula, const char *metric, unsigned i
 
 	if (faulty)
 		return report_fault(faulty, metric, error);
-	formula->events = calloc(formula->nr_nodes, sizeof(*formula->events));
+	formula->events = calloc(formula->nr_nodes + 1, sizeof(*formula->events));
 	if (!formula->events || list_events(formula, instance))
 		return pmutab__no_memory(error);
 	formula->nr_value_events = formula->nr_events;
