@@ -14,11 +14,11 @@ const struct figure figures[NR_FIGURES] = {
 	[USER] = { "user_seconds", "user time", SECONDS, AT(user_ns) },
 	[SYSTEM] = { "system_seconds", "system time", SECONDS, AT(system_ns) },
 	[PEAK] = { "peak_bytes", "peak memory", BYTES, AT(peak_bytes) },
-	[VOLUNTARY] = { "voluntary_switches", "context switches", COUNT, AT(voluntary_switches) },
-	[INVOLUNTARY] = { "involuntary_switches", "preemptions", COUNT, AT(involuntary_switches) },
+	[SWITCHES] = { "context_switches", "context switches", COUNT, AT(context_switches) },
+	[PREEMPTIONS] = { "preemptions", "preemptions", COUNT, AT(preemptions) },
 	[MIGRATIONS] = { "migrations", "migrations", COUNT, AT(migrations) },
-	[FOREIGN] = { "foreign_seconds", "foreign work", SECONDS, AT(foreign_ns) },
-	[STOLEN] = { "stolen_seconds", "stolen by the host", SECONDS, AT(stolen_ns) },
+	[FOREIGN] = { "foreign_seconds", "foreign work", ROUGH_SECONDS, AT(foreign_ns) },
+	[STOLEN] = { "stolen_seconds", "stolen by the host", ROUGH_SECONDS, AT(stolen_ns) },
 };
 
 static double value_of(const struct figure *figure, const struct pmutab_usage *usage)
@@ -28,7 +28,8 @@ static double value_of(const struct figure *figure, const struct pmutab_usage *u
 	memcpy(&value, (const char *)usage + figure->offset, sizeof(value));
 	if (value == PMUTAB_UNKNOWN)
 		return NAN;
-	return figure->dimension == SECONDS ? value / 1e9 : value;
+	return figure->dimension == SECONDS || figure->dimension == ROUGH_SECONDS ? value / 1e9
+										  : value;
 }
 
 static void tally_add(struct tally *tally, const struct pmutab_result *result)

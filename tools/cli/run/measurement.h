@@ -11,6 +11,7 @@
 
 enum dimension {
 	SECONDS,
+	ROUGH_SECONDS, /* in whole ticks of the clock */
 	BYTES,
 	COUNT
 };
@@ -20,8 +21,8 @@ enum {
 	USER,
 	SYSTEM,
 	PEAK,
-	VOLUNTARY,
-	INVOLUNTARY,
+	SWITCHES,
+	PREEMPTIONS,
 	MIGRATIONS,
 	FOREIGN,
 	STOLEN,

@@ -9,6 +9,7 @@
 #include "tools/cli/run/progress.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -156,11 +157,21 @@ static int run_measured(struct run *run)
 	return number ? 128 + number : measurement->last.status;
 }
 
+/* Keeps our own files from getting the numbers of closed streams, which the command finds closed.
+ */
+static void reserve_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH | O_CLOEXEC) < 0)
+			return;
+}
+
 int cmd_run(int argc, char **argv)
 {
 	struct run run = { 0 };
 	int status = run_options_parse(&run.options, argc, argv);
 
+	reserve_streams();
 	if (status < 0)
 		status = output_open(&run.output, run.options.output) ? run_measured(&run)
 								      : STATUS_RUN_FAILED;

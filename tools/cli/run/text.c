@@ -45,6 +45,8 @@ static struct quantity format(double value, double like, enum dimension dimensio
 {
 	if (dimension == COUNT)
 		return in_units(value, unit);
+	if (dimension == ROUGH_SECONDS)
+		return in_units(round(1000 * value), "ms");
 	return dimension == SECONDS ? in_seconds(value, like) : in_bytes(value, like);
 }
 

@@ -53,8 +53,8 @@ struct pmutab_usage {
 	uint64_t user_ns;
 	uint64_t system_ns;
 	uint64_t peak_bytes; /* resident, of the largest process */
-	uint64_t voluntary_switches;
-	uint64_t involuntary_switches;
+	uint64_t context_switches;
+	uint64_t preemptions; /* those of them that it did not ask for */
 	uint64_t migrations; /* or PMUTAB_UNKNOWN */
 	/* Both in whole ticks of /proc/stat, over every thread of the leased cores; or unknown. */
 	uint64_t foreign_ns; /* CPU time that was not the job's */

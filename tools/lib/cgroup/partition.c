@@ -23,6 +23,7 @@ struct change {
 	int lock;
 	struct pmutab__sysfs root;
 	struct pmutab_cpuset cpus, isolated;
+	struct pmutab_cpuset outside; /* what the kernel has reset the others to */
 	struct pmutab__pids threads; /* in order */
 	struct pmutab_cpuset *before; /* for each of them */
 };
@@ -90,6 +91,7 @@ static void end(struct change *change)
 	free(change->threads.ids);
 	pmutab_cpuset_release(&change->cpus);
 	pmutab_cpuset_release(&change->isolated);
+	pmutab_cpuset_release(&change->outside);
 	pmutab__sysfs_close(&change->root);
 	if (change->lock >= 0) {
 		flock(change->lock, LOCK_UN);
@@ -97,7 +99,7 @@ static void end(struct change *change)
 	}
 }
 
-/* @before is NULL for a thread that was born during the change. */
+/* @before is NULL if it is not known, as for a thread that was born during the change. */
 static void repair(const struct change *change, pid_t tid, const struct pmutab_cpuset *before)
 {
 	SCOPED_CPUSET(now);
@@ -123,15 +125,16 @@ static void repair(const struct change *change, pid_t tid, const struct pmutab_c
 			return;
 	}
 	if (pmutab_cpuset_intersects(&now, &change->isolated) &&
-	    !pmutab_cpuset_is_subset(&now, &change->isolated))
+	    pmutab_cpuset_equal(&now, &change->outside))
 		pmutab__set_affinity(tid, &ordinary);
 }
 
-static void repair_affinities(struct change *change)
+static void repair_affinities(struct change *change, struct pmutab__cgroup *parent)
 {
 	const struct pmutab__pids *known = &change->threads;
 	struct pmutab__pids threads = { 0 };
 
+	pmutab__cgroup_effective(parent, "cpus", &change->outside);
 	for (size_t i = 0; i < known->count; i++)
 		repair(change, known->ids[i], &change->before[i]);
 	list_all_threads(&change->root, &threads);
@@ -174,7 +177,7 @@ int pmutab__partition_make(struct pmutab__cgroup *parent, struct pmutab__cgroup 
 
 	/* An impossible partition is written without an error, and reads back as invalid. */
 	err = pmutab__cgroup_write(cgroup, PARTITION_FILE, "root");
-	repair_affinities(&change);
+	repair_affinities(&change, parent);
 	err = err ?: pmutab__sysfs_read(&cgroup->fs, PARTITION_FILE);
 	if (err)
 		pmutab__fail_errno(error, err, "cannot set " PARTITION_FILE);
@@ -197,7 +200,18 @@ int pmutab__partition_dissolve(struct pmutab__cgroup *parent, struct pmutab__cgr
 	err = begin(&change, parent, cgroup);
 	err = err ?: pmutab__cgroup_write(cgroup, PARTITION_FILE, "member");
 	if (!err)
-		repair_affinities(&change);
+		repair_affinities(&change, parent);
 	end(&change);
 	return err;
+}
+
+void pmutab__partition_mend(struct pmutab__cgroup *parent, struct pmutab__cgroup *cgroup)
+{
+	struct change change = { 0 };
+
+	if (!begin(&change, parent, cgroup) &&
+	    !pmutab__cgroup_effective(parent, "cpus", &change.outside))
+		for (size_t i = 0; i < change.threads.count; i++)
+			repair(&change, change.threads.ids[i], NULL);
+	end(&change);
 }

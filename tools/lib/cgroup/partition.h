@@ -10,5 +10,7 @@ int pmutab__partition_make(struct pmutab__cgroup *parent, struct pmutab__cgroup 
 			   struct pmutab_error *error);
 /* Does nothing to a cgroup that is no partition. */
 int pmutab__partition_dissolve(struct pmutab__cgroup *parent, struct pmutab__cgroup *cgroup);
+/* After a change whose maker died in the middle: takes unpinned tasks off the isolated CPUs. */
+void pmutab__partition_mend(struct pmutab__cgroup *parent, struct pmutab__cgroup *cgroup);
 
 #endif

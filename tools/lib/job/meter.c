@@ -28,8 +28,9 @@ void pmutab__meter_add(struct pmutab_usage *usage, const struct rusage *used,
 	since = since ?: &nothing;
 	usage->user_ns += less(ns_of(used->ru_utime), ns_of(since->ru_utime));
 	usage->system_ns += less(ns_of(used->ru_stime), ns_of(since->ru_stime));
-	usage->voluntary_switches += less(used->ru_nvcsw, since->ru_nvcsw);
-	usage->involuntary_switches += less(used->ru_nivcsw, since->ru_nivcsw);
+	usage->context_switches +=
+		less(used->ru_nvcsw + used->ru_nivcsw, since->ru_nvcsw + since->ru_nivcsw);
+	usage->preemptions += less(used->ru_nivcsw, since->ru_nivcsw);
 	if (peak_bytes > usage->peak_bytes)
 		usage->peak_bytes = peak_bytes;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Each step can be cut short and done again, by the holder or by whoever comes after it. */
 #include "tools/lib/lease/settle.h"
+#include "tools/lib/cgroup/partition.h"
 #include "tools/lib/cgroup/teardown.h"
 #include "tools/lib/process/clock.h"
 
@@ -62,6 +63,19 @@ int pmutab__settle_open(struct pmutab__store *store, int fd, struct pmutab__reco
 	return 0;
 }
 
+/* A partition that is not yet ready, or is none any more, may have been changing as its holder
+ * died. */
+static void mend_partition(const struct pmutab__record *record)
+{
+	SCOPED_CGROUP(parent);
+	SCOPED_CGROUP(cgroup);
+
+	if (record->info.enforcement == PMUTAB_ENFORCE_PARTITION &&
+	    !pmutab__cgroup_open_owned(&parent, &cgroup, record->info.cgroup, record->info.uid) &&
+	    (!record->ready || !pmutab__cgroup_is_exclusive(&cgroup)) && cgroup.owner == geteuid())
+		pmutab__partition_mend(&parent, &cgroup);
+}
+
 static int settle_loaded(struct pmutab__store *store, int fd, struct pmutab__record *record,
 			 unsigned int patience_ms, struct pmutab_error *error)
 {
@@ -78,6 +92,7 @@ static int settle_loaded(struct pmutab__store *store, int fd, struct pmutab__rec
 		file_away(store, fd, record, true);
 		return 0;
 	}
+	mend_partition(record);
 	return pmutab__settle_open(store, fd, record, patience_ms, error);
 }
 

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,28 +95,45 @@ void pmutab__store_close(struct pmutab__store *store)
 	*store = (struct pmutab__store){ .dir = -1 };
 }
 
+/* Ctrl-Z is held back while the lock is ours: a stopped holder would stop every user. */
+static int try_lock(struct pmutab__store *store)
+{
+	sigset_t stops;
+	int err;
+
+	sigemptyset(&stops);
+	sigaddset(&stops, SIGTSTP);
+	sigaddset(&stops, SIGTTIN);
+	sigaddset(&stops, SIGTTOU);
+	pthread_sigmask(SIG_BLOCK, &stops, &store->former_mask);
+	if (!flock(store->dir, LOCK_EX | LOCK_NB))
+		return 0;
+	err = -errno;
+	pthread_sigmask(SIG_SETMASK, &store->former_mask, NULL);
+	return err;
+}
+
 int pmutab__store_lock(struct pmutab__store *store, uint32_t patience_ms,
 		       struct pmutab_error *error)
 {
 	struct patience patience = patience_for(patience_ms, 100);
+	int err;
 
 	/* A lock that blocks could only be timed out by a signal, which is not a library's to use.
 	 */
-	while (flock(store->dir, LOCK_EX | LOCK_NB)) {
-		if (errno != EWOULDBLOCK)
-			return pmutab__fail_errno(error, -errno, "cannot lock %s", store->path);
+	while ((err = try_lock(store)) == -EWOULDBLOCK)
 		if (nap(&patience) == -ETIMEDOUT)
 			return pmutab__fail(error, -EAGAIN,
 					    "%s has been locked for %" PRIu32
 					    " s; lslocks shows by whom",
 					    store->path, patience_ms / 1000);
-	}
-	return 0;
+	return err ? pmutab__fail_errno(error, err, "cannot lock %s", store->path) : 0;
 }
 
 void pmutab__store_unlock(struct pmutab__store *store)
 {
 	flock(store->dir, LOCK_UN);
+	pthread_sigmask(SIG_SETMASK, &store->former_mask, NULL);
 }
 
 char *pmutab__store_name(char *name, const char *id, const char *suffix)

@@ -11,6 +11,8 @@
 
 #include "tools/lib/lease/record.h"
 
+#include <signal.h>
+
 #define LIVE_SUFFIX ".lease"
 #define NEW_SUFFIX ".new" /* being created, under the folder's lock */
 #define TURN_SUFFIX ".turn" /* a FIFO that a waiting lease keeps open, for those behind it */
@@ -24,6 +26,7 @@ struct pmutab__store {
 	bool is_moved; /* from the machine's own folder */
 	char boot[40];
 	char cgroup_prefix[20]; /* "pmutab-TAG-": the names of this ledger's cgroups start so */
+	sigset_t former_mask; /* while the folder is locked */
 };
 
 /* Closing is harmless after a failure. */
