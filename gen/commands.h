@@ -6,6 +6,7 @@
 #include "gen/base/fatal.h"
 
 enum status command_generate(int argc, char **argv);
+enum status command_check(int argc, char **argv);
 
 /* Prints the message and a pointer to the command's --help, and exits. command is "" to generate.
  */
@@ -14,6 +15,9 @@ __attribute__((noreturn, format(printf, 2, 3))) void usage_error(const char *com
 
 /* For getopt_long()'s '?' and ':', given an option string that starts with ':'. */
 __attribute__((noreturn)) void option_error(const char *command, int result, char **argv);
+
+/* The argument of --target; NULL for "auto". */
+const struct target *must_be_target(const char *command, const char *name);
 
 /* One line for each command but generation. */
 void list_commands(void);

@@ -78,9 +78,7 @@ static void parse_options(struct options *options, int argc, char **argv)
 	for (int option; (option = getopt_long(argc, argv, ":hj:", known, NULL)) != -1;) {
 		switch (option) {
 		case 't':
-			options->target = target_named(optarg);
-			if (!options->target && strcmp(optarg, "auto"))
-				usage_error("", "unknown target '%s'", optarg);
+			options->target = must_be_target("", optarg);
 			break;
 		case 'd':
 			options->depfile = optarg;

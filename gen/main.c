@@ -8,11 +8,13 @@
 #include <string.h>
 
 #include "gen/commands.h"
+#include "gen/emit/target.h"
 
 static const struct command {
 	const char *name, *summary;
 	enum status (*run)(int argc, char **argv);
 } commands[] = {
+	{ "check", "report the mistakes in a tree", command_check },
 	{ NULL, NULL, command_generate },
 };
 
@@ -42,6 +44,15 @@ void option_error(const char *command, int result, char **argv)
 	if (optopt > ' ' && optopt < 0x7f && strncmp(word, "--", 2))
 		usage_error(command, "unknown option '-%c'", optopt);
 	usage_error(command, "unknown option '%s'", word);
+}
+
+const struct target *must_be_target(const char *command, const char *name)
+{
+	const struct target *target = target_named(name);
+
+	if (!target && strcmp(name, "auto"))
+		usage_error(command, "unknown target '%s'", name);
+	return target;
 }
 
 int main(int argc, char **argv)

@@ -169,6 +169,11 @@ struct file_content *content_read(struct reader *reader, const struct tree *tree
 		read_records(reader, tree, file);
 	while (groups && scan_next(&reader->scanner))
 		read_descriptions(reader, &content->diags);
+	if (tree->request.inspect_file)
+		content->notes = tree->request.inspect_file(
+			&(struct sighting){ file, &reader->scanner, &reader->converter, NULL,
+					    NULL },
+			tree->request.context);
 	content->broken = reader->scanner.failed;
 	if (content->broken)
 		return content;

@@ -64,6 +64,7 @@ struct file_content {
 	struct group_description *descriptions;
 	size_t count; /* of whichever the file holds */
 	bool broken; /* it could not be read or parsed, and counts as empty */
+	const void *notes; /* what inspect_file() returned */
 	struct diags diags;
 };
 
@@ -102,11 +103,15 @@ struct sighting {
 
 struct tree_request {
 	const char *folder;
-	const char *arch; /* a name, "all" or "none" */
+	const char *arch; /* a name, "all" or "none"; NULL if the folder is one model by itself */
 	const char *models; /* a list, "all" or "none" */
 	enum era era;
+	bool without_built_in; /* "test" and "common" are not added to a named architecture */
 	/* Optional. Called for each record, in whichever process reads it, and maybe twice. */
 	void (*inspect)(const struct sighting *sighting, void *context);
+	/* Optional. Called after each file that could be opened, with no entry. Returns its notes.
+	 */
+	const void *(*inspect_file)(const struct sighting *sighting, void *context);
 	void *context;
 };
 

@@ -39,6 +39,7 @@ struct diag *value_error(struct converter *converter, enum key key, const char *
 			  keys[key].name, quote, diag_quote(member->value, member->value_size),
 			  quote, *complaint == ':' ? "" : " ", complaint);
 	diag->subject = subject;
+	diag->detail = keys[key].name;
 	return diag;
 }
 

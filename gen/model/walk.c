@@ -196,7 +196,7 @@ static bool is_arch(const struct folder_item *item, enum era era)
 	       (era >= ERA_7_3 || strcmp(item->name, "common"));
 }
 
-void tree_walk(struct tree *tree)
+static void walk_archs(struct tree *tree)
 {
 	const struct tree_request *request = &tree->request;
 	bool all = !strcmp(request->arch, "all"), known = all || !strcmp(request->arch, "none");
@@ -216,7 +216,7 @@ void tree_walk(struct tree *tree)
 			continue;
 		known |= named;
 		buffer_printf(&names, "%s%s", names.size ? ", " : "", name);
-		if (all || named || is_built_in(name))
+		if (all || named || (is_built_in(name) && !request->without_built_in))
 			walk_arch(&walk, name);
 	}
 	if (!known || !names.size)
@@ -239,4 +239,23 @@ void tree_walk(struct tree *tree)
 	}
 	buffer_free(&names);
 	free(listing.items.at);
+}
+
+static void walk_lone_model(struct tree *tree)
+{
+	struct walk walk = { .tree = tree, .arch = store_alloc(sizeof(*walk.arch)) };
+
+	*walk.arch =
+		(struct arch){ .name = "a model outside a tree", .path = "", .built_in = true };
+	*array_push(&tree->archs) = walk.arch;
+	walk.filter.everything = true;
+	walk_folder(&walk, tree->request.folder, "model", 1);
+}
+
+void tree_walk(struct tree *tree)
+{
+	if (tree->request.arch)
+		walk_archs(tree);
+	else
+		walk_lone_model(tree);
 }

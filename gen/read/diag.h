@@ -23,12 +23,21 @@ static inline struct place place_at(const char *path, size_t offset)
 	return (struct place){ .path = path, .offset = offset };
 }
 
+/* An edit that "check --fix" may make: the text takes the place of size bytes at the offset. */
+struct repair {
+	const struct repair *next;
+	uint32_t offset, size;
+	const char *text;
+};
+
 struct diag {
 	struct diag *next;
 	struct place place;
 	struct place other; /* the first of two duplicates */
 	const char *rule; /* the rule of "check" that this falls under, or NULL */
 	const char *subject; /* the name of the event or metric, or NULL */
+	const char *detail; /* what tells this from the subject's other errors, or NULL */
+	const struct repair *repairs;
 	bool trouble; /* the system failed, and the input may be right */
 	const char *message;
 };

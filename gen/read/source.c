@@ -5,7 +5,6 @@
 
 #include "gen/base/fatal.h"
 #include "gen/os/files.h"
-#include "tools/lib/base/text.h"
 
 static bool decode(struct source *source, struct diags *diags)
 {
@@ -13,6 +12,7 @@ static bool decode(struct source *source, struct diags *diags)
 	struct pmutab__encoding encoding =
 		pmutab__text_encoding(buffer_string(memory), memory->size);
 
+	source->encoding = encoding;
 	if (encoding.unit > 1) {
 		size_t size;
 		char *text = pmutab__text_decode(memory->data, memory->size, &size);

@@ -7,6 +7,7 @@
 
 #include "gen/base/buffer.h"
 #include "gen/read/diag.h"
+#include "tools/lib/base/text.h"
 
 #define SOURCE_LARGEST ((size_t)64 << 20)
 
@@ -18,6 +19,7 @@ struct source {
 	const char *path;
 	const char *text;
 	size_t size;
+	struct pmutab__encoding encoding; /* as it was saved */
 	struct buffer memory;
 };
 

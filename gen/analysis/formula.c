@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/analysis/formula.h"
+
+#include "gen/base/bytes.h"
+
+/* Each process reuses its own. */
+static struct expr_parser parser;
+static ARRAY(struct reference) found;
+static struct buffer scratch;
+
+intern_id intern_lower(const char *text, size_t size)
+{
+	copy_lower(buffer_room(&scratch, size), text, size);
+	return intern_text(scratch.data, size);
+}
+
+const struct expr *expr_find(const struct expr *expr,
+			     bool (*test)(const struct expr *expr, void *context), void *context)
+{
+	const struct expr *hit = test(expr, context) ? expr : NULL;
+
+	for (size_t i = 0; !hit && i < ARRAY_SIZE(expr->operands) && expr->operands[i]; i++)
+		hit = expr_find(expr->operands[i], test, context);
+	return hit;
+}
+
+static intern_id without_backslashes(const char *text, size_t size)
+{
+	char *start, *out;
+
+	if (!memchr(text, '\\', size))
+		return intern_text(text, size);
+	out = start = buffer_room(&scratch, size);
+	for (size_t i = 0; i < size; i++) {
+		i += text[i] == '\\' && i + 1 < size;
+		*out++ = text[i];
+	}
+	return intern_text(start, out - start);
+}
+
+static void add_reference(const struct expr *name, bool guarded)
+{
+	intern_id whole = without_backslashes(name->name.text, name->name.size);
+	const char *text = text_of(whole), *end = text + strcspn(text, ":@");
+	struct reference reference = { .offset = name->offset,
+				       .whole = whole,
+				       .head = intern_lower(text, end - text),
+				       .wrapped = *end == '@',
+				       .guarded = guarded };
+
+	if (reference.wrapped) {
+		size_t size = strcspn(++end, ",@=:");
+
+		reference.inner = end[size] == '=' ? 0 : intern_lower(end, size);
+	}
+	*array_push(&found) = reference;
+}
+
+static bool asks_for_event(const struct expr *expr, void *unused)
+{
+	(void)unused;
+	return expr->kind == EXPR_CALL && expr->function == EXPR_HAS_EVENT;
+}
+
+static void gather(const struct expr *expr, bool guarded)
+{
+	if (expr->kind == EXPR_CALL && expr->function == EXPR_STRCMP_CPUID_STR)
+		return;
+	if (expr->kind == EXPR_NAME && !bytes_are(expr->name.text, expr->name.size, "NaN"))
+		add_reference(expr, guarded);
+	for (size_t i = 0; i < ARRAY_SIZE(expr->operands) && expr->operands[i]; i++)
+		gather(expr->operands[i],
+		       guarded || asks_for_event(expr, NULL) ||
+			       (expr->kind == EXPR_CHOICE && !i &&
+				expr_find(expr->operands[1], asks_for_event, NULL)));
+}
+
+static struct expr *keep(const struct expr *expr)
+{
+	struct expr *copy = store_alloc(sizeof(*copy));
+
+	*copy = *expr;
+	for (size_t i = 0; i < ARRAY_SIZE(expr->operands) && expr->operands[i]; i++)
+		copy->operands[i] = keep(expr->operands[i]);
+	return copy;
+}
+
+/* Workers that race here make equal formulas, and either will do. */
+const struct formula *formula_parse(const char *text, size_t size)
+{
+	struct interned *key = interned(intern(INTERN_PARSED, text, size));
+	uint32_t note = __atomic_load_n(&key->note, __ATOMIC_ACQUIRE);
+	const struct expr *root;
+	struct formula *formula;
+
+	if (note)
+		return (const struct formula *)(store_base + note);
+	root = expr_parse(&parser, key->bytes, size, 0);
+	found.count = 0;
+	if (root)
+		gather(root, false);
+	formula = store_alloc(sizeof(*formula));
+	*formula = (struct formula){ .text = key->bytes,
+				     .root = root ? keep(root) : NULL,
+				     .error = parser.error,
+				     .error_offset = parser.error_offset,
+				     .references =
+					     store_copy(found.at, found.count * sizeof(*found.at)),
+				     .reference_count = found.count };
+	__atomic_store_n(&key->note, (char *)formula - store_base, __ATOMIC_RELEASE);
+	return formula;
+}

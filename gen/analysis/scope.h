@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What a folder on the command line is: a tree, an architecture in one, or a model. */
+#ifndef PMUTAB_GEN_ANALYSIS_SCOPE_H
+#define PMUTAB_GEN_ANALYSIS_SCOPE_H
+
+#include "gen/model/tree.h"
+
+enum scope {
+	SCOPE_TREE,
+	SCOPE_ARCH,
+	SCOPE_MODEL, /* or a vendor's models */
+	SCOPE_LONE_MODEL, /* outside any tree */
+};
+
+/*
+ * Sets the request's folder, arch and models, so that it reads what the path holds. The first
+ * fixed bytes of the path are no folder names ("HEAD:").
+ */
+enum scope scope_of(const char *path, size_t fixed, struct tree_request *request);
+
+/* The part of the path below the folder, which it starts with. */
+const char *path_below(const char *folder, const char *path);
+
+#endif

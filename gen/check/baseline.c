@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/check/baseline.h"
+
+#include <strings.h>
+
+#include "gen/base/fatal.h"
+#include "gen/base/json-format.h"
+#include "gen/native/document.h"
+#include "gen/os/output.h"
+
+#define LONGEST_TEXT 4096
+
+static int by_key(const void *left, const void *right)
+{
+	const struct baseline_entry *a = left, *b = right;
+	int order = strcmp(a->model, b->model);
+
+	order = order ? order : strcmp(a->rule, b->rule);
+	order = order ? order : strcasecmp(a->name, b->name);
+	return order ? order : strcmp(a->detail, b->detail);
+}
+
+/* As the file will hold it, so that bytes which are not UTF-8 compare equal once read back. */
+static const char *as_stored(const char *text)
+{
+	char *copy = store_copy(text, text ? strlen(text) : 0);
+
+	for (char *at = copy; *at; at += pmutab__utf8_length(at)) {
+		if (!pmutab__utf8_length(at))
+			*at = '?';
+	}
+	return copy;
+}
+
+static struct baseline_entry entry_for(const struct finding *finding)
+{
+	return (struct baseline_entry){ finding->rule->name, as_stored(finding->model),
+					as_stored(finding->diag->subject),
+					as_stored(finding->diag->detail) };
+}
+
+static const char *text_at(const struct spot *object, const char *key, bool required)
+{
+	struct spot spot = spot_member(object, key);
+
+	if (required)
+		spot_require(&spot);
+	return as_stored(json_string_length(spot.value) || !json_is_string(spot.value)
+				 ? spot_string(&spot, LONGEST_TEXT)
+				 : NULL);
+}
+
+bool baseline_read(struct baseline *baseline, const struct source *source, struct diags *diags)
+{
+	size_t errors = diags->count;
+	struct document document;
+
+	if (document_open(&document, source, "pmutab_baseline", BASELINE_VERSION, diags)) {
+		struct spot root = spot_root(&document), list = spot_member(&root, "accepted");
+		size_t count = spot_require(&list) ? spot_length(&list) : 0;
+
+		for (size_t i = 0; i < count; i++) {
+			struct spot item = spot_item(&list, i);
+
+			if (!spot_require(&item) || !spot_is_object(&item))
+				continue;
+			spot_allow(&item, "model rule name detail");
+			*array_push(&baseline->entries) = (struct baseline_entry){
+				text_at(&item, "rule", true), text_at(&item, "model", true),
+				text_at(&item, "name", false), text_at(&item, "detail", false)
+			};
+		}
+	}
+	document_close(&document);
+	array_sort(&baseline->entries, by_key);
+	return diags->count == errors;
+}
+
+void baseline_take(struct baseline *baseline, const struct findings *findings)
+{
+	baseline->entries.count = 0;
+	for (size_t i = 0; i < findings->list.count; i++) {
+		if (!findings->list.at[i].rule->hides_others)
+			*array_push(&baseline->entries) = entry_for(&findings->list.at[i]);
+	}
+	array_sort(&baseline->entries, by_key);
+}
+
+void baseline_write(const struct baseline *baseline, const char *path)
+{
+	struct output output;
+
+	output_open(&output, path);
+	json_format(&output.text, "{'pmutab_baseline': %u, 'accepted': [", BASELINE_VERSION);
+	for (size_t i = 0; i < baseline->entries.count; i++) {
+		const struct baseline_entry *entry = &baseline->entries.at[i];
+
+		buffer_add_string(&output.text, i ? ",\n  " : "\n  ");
+		json_format(&output.text, "{'model': %s, 'rule': %s, 'name': %s", entry->model,
+			    entry->rule, entry->name);
+		if (*entry->detail)
+			json_format(&output.text, ", 'detail': %s", entry->detail);
+		buffer_add_char(&output.text, '}');
+		output_drain(&output);
+	}
+	buffer_add_string(&output.text, "\n]}\n");
+	output_finish(&output);
+	output_commit(&output);
+}
+
+/* The index of the first entry that does not come before the key. */
+static size_t first_of(const struct baseline *baseline, const struct baseline_entry *key)
+{
+	size_t low = 0, high = baseline->entries.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (by_key(&baseline->entries.at[middle], key) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+void baseline_apply(const struct baseline *baseline, struct findings *findings)
+{
+	size_t count = baseline->entries.count, kept = 0;
+	size_t *used = must_calloc(count + 1, sizeof(*used)); /* at the first of equal entries */
+
+	for (size_t i = 0; i < findings->list.count; i++) {
+		struct finding finding = findings->list.at[i];
+		struct baseline_entry key = entry_for(&finding);
+		size_t first = first_of(baseline, &key), next = first + used[first];
+
+		if (!finding.rule->hides_others && next < count &&
+		    !by_key(&baseline->entries.at[next], &key))
+			used[first]++;
+		else
+			findings->list.at[kept++] = finding;
+	}
+	findings->accepted = findings->list.count - kept;
+	findings->stale = count - findings->accepted;
+	findings->list.count = kept;
+	free(used);
+}

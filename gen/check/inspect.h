@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Reads a tree and runs every rule on it. */
+#ifndef PMUTAB_GEN_CHECK_INSPECT_H
+#define PMUTAB_GEN_CHECK_INSPECT_H
+
+#include "gen/model/tree.h"
+
+/*
+ * Loads the tree, whose diags then hold all findings. One whose message is NULL is withdrawn.
+ * "test" and "common" get only the reader's errors, unless the request names them.
+ */
+void inspect_tree(struct tree *tree, const struct tree_request *request);
+
+#endif

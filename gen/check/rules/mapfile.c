@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Rules on the rows of an architecture's mapfile.csv. */
+#include "gen/analysis/cpuids.h"
+#include "gen/base/bytes.h"
+#include "gen/base/nearest.h"
+#include "gen/check/rules.h"
+#include "gen/model/walk.h"
+#include "tools/lib/base/cpuid.h"
+
+/* A row is held against this many before it. The longest real mapfile has under 60. */
+#define MOST_EARLIER_ROWS 512
+
+enum {
+	CPUID,
+	VERSION,
+	FOLDER,
+	TYPE
+};
+
+static const char *field(const struct mapfile_line *line, size_t column)
+{
+	const char *text = column < line->row.field_count ? line->row.fields[column].text : "";
+
+	return diag_quote(text, strlen(text));
+}
+
+/* One finding is enough for a row. */
+#define report(view, line, offset, ...)                                                \
+	settle(line, diag_error((view)->diags, source_place(&(view)->mapfile, offset), \
+				(view)->rule, __VA_ARGS__))
+
+static struct diag *settle(struct mapfile_line *line, struct diag *diag)
+{
+	line->reported = true;
+	diag->subject = field(line, CPUID);
+	return diag;
+}
+
+#define for_each_row(view, line)                                                  \
+	for (struct mapfile_line * (line) = (view)->lines.at;                     \
+	     (line) && (line) < (view)->lines.at + (view)->lines.count; (line)++) \
+		if (!(line)->header && !(line)->reported)
+
+void check_mapfile_first_row(struct arch_view *view)
+{
+	struct mapfile_line *line = view->lines.at;
+	struct diag *diag;
+
+	if (!view->lines.count || !line->row.first_line || line->header)
+		return;
+	diag = report(
+		view, line, 0,
+		"the row for '%s' is on line 1, which jevents.py skips as the header, so '%s' is lost",
+		field(line, CPUID), field(line, FOLDER));
+	diag_repair(diag, 0, 0,
+		    strstr(view->mapfile.text, "\r\n") ? "# CPU id,Version,Directory,Type\r\n"
+						       : "# CPU id,Version,Directory,Type\n");
+	line->reported = false;
+}
+
+/* Returns what jevents.py, which trims nothing, would keep around the field; else NULL. */
+static const char *padding_of(const struct arch_view *view, const struct csv_row *row,
+			      size_t column)
+{
+	const struct csv_field *own = &row->fields[column];
+	const char *text = view->mapfile.text, *start = text + own->offset;
+
+	if (own->offset != row->offset && start[-1] != ',')
+		return "a space before it";
+	if (*start != '"' && start[strlen(own->text)] != ',')
+		return "a space after it";
+	return column == FOLDER && ends_with(own->text, "/") ? "a '/' at its end" : NULL;
+}
+
+static void repair_row(const struct arch_view *view, struct diag *diag,
+		       const struct mapfile_line *line)
+{
+	const char *start = view->mapfile.text + line->row.offset;
+	const struct csv_field *fields = line->row.fields;
+	struct buffer text = { 0 };
+
+	if (!line->model || strcspn(start, "\"") < strcspn(start, "\r\n"))
+		return;
+	buffer_printf(&text, "%s,%s,%s,%s", fields[CPUID].text, fields[VERSION].text,
+		      line->model->name, fields[TYPE].text);
+	if (line->row.separator == ',')
+		diag_repair(diag, line->row.offset, strcspn(start, "\r\n"), text.data);
+	buffer_free(&text);
+}
+
+static void check_columns(struct arch_view *view, struct mapfile_line *line)
+{
+	const struct csv_row *row = &line->row;
+
+	if (row->fault) {
+		report(view, line, row->offset, "%s", row->fault);
+	} else if (row->field_count != CSV_KEPT_FIELDS) {
+		report(view, line, row->offset,
+		       "the row for '%s' has %zu column%s, and needs 4: cpuid,version,directory,type",
+		       field(line, CPUID), row->field_count, row->field_count == 1 ? "" : "s");
+	} else if (row->separator != ',') {
+		report(view, line, row->offset,
+		       "the row for '%s' has %s between its columns, and jevents.py needs commas",
+		       field(line, CPUID), row->separator == ';' ? "semicolons" : "tabs");
+	} else if (!*row->fields[CPUID].text) {
+		report(view, line, row->offset, "the row for '%s' has no cpuid",
+		       field(line, FOLDER));
+	}
+	for (size_t column = CPUID; column <= FOLDER && !line->reported; column += FOLDER) {
+		const char *padding = padding_of(view, row, column);
+
+		if (padding)
+			repair_row(
+				view,
+				report(view, line, row->fields[column].offset,
+				       "the column '%s' has %s, which jevents.py keeps, so the row is lost",
+				       field(line, column), padding),
+				line);
+	}
+}
+
+void check_mapfile_columns(struct arch_view *view)
+{
+	for_each_row(view, line)
+	{
+		check_columns(view, line);
+		/* The folder of a row that is out of step may be in any column. */
+		for (size_t i = 0;
+		     line->reported && i < line->row.field_count && i < CSV_KEPT_FIELDS; i++) {
+			const struct model *model =
+				arch_find_model(view->arch, line->row.fields[i].text);
+
+			if (model)
+				view->referenced[model->index] = true;
+		}
+	}
+}
+
+/* A name that is near, or that only lacks its vendor. */
+static const struct model *meant_model(const struct arch_view *view, const char *name)
+{
+	struct nearest nearest = nearest_to(name, strlen(name));
+	const struct model *meant = NULL;
+
+	for (int pass = 0; pass < 2 && !meant; pass++) {
+		for (size_t i = 0; i < view->arch->models.count; i++) {
+			const struct model *model = view->arch->models.at[i];
+			const char *slash = strrchr(model->name, '/');
+
+			if (model->sys || view->referenced[model->index] != pass)
+				continue;
+			if (slash && !strcmp(slash + 1, name))
+				return model;
+			meant = nearest_offer(&nearest, model->name) ? model : meant;
+		}
+	}
+	return meant;
+}
+
+void check_mapfile_missing_dir(struct arch_view *view)
+{
+	size_t count = 0;
+
+	for_each_row(view, line)
+	{
+		const struct model *meant = NULL;
+
+		if (line->model)
+			continue;
+		if (count++ < MOST_SUGGESTIONS)
+			meant = meant_model(view, line->row.fields[FOLDER].text);
+		if (meant)
+			view->referenced[meant->index] = true;
+		report(view, line, line->row.fields[FOLDER].offset,
+		       "the row for '%s' names '%s', which is no model directory of %s%s",
+		       field(line, CPUID), field(line, FOLDER), view->arch->name,
+		       did_you_mean(meant ? meant->name : NULL));
+	}
+}
+
+void check_mapfile_bad_regex(struct arch_view *view)
+{
+	for_each_row(view, line)
+	{
+		const struct csv_field *cpuid = &line->row.fields[CPUID];
+		const char *fault = pattern_fault(cpuid->text);
+
+		if (arch_is(view->arch, "arm64") &&
+		    !pmutab__cpuid_match("arm64", cpuid->text, cpuid->text))
+			report(view, line, cpuid->offset,
+			       "'%s' is not a hex number; on arm64 a row holds a MIDR, and no pattern",
+			       field(line, CPUID));
+		else if (fault)
+			report(view, line, cpuid->offset,
+			       "'%s' is not a POSIX extended pattern: %s", field(line, CPUID),
+			       fault);
+	}
+}
+
+static bool any_id(const char *id, void *unused)
+{
+	(void)unused;
+	return id;
+}
+
+static const char *why_never(const char *pattern)
+{
+	for (const char *at = pattern; (at = strchr(at, '[')); at++) {
+		if (at[strcspn(at, "-]")] == '-')
+			return "perf counts a '-' in brackets too, and takes three to mean a stepping; spell the range out";
+	}
+	return "ids are Vendor-family-MODEL-STEPPING, with a decimal family, upper-case hex and no leading 0";
+}
+
+void check_mapfile_never_matches(struct arch_view *view)
+{
+	for_each_row(view, line)
+	{
+		const struct csv_field *cpuid = &line->row.fields[CPUID];
+
+		if (arch_is(view->arch, "x86") && !cpuids_any("x86", cpuid->text, any_id, NULL))
+			report(view, line, cpuid->offset, "no CPU id matches '%s': %s",
+			       field(line, CPUID), why_never(cpuid->text));
+	}
+}
+
+struct shadowing {
+	const struct arch_view *view;
+	const struct mapfile_line *line, *taker;
+	bool several;
+};
+
+static bool takes(const struct arch_view *view, const struct mapfile_line *line, const char *id)
+{
+	return !line->header && !line->reported &&
+	       row_is_kept(&(struct map_row){ .model = line->model }) &&
+	       pmutab__cpuid_match(view->arch->name, line->row.fields[CPUID].text, id);
+}
+
+static bool is_free(const char *id, void *context)
+{
+	struct shadowing *shadowing = context;
+	const struct mapfile_line *first = shadowing->view->lines.at, *line = first;
+
+	if (shadowing->taker && takes(shadowing->view, shadowing->taker, id))
+		return false;
+	for (; line < shadowing->line && line < first + MOST_EARLIER_ROWS; line++) {
+		if (takes(shadowing->view, line, id)) {
+			shadowing->several |= shadowing->taker != NULL;
+			shadowing->taker = line;
+			return false;
+		}
+	}
+	return true;
+}
+
+void check_mapfile_shadowed_row(struct arch_view *view)
+{
+	for_each_row(view, line)
+	{
+		const struct csv_field *cpuid = &line->row.fields[CPUID];
+		struct shadowing shadowing = { .view = view, .line = line };
+
+		if (cpuids_any(view->arch->name, cpuid->text, is_free, &shadowing) ||
+		    !shadowing.taker)
+			continue;
+		report(view, line, cpuid->offset,
+		       "no CPU reaches '%s' through '%s': the earlier row '%s'%s every id",
+		       field(line, FOLDER), field(line, CPUID), field(shadowing.taker, CPUID),
+		       shadowing.several ? " and others take" : " takes")
+			->other = source_place(&view->mapfile, shadowing.taker->row.offset);
+	}
+}

@@ -1,0 +1,311 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Rules on the names of one model: those that it defines, and those that its formulas use. */
+#include "gen/analysis/provided.h"
+#include "gen/base/fatal.h"
+#include "gen/check/rules.h"
+
+#define LONGEST_RING_SHOWN 32
+
+static const char *path_of(const struct model_view *view, const struct entry *entry)
+{
+	return view->tree->files.at[entry->file]->path;
+}
+
+static intern_id spelling_of(const struct model_view *view, const struct symbol *symbol)
+{
+	return symbol->metric ? symbol->name : notes_of(view->tree, symbol->entry)->spelling;
+}
+
+static struct place place_of(const struct model_view *view, const struct symbol *symbol)
+{
+	if (!symbol->metric)
+		return entry_place(view->tree, symbol->entry);
+	return place_at(path_of(view, symbol->entry),
+			notes_of(view->tree, symbol->entry)->metric->name_offset);
+}
+
+/* A copy that follows its original in one file can go, with the comma before it. */
+static void repair_copy(struct model_view *view, struct diag *diag, const struct symbol *symbol)
+{
+	const struct entry *entry = symbol->entry, *first = symbol->first->entry;
+	const struct metric_notes *before;
+
+	if (entry->record != first->record || entry->file != first->file)
+		return;
+	before = notes_of(view->tree, entry - 1)->metric;
+	if (before)
+		diag_repair(diag, before->end_offset,
+			    notes_of(view->tree, entry)->metric->end_offset - before->end_offset,
+			    "");
+}
+
+static void report_duplicates(struct model_view *view, bool metrics, enum era dropped_since)
+{
+	bool all_stay = view->tree->request.era < dropped_since;
+
+	for (size_t i = 0; i < view->names.symbols.count; i++) {
+		const struct symbol *symbol = &view->names.symbols.at[i];
+		struct diag *diag;
+
+		if (!symbol->first || symbol->metric != metrics ||
+		    (all_stay && entry_field(symbol->entry, FIELD_COMPAT) !=
+					 entry_field(symbol->first->entry, FIELD_COMPAT)))
+			continue;
+		diag = diag_error(view->diags, place_of(view, symbol), view->rule,
+				  "%s %s is defined twice for PMU %s%s",
+				  metrics ? "metric" : "event", quoted(spelling_of(view, symbol)),
+				  symbol->pmu ? quoted(symbol->pmu) : "cpu",
+				  metrics && !all_stay ? ", and this one is dropped" : "");
+		diag->subject = quoted(symbol->name);
+		diag->other = place_of(view, symbol->first);
+		if (metrics)
+			repair_copy(view, diag, symbol);
+	}
+}
+
+void check_duplicate_event(struct model_view *view)
+{
+	report_duplicates(view, false, ERA_6_12);
+}
+
+void check_duplicate_metric(struct model_view *view)
+{
+	report_duplicates(view, true, ERA_7_3);
+}
+
+/* A set of names in the store, which only this call of a rule sees. */
+static bool remember(const void *set, intern_id a, intern_id b)
+{
+	uintptr_t key[] = { (uintptr_t)set, a, b };
+
+	return !interned(intern(INTERN_SEEN, key, sizeof(key)))->note++;
+}
+
+static bool remembers(const void *set, intern_id a, intern_id b)
+{
+	uintptr_t key[] = { (uintptr_t)set, a, b };
+
+	return intern_find(INTERN_SEEN, key, sizeof(key));
+}
+
+/* The names that faults elsewhere have taken away. NULL if a file could have held any. */
+static const void *lost_names(const struct model_view *view)
+{
+	const void *set = store_alloc(1);
+
+	for (size_t i = 0; i < view->tree->files.count; i++) {
+		const struct file *file = view->tree->files.at[i];
+		const struct file_notes *notes = file->content->notes;
+
+		if (file->arch != view->model->arch || file->kind == FILE_GROUPS ||
+		    (file->model != view->model && file->kind != FILE_STANDARD))
+			continue;
+		if (!notes)
+			return NULL;
+		for (size_t j = 0; j < notes->string_count; j++)
+			remember(set, notes->strings[j], 0);
+		for (size_t j = 0; j < file->content->count; j++) {
+			if (notes->entries[j].meant)
+				remember(set, notes->entries[j].meant, 0);
+		}
+	}
+	return set;
+}
+
+/* Reports at the name, once for each metric and name. */
+static struct diag *report_use(struct model_view *view, const void *reported, const struct use *use,
+			       const char *complaint)
+{
+	const struct symbol *metric = &view->names.symbols.at[use->symbol];
+	struct diag *diag;
+
+	if (!remember(reported, use->symbol, use->resolution.name))
+		return NULL;
+	diag = diag_error(view->diags,
+			  place_at(path_of(view, metric->entry),
+				   written_offset(use->written, use->reference->offset)),
+			  view->rule, "%s: %s names '%s', which %s", quoted(metric->name),
+			  use->in_threshold ? "MetricThreshold" : "MetricExpr",
+			  quoted(use->reference->whole), complaint);
+	diag->subject = quoted(metric->name);
+	diag->detail = quoted(use->resolution.name);
+	return diag;
+}
+
+static const char *nearest_name(const struct model_view *view, const struct use *use)
+{
+	intern_id name = use->resolution.name;
+	struct nearest nearest = nearest_to(text_of(name), text_size(name));
+
+	for (size_t i = 0; i < view->names.symbols.count; i++) {
+		if (i != use->symbol || use->in_threshold)
+			nearest_offer(&nearest,
+				      text_of(spelling_of(view, &view->names.symbols.at[i])));
+	}
+	for (size_t i = 0; i < view->tree->files.count; i++) {
+		const struct file *file = view->tree->files.at[i];
+
+		if (file->kind != FILE_STANDARD || file->arch != view->model->arch)
+			continue;
+		for (size_t j = 0; j < file->content->count; j++) {
+			const struct entry *entry = &file->content->entries[j];
+
+			if (entry_field(entry, FIELD_NAME))
+				nearest_offer(&nearest,
+					      text_of(notes_of(view->tree, entry)->spelling));
+		}
+	}
+	offer_provided_events(&nearest);
+	return nearest.word;
+}
+
+/* The uses with that meaning, less those that another finding explains. */
+static void for_each_use(struct model_view *view, enum meaning meaning,
+			 void (*report)(struct model_view *, const void *, const struct use *,
+					size_t))
+{
+	const void *lost = NULL, *reported = store_alloc(1);
+	size_t count = 0;
+
+	for (size_t i = 0; i < view->uses.count; i++) {
+		const struct use *use = &view->uses.at[i];
+
+		if (use->resolution.meaning != meaning)
+			continue;
+		lost = lost ? lost : lost_names(view);
+		if (!lost)
+			return;
+		if (!remembers(lost, use->resolution.name, 0))
+			report(view, reported, use, count++);
+	}
+}
+
+static void report_unknown(struct model_view *view, const void *reported, const struct use *use,
+			   size_t earlier)
+{
+	struct diag *diag = report_use(view, reported, use, "is no event or metric of ");
+
+	if (!diag)
+		return;
+	diag_extend(diag, diag_quote(view->model->name, strlen(view->model->name)));
+	if (earlier < MOST_SUGGESTIONS)
+		diag_extend(diag, did_you_mean(nearest_name(view, use)));
+}
+
+void check_unknown_reference(struct model_view *view)
+{
+	for_each_use(view, MEANS_NOTHING, report_unknown);
+}
+
+static void report_wrong_pmu(struct model_view *view, const void *reported, const struct use *use,
+			     size_t earlier)
+{
+	const struct symbol *found = &view->names.symbols.at[use->resolution.symbol];
+	struct buffer complaint = { 0 };
+	struct diag *diag;
+
+	(void)earlier;
+	buffer_printf(&complaint, "exists on %s but not on %s", quoted(found->pmu),
+		      quoted(use->resolution.pmu));
+	diag = report_use(view, reported, use, complaint.data);
+	if (diag)
+		diag->other = place_of(view, found);
+	buffer_free(&complaint);
+}
+
+void check_wrong_pmu(struct model_view *view)
+{
+	for_each_use(view, MEANS_WRONG_PMU, report_wrong_pmu);
+}
+
+/* A depth-first search, with its own stack since a chain of metrics can be long. */
+struct node {
+	size_t next_use, end_use;
+	size_t depth; /* from 1, while it is on the path */
+	bool seen;
+};
+
+/* Each use on the path leads to the metric of the next, and the last back to the first. */
+static void report_ring(struct model_view *view, const struct use *const *ring, size_t size)
+{
+	const struct symbol *symbols = view->names.symbols.at;
+	intern_id least = symbols[ring[0]->symbol].name;
+	struct buffer names = { 0 };
+	size_t first = 0;
+	struct diag *diag;
+
+	for (size_t i = 1; i < size; i++) {
+		first = ring[i]->symbol < ring[first]->symbol ? i : first;
+		if (text_compare(symbols[ring[i]->symbol].name, least) < 0)
+			least = symbols[ring[i]->symbol].name;
+	}
+	for (size_t i = 0; i < size && i < LONGEST_RING_SHOWN; i++)
+		buffer_printf(&names, "%s -> ",
+			      quoted(symbols[ring[(first + i) % size]->symbol].name));
+	ring += first;
+	diag = diag_error(view->diags,
+			  place_at(path_of(view, symbols[ring[0]->symbol].entry),
+				   written_offset(ring[0]->written, ring[0]->reference->offset)),
+			  view->rule, "%s: MetricExpr leads back to this metric: %s%s%s",
+			  quoted(symbols[ring[0]->symbol].name), buffer_string(&names),
+			  size > LONGEST_RING_SHOWN ? "... -> " : "",
+			  quoted(symbols[ring[0]->symbol].name));
+	diag->subject = quoted(least);
+	buffer_free(&names);
+}
+
+static void search_rings(struct model_view *view, struct node *nodes, size_t root)
+{
+	ARRAY(const struct use *) path = { 0 };
+	size_t at = root, reported = 0; /* the depth down to which the path is in a reported ring */
+
+	nodes[root].seen = true;
+	nodes[root].depth = 1;
+	for (;;) {
+		const struct use *use;
+		struct node *next;
+
+		if (nodes[at].next_use == nodes[at].end_use) {
+			nodes[at].depth = 0;
+			if (!path.count)
+				break;
+			reported = reported < path.count ? reported : path.count;
+			at = path.at[--path.count]->symbol;
+			continue;
+		}
+		use = &view->uses.at[nodes[at].next_use++];
+		if (use->in_threshold || use->resolution.meaning != MEANS_METRIC)
+			continue;
+		next = &nodes[use->resolution.symbol];
+		*array_push(&path) = use;
+		if (!next->seen) {
+			next->seen = true;
+			next->depth = path.count + 1;
+			at = use->resolution.symbol;
+			continue;
+		}
+		if (next->depth > reported) {
+			report_ring(view, path.at + next->depth - 1, path.count - next->depth + 1);
+			reported = path.count;
+		}
+		path.count--;
+	}
+	free(path.at);
+}
+
+void check_metric_cycle(struct model_view *view)
+{
+	struct node *nodes = must_calloc(view->names.symbols.count + 1, sizeof(*nodes));
+
+	for (size_t i = view->uses.count; i--;) {
+		struct node *node = &nodes[view->uses.at[i].symbol];
+
+		node->next_use = i;
+		node->end_use = node->end_use ? node->end_use : i + 1;
+	}
+	for (size_t i = 0; i < view->names.symbols.count; i++) {
+		if (!nodes[i].seen && nodes[i].end_use)
+			search_rings(view, nodes, i);
+	}
+	free(nodes);
+}

@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What a rule gets to look at: a record, a file, a model or an architecture. */
+#ifndef PMUTAB_GEN_CHECK_VIEWS_H
+#define PMUTAB_GEN_CHECK_VIEWS_H
+
+#include "gen/analysis/names.h"
+#include "gen/read/csv.h"
+
+/* So that a file with thousands of unknown names takes linear time. */
+#define MOST_SUGGESTIONS 200
+
+/* A formula where it stands. */
+struct written {
+	const struct formula *formula; /* NULL if there is none */
+	uint32_t offset; /* of the value, or of the entry's name if the formula is inherited */
+	const char *quoted; /* the JSON text; "" if that has no escapes, NULL if it is inherited */
+};
+
+struct metric_notes {
+	struct written expr, threshold;
+	uint32_t name_offset, group_offset, end_offset;
+};
+
+/* What later rules need to know of an entry, and its record does not keep. */
+struct entry_notes {
+	intern_id spelling; /* the name as it is written */
+	intern_id meant; /* in lower case, a name that the entry has lost to a fault */
+	const struct metric_notes *metric;
+};
+
+struct file_notes {
+	const struct entry_notes *entries;
+	/* Of a broken file: every string in it, in lower case, since any may be a name. */
+	const intern_id *strings;
+	size_t string_count;
+};
+
+/* A core event with an encoding of its own, among the others of its file. */
+struct sibling {
+	intern_id record, spelling, brief;
+	intern_id family; /* the name up to its dot */
+	intern_id counters; /* Counter and PEBS */
+	intern_id encoding; /* by value */
+	uint32_t offset;
+	uint64_t code;
+	bool has_umask, has_cmask, has_msr_value;
+	bool reported;
+};
+
+struct record_view {
+	const char *rule;
+	const struct tree *tree;
+	const struct file *file;
+	const struct member *members;
+	size_t member_count;
+	struct converter *converter;
+	const struct record *record; /* NULL for the object that describes metric groups */
+	const struct entry *standard;
+	struct diag *first; /* of the findings on this record, the reader's included */
+	key_set faulty; /* keys that have a finding already */
+	key_set misspelt; /* keys that an unknown one was meant to be */
+	struct entry_notes notes;
+	struct written expr, threshold; /* the record's own */
+	unsigned int *suggestions;
+};
+
+struct file_view {
+	const char *rule;
+	const struct file *file;
+	const struct source *source;
+	struct diags *diags;
+	struct sibling *siblings;
+	size_t sibling_count;
+};
+
+/* A reference in a metric's formula or threshold, and what it means. */
+struct use {
+	size_t symbol; /* the metric's */
+	const struct written *written;
+	const struct reference *reference;
+	struct resolution resolution;
+	bool in_threshold;
+};
+
+struct model_view {
+	const char *rule;
+	const struct tree *tree;
+	const struct model *model;
+	struct diags *diags;
+	struct names names;
+	ARRAY(struct use) uses; /* by symbol */
+};
+
+struct mapfile_line {
+	struct csv_row row;
+	const struct model *model; /* that its third field names, or NULL */
+	bool header;
+	bool reported;
+};
+
+struct arch_view {
+	const char *rule;
+	const struct tree *tree;
+	const struct arch *arch;
+	struct diags *diags;
+	struct source mapfile; /* of no text if it cannot be read */
+	ARRAY(struct mapfile_line) lines;
+	bool *referenced; /* by the index of a model */
+};
+
+/* Reports at the key, after the entry's name, the key and its value. */
+#define complain(view, key, ...)         \
+	((view)->faulty |= KEY_BIT(key), \
+	 value_error((view)->converter, key, (view)->rule, __VA_ARGS__))
+
+/* Reports at any member, after the entry's name. */
+__attribute__((format(printf, 3, 4), returns_nonnull)) struct diag *
+complain_at(struct record_view *view, const struct member *member, const char *format, ...);
+
+/* The value of a key that is a string and has no finding yet; else of size 0. */
+static inline struct value sound_value(const struct record_view *view, enum key key)
+{
+	const struct member *member = keyed_get(&view->converter->keyed, key);
+
+	if (!member || member->type != VALUE_STRING || view->faulty & KEY_BIT(key))
+		return (struct value){ "", 0 };
+	return (struct value){ member->value, member->value_size };
+}
+
+/* The finding that the reader has made at the key under the view's rule, or NULL. */
+struct diag *readers_finding(const struct record_view *view, enum key key);
+
+/* Adds to the end of the message. */
+void diag_extend(struct diag *diag, const char *more);
+
+void diag_repair(struct diag *diag, size_t offset, size_t size, const char *text);
+
+/* The offset in the file of that byte of the formula. */
+uint32_t written_offset(const struct written *written, size_t index);
+
+/* Where a member's value ends in the source. */
+size_t member_end(const struct source *source, const struct member *member);
+
+const struct entry_notes *notes_of(const struct tree *tree, const struct entry *entry);
+
+static inline const char *quoted(intern_id text)
+{
+	return diag_quote(text_of(text), text_size(text));
+}
+
+static inline bool arch_is(const struct arch *arch, const char *name)
+{
+	return !strcmp(arch->name, name);
+}
+
+#endif
