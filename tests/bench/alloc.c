@@ -31,9 +31,11 @@ static const struct load {
 };
 
 /* Each round has other CPUs busy, so that the branch predictor cannot learn the small machine. */
-static double time_once(const struct pmutab_topology *topology, const struct load *load, uint64_t seed)
+static double time_once(const struct pmutab_topology *topology, const struct load *load,
+			uint64_t seed)
 {
-	unsigned long busy_words[PMUTAB_CPUSET_WORDS(LARGE)] = { 0 }, words[PMUTAB_CPUSET_WORDS(LARGE)] = { 0 };
+	unsigned long busy_words[PMUTAB_CPUSET_WORDS(LARGE)] = { 0 },
+		      words[PMUTAB_CPUSET_WORDS(LARGE)] = { 0 };
 	struct pmutab_cpuset busy = PMUTAB_CPUSET_ON(busy_words), cpus = PMUTAB_CPUSET_ON(words);
 	static char scratch[PMUTAB_ALLOC_SCRATCH(LARGE, LARGE / 64)];
 	unsigned int size = pmutab_topology_nr_cpus(topology);
@@ -62,7 +64,8 @@ int main(void)
 	struct pmutab_topology *small = regular_machine(SMALL), *large = regular_machine(LARGE);
 	int status = 0;
 
-	for (const struct load *load = loads; load < loads + sizeof(loads) / sizeof(*loads); load++) {
+	for (const struct load *load = loads; load < loads + sizeof(loads) / sizeof(*loads);
+	     load++) {
 		double on_small[ROUNDS], on_large[ROUNDS], ratio;
 		unsigned long calls = heap_calls;
 		bool met;
@@ -75,8 +78,8 @@ int main(void)
 		ratio = median(on_large, ROUNDS) / median(on_small, ROUNDS);
 		met = ratio <= TARGET && !calls;
 		printf("%-35s %d CPUs %5.1f us, %d CPUs %4.1f us, %4.1f times, %lu mallocs, target %d and 0: %s\n",
-		       load->name, LARGE, median(on_large, ROUNDS), SMALL, median(on_small, ROUNDS), ratio,
-		       calls, TARGET, met ? "met" : "MISSED");
+		       load->name, LARGE, median(on_large, ROUNDS), SMALL, median(on_small, ROUNDS),
+		       ratio, calls, TARGET, met ? "met" : "MISSED");
 		status |= !met;
 	}
 	pmutab_topology_free(small);

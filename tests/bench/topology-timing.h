@@ -16,7 +16,8 @@ static inline double microseconds(void)
 
 static inline int compare_times(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
 }
 
 static inline double median(double *times, size_t count)

@@ -12,7 +12,8 @@
 
 static unsigned int load_ours(const char *sysroot)
 {
-	struct pmutab_topology_options options = { sizeof(options), sysroot, pmutab_builtin_tables() };
+	struct pmutab_topology_options options = { sizeof(options), sysroot,
+						   pmutab_builtin_tables() };
 	struct pmutab_topology *topology = pmutab_topology_discover(&options, NULL);
 	unsigned int cpus = topology ? pmutab_topology_nr_cpus(topology) : 0;
 

@@ -27,7 +27,8 @@ static const struct sketch numa = {
 	"0-17",
 	.cores = "0-1|2-3|4-5|6-7|8-9|10-11|12-13|14-15|16-17",
 	.nodes = "0-3|4-7|8-11|12-15|",
-	.distances = "10 40 30 20 50  40 10 20 30 15  30 20 10 40 50  20 30 40 10 50  50 15 50 50 10",
+	.distances =
+		"10 40 30 20 50  40 10 20 30 15  30 20 10 40 50  20 30 40 10 50  50 15 50 50 10",
 };
 /* Stands for regular_machine(256). */
 static const struct sketch server;
@@ -85,32 +86,46 @@ static const struct example {
 
 	{ "balanced uses one node if it can", &numa, 4, "0-3", BALANCED },
 	{ "balanced halves", &numa, 6, "0-2,4-6", BALANCED },
-	{ "balanced adds a node to be equal", &numa, 6, "0-1,4-5,8-9", .pool = "0-5,8-9", BALANCED },
+	{ "balanced adds a node to be equal", &numa, 6, "0-1,4-5,8-9", .pool = "0-5,8-9",
+	  BALANCED },
 	{ "balanced uses each named node", &numa, 4, "4-5,12-13", .nodes = "1,3", BALANCED },
 	{ "balanced comes as near as it can", &numa, 5, "0-4", .pool = "0-4", BALANCED },
 	{ "balanced shares whole cores", &numa, 6, "0-5", BALANCED, WHOLE },
-	{ "balanced counts reused CPUs", &numa, 4, "0-1,4-5", .reuse = "0-1", .nodes = "0-1", BALANCED },
+	{ "balanced counts reused CPUs", &numa, 4, "0-1,4-5", .reuse = "0-1", .nodes = "0-1",
+	  BALANCED },
 
 	{ "contiguous starts at the top", &no_smt, 3, "13-15", CONTIGUOUS },
-	{ "contiguous finds a run that is enough", &no_smt, 3, "8-10", .pool = "0-5,8-10,14-15", CONTIGUOUS },
-	{ "contiguous takes the longest first", &no_smt, 8, "0-5,14-15", .pool = "0-5,8-10,14-15", CONTIGUOUS },
+	{ "contiguous finds a run that is enough", &no_smt, 3, "8-10", .pool = "0-5,8-10,14-15",
+	  CONTIGUOUS },
+	{ "contiguous takes the longest first", &no_smt, 8, "0-5,14-15", .pool = "0-5,8-10,14-15",
+	  CONTIGUOUS },
 	{ "contiguous runs over whole cores", &laptop, 4, "2-3,6-7", CONTIGUOUS, WHOLE },
 
 	{ "a large request fills caches", &server, 48, .expected = "0-23,128-151" },
-	{ "a large request stays in a package", &server, 100, "64-113,192-241", .pool = "32-127,160-255" },
-	{ "a large request takes the node that fits", &server, 40, "44-63,172-191", .pool = "0-31,44-159,172-255" },
-	{ "a large request avoids lone threads", &server, 40, "32-51,160-179", .pool = "0-63,128-139,160-191" },
+	{ "a large request stays in a package", &server, 100, "64-113,192-241",
+	  .pool = "32-127,160-255" },
+	{ "a large request takes the node that fits", &server, 40, "44-63,172-191",
+	  .pool = "0-31,44-159,172-255" },
+	{ "a large request avoids lone threads", &server, 40, "32-51,160-179",
+	  .pool = "0-63,128-139,160-191" },
 	{ "a large odd request splits one core", &server, 65, .expected = "0-32,128-159" },
 	{ "a large spread stays on one package", &server, 64, "0-63", SPREAD },
 
 	{ "too many", &laptop, 9, .expected = "asked for 9 CPUs, 8 are free" },
-	{ "far too many", &laptop, ~0U, "asked for 4294967295 CPUs in whole cores, 8 are free", WHOLE },
-	{ "too many of a kind", &hybrid, 6, "asked for 6 performance CPUs, 4 are free", .kind = "performance" },
+	{ "far too many", &laptop, ~0U, "asked for 4294967295 CPUs in whole cores, 8 are free",
+	  WHOLE },
+	{ "too many of a kind", &hybrid, 6, "asked for 6 performance CPUs, 4 are free",
+	  .kind = "performance" },
 	{ "an empty pool", &laptop, 1, "asked for 1 CPU, 0 are free", .pool = "" },
-	{ "a cpuset is named", &guest, 5, .expected = "asked for 5 CPUs, 4 are free (the caller's cpuset or affinity excludes 1)" },
-	{ "none isolated", &laptop, 1, "asked for 1 isolated CPU, 0 are free (the machine isolates none)", ISOLATED },
-	{ "cores that do not add up", &laptop, 3, "asked for 3 CPUs in whole cores, but no set of the free cores has just 3 threads", WHOLE },
-	{ "no such kind", &hybrid, 1, "the machine has no 'turbo' CPUs, only: efficiency, performance", .kind = "turbo" },
+	{ "a cpuset is named", &guest, 5,
+	  .expected = "asked for 5 CPUs, 4 are free (the caller's cpuset or affinity excludes 1)" },
+	{ "none isolated", &laptop, 1,
+	  "asked for 1 isolated CPU, 0 are free (the machine isolates none)", ISOLATED },
+	{ "cores that do not add up", &laptop, 3,
+	  "asked for 3 CPUs in whole cores, but no set of the free cores has just 3 threads",
+	  WHOLE },
+	{ "no such kind", &hybrid, 1,
+	  "the machine has no 'turbo' CPUs, only: efficiency, performance", .kind = "turbo" },
 	{ "no such node", &numa, 1, "the machine has no NUMA node 5", .nodes = "0,5" },
 };
 
@@ -123,8 +138,9 @@ static const struct pmutab_cpuset *given(struct pmutab_cpuset *set, const char *
 static void check_example(void **state)
 {
 	const struct example *example = *state;
-	struct pmutab_topology *topology =
-		example->machine == &server ? regular_machine(256) : sketched_machine(example->machine);
+	struct pmutab_topology *topology = example->machine == &server
+						   ? regular_machine(256)
+						   : sketched_machine(example->machine);
 	struct pmutab_cpuset sets[4] = { PMUTAB_CPUSET_INIT };
 	struct pmutab_request request = {
 		.size = sizeof(request),
@@ -158,13 +174,15 @@ static void a_malformed_call_leaves_the_answer_alone(void **state)
 		{ { .count = 1 }, -EINVAL },
 		{ { sizeof(struct pmutab_request), 1, .policy = 4 }, -EINVAL },
 		{ { sizeof(struct pmutab_request), 1, .flags = 4 }, -EINVAL },
-		{ { sizeof(struct pmutab_request), 1, .scratch = word, .scratch_size = 4 }, -ENOBUFS },
+		{ { sizeof(struct pmutab_request), 1, .scratch = word, .scratch_size = 4 },
+		  -ENOBUFS },
 		{ { sizeof(struct pmutab_request), .count = 2 }, -ERANGE },
 	};
 	struct pmutab_error error;
 
 	for (size_t i = 0; i < COUNT(calls); i++) {
-		assert_int_equal(pmutab_alloc(topology, &calls[i].request, &cpus, &error), calls[i].code);
+		assert_int_equal(pmutab_alloc(topology, &calls[i].request, &cpus, &error),
+				 calls[i].code);
 		assert_int_equal(error.code, calls[i].code);
 		assert_int_equal(word[0], 5);
 	}

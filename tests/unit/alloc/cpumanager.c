@@ -12,7 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum verdict { SAME, AS_GOOD, WRONG };
+enum verdict {
+	SAME,
+	AS_GOOD,
+	WRONG
+};
 
 struct trial {
 	const char *name;
@@ -29,7 +33,8 @@ static const char *text_at(const json_t *object, const char *key)
 /* A row is [cpu, core, socket, numa, llc]. */
 static struct pmutab_topology *read_machine(const json_t *rows)
 {
-	static const enum pmutab_level columns[] = { PMUTAB_CORE, PMUTAB_PACKAGE, PMUTAB_NODE, PMUTAB_LLC };
+	static const enum pmutab_level columns[] = { PMUTAB_CORE, PMUTAB_PACKAGE, PMUTAB_NODE,
+						     PMUTAB_LLC };
 	static struct pmutab_cpu cpus[1024];
 	size_t count = json_array_size(rows);
 
@@ -51,7 +56,8 @@ static long long unevenness(const struct trial *trial, const struct pmutab_cpuse
 	struct pmutab_cpuset cpus = PMUTAB_CPUSET_INIT;
 	long long least = INT32_MAX, most = 0, squares = 0;
 
-	for (unsigned int i = 0; !pmutab_topology_group(trial->topology, PMUTAB_NODE, i, &cpus); i++) {
+	for (unsigned int i = 0; !pmutab_topology_group(trial->topology, PMUTAB_NODE, i, &cpus);
+	     i++) {
 		long long free, left;
 
 		pmutab_cpuset_and(&cpus, &trial->pool);
@@ -84,7 +90,10 @@ static enum verdict compare(const struct trial *trial, const char *expected)
 	}
 	pmutab_cpuset_format(&trial->got, got, sizeof(got));
 	printf("%s: %s, not %s: %s on %s\n", trial->name, got, expected,
-	       lead < 0 ? "WORSE" : lead ? "better" : "differs", reason);
+	       lead < 0 ? "WORSE"
+	       : lead	? "better"
+			: "differs",
+	       reason);
 	return lead < 0 ? WRONG : AS_GOOD;
 }
 
@@ -129,7 +138,8 @@ static enum verdict run_case(struct trial *trial, const json_t *topologies, cons
 	trial->request = (struct pmutab_request){
 		.size = sizeof(trial->request),
 		.count = json_integer_value(json_object_get(row, "request")),
-		.policy = strcmp(text_at(options, "policy"), "distributed") ? PMUTAB_PACKED : PMUTAB_BALANCED,
+		.policy = strcmp(text_at(options, "policy"), "distributed") ? PMUTAB_PACKED
+									    : PMUTAB_BALANCED,
 		.pool = &trial->pool,
 		.reuse = &trial->reuse,
 		.nodes = &trial->nodes,

@@ -6,13 +6,13 @@
 
 unsigned long heap_calls, heap_failing_call;
 
-#define WRAP(name, parameters, arguments)                                                        \
-	void *__real_##name parameters;                                                          \
-	void *__wrap_##name parameters;                                                          \
-	void *__wrap_##name parameters                                                           \
-	{                                                                                        \
-		unsigned long call = __atomic_add_fetch(&heap_calls, 1, __ATOMIC_RELAXED);       \
-		return call == heap_failing_call ? NULL : __real_##name arguments;               \
+#define WRAP(name, parameters, arguments)                                                  \
+	void *__real_##name parameters;                                                    \
+	void *__wrap_##name parameters;                                                    \
+	void *__wrap_##name parameters                                                     \
+	{                                                                                  \
+		unsigned long call = __atomic_add_fetch(&heap_calls, 1, __ATOMIC_RELAXED); \
+		return call == heap_failing_call ? NULL : __real_##name arguments;         \
 	}
 
 WRAP(malloc, (size_t size), (size))

@@ -145,7 +145,8 @@ struct pmutab_topology *random_machine(uint64_t *seed, unsigned int most, unsign
 {
 	static const unsigned int widths[] = { 1, 2, 2, 2, 3, 4, 8 };
 	unsigned int count = most - random_below(seed, most / 2 + 1);
-	unsigned int width = widths[random_below(seed, 7)], rarity = 1 + random_below(seed, most / 4 + 1);
+	unsigned int width = widths[random_below(seed, 7)],
+		     rarity = 1 + random_below(seed, most / 4 + 1);
 	uint32_t nesting[] = { PMUTAB_PACKAGE, PMUTAB_NODE, PMUTAB_LLC };
 	struct pmutab_cpu *cpus = present(calloc(count, sizeof(*cpus))), next = { 0 };
 	bool ragged = !random_below(seed, 3), shuffled = random_below(seed, 2), homeless = false;

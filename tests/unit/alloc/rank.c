@@ -8,17 +8,10 @@
 #define GROUP_LIMIT 1024
 
 const char *const term_names[TERMS] = {
-	"fewest nodes",
-	"fewest split cores",
-	"fewest newly split cores",
-	"fewest packages",
-	"fewest caches",
-	"fastest kinds",
-	"best fit of nodes",
-	"best fit of packages",
-	"best fit of caches",
-	"best fit of cores",
-	"lowest numbers",
+	"fewest nodes",	     "fewest split cores",   "fewest newly split cores",
+	"fewest packages",   "fewest caches",	     "fastest kinds",
+	"best fit of nodes", "best fit of packages", "best fit of caches",
+	"best fit of cores", "lowest numbers",
 };
 
 struct group {
@@ -37,14 +30,16 @@ static void rank_level(struct rank *rank, enum pmutab_level level, const struct 
 		rank->of[used[level]] += counts;
 		if (level == PMUTAB_CORE)
 			rank->of[NEWLY_SPLIT_CORES] += counts && group->free == group->size;
-		rank->of[holes[level]] -= (group->free - group->taken) * (group->free - group->taken);
+		rank->of[holes[level]] -=
+			(group->free - group->taken) * (group->free - group->taken);
 	}
 }
 
 struct rank rank_answer(const struct pmutab_topology *topology, const struct pmutab_cpuset *free,
 			const struct pmutab_cpuset *answer)
 {
-	unsigned int counts[PMUTAB_KIND], fastest = pmutab_topology_count(topology, PMUTAB_KIND) - 1;
+	unsigned int counts[PMUTAB_KIND],
+		fastest = pmutab_topology_count(topology, PMUTAB_KIND) - 1;
 	static struct group groups[PMUTAB_KIND][GROUP_LIMIT + 1];
 	const struct pmutab_cpu *cpu;
 	struct rank rank = { 0 };
@@ -61,7 +56,8 @@ struct rank rank_answer(const struct pmutab_topology *topology, const struct pmu
 
 		for (int level = 0; level < PMUTAB_KIND; level++) {
 			uint32_t index = cpu->group[level];
-			struct group *group = &groups[level][index == PMUTAB_NONE ? counts[level] : index];
+			struct group *group =
+				&groups[level][index == PMUTAB_NONE ? counts[level] : index];
 
 			group->size++;
 			group->free += is_free;

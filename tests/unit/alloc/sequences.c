@@ -12,10 +12,11 @@
 #define CPUS 512
 #define WORDS PMUTAB_CPUSET_WORDS(2 * CPUS)
 
-#define holds(condition)                                                                    \
-	do {                                                                                \
-		if (!(condition))                                                           \
-			fail_msg("machine %lu, step %u: %s", trial->number, trial->step, #condition); \
+#define holds(condition)                                                                 \
+	do {                                                                             \
+		if (!(condition))                                                        \
+			fail_msg("machine %lu, step %u: %s", trial->number, trial->step, \
+				 #condition);                                            \
 	} while (0)
 
 struct trial {
@@ -70,10 +71,12 @@ static void make_request(struct trial *trial)
 		.busy = &trial->busy,
 		.scratch_size = pmutab_alloc_scratch_size(trial->topology),
 	};
-	holds(request->scratch_size <= PMUTAB_ALLOC_SCRATCH(pmutab_topology_nr_cpus(trial->topology),
-							    groups(trial, PMUTAB_NODE)));
+	holds(request->scratch_size <=
+	      PMUTAB_ALLOC_SCRATCH(pmutab_topology_nr_cpus(trial->topology),
+				   groups(trial, PMUTAB_NODE)));
 	/* Dirty, of any alignment, and flush with the end, where a sanitizer sees an overrun. */
-	request->scratch = scratch + sizeof(scratch) - request->scratch_size - random_below(seed, 8);
+	request->scratch =
+		scratch + sizeof(scratch) - request->scratch_size - random_below(seed, 8);
 	memset(request->scratch, 0xa5, request->scratch_size);
 
 	request->count = 1 + random_below(seed, random_below(seed, 2) ? left + 2 : left / 4 + 1);
@@ -88,8 +91,9 @@ static void make_request(struct trial *trial)
 		pmutab_cpuset_clear(&trial->nodes);
 		for (int i = 0; i < 2; i++)
 			pmutab_cpuset_add(&trial->nodes,
-					  pmutab_topology_node_id(trial->topology,
-								  random_below(seed, groups(trial, PMUTAB_NODE))));
+					  pmutab_topology_node_id(
+						  trial->topology,
+						  random_below(seed, groups(trial, PMUTAB_NODE))));
 		request->nodes = &trial->nodes;
 	}
 }
@@ -98,8 +102,10 @@ static void find_free(struct trial *trial)
 {
 	pmutab_cpuset_copy(&trial->free, &trial->pool);
 	pmutab_cpuset_subtract(&trial->free, &trial->busy);
-	for (unsigned int core = 0; trial->request.flags && core < groups(trial, PMUTAB_CORE); core++)
-		if (share(trial, PMUTAB_CORE, core, &trial->free) < pmutab_cpuset_count(&trial->group))
+	for (unsigned int core = 0; trial->request.flags && core < groups(trial, PMUTAB_CORE);
+	     core++)
+		if (share(trial, PMUTAB_CORE, core, &trial->free) <
+		    pmutab_cpuset_count(&trial->group))
 			pmutab_cpuset_subtract(&trial->free, &trial->group);
 }
 
@@ -120,7 +126,8 @@ static bool answer_exists(struct trial *trial, uint32_t kind)
 			possible[sum + width] |= possible[sum];
 		total += width;
 	}
-	return trial->request.flags ? possible[trial->request.count] : total >= trial->request.count;
+	return trial->request.flags ? possible[trial->request.count]
+				    : total >= trial->request.count;
 }
 
 static void check_kinds(struct trial *trial)
@@ -129,7 +136,8 @@ static void check_kinds(struct trial *trial)
 		if (!answer_exists(trial, kind))
 			continue;
 		if (trial->request.reuse || trial->request.nodes)
-			kind = pmutab_topology_find_cpu(trial->topology, pmutab_cpuset_last(&trial->answer))
+			kind = pmutab_topology_find_cpu(trial->topology,
+							pmutab_cpuset_last(&trial->answer))
 				       ->group[PMUTAB_KIND];
 		holds(share(trial, PMUTAB_KIND, kind, &trial->answer) == trial->request.count);
 		pmutab_cpuset_and(&trial->free, &trial->group);
@@ -178,7 +186,8 @@ static void check_packed(struct trial *trial)
 	find_node_rooms(trial, rooms);
 	while (need > 0 && rooms[fewest])
 		need -= rooms[fewest++];
-	holds(need > 0 || rank_answer(trial->topology, &trial->free, &trial->answer).of[NODES] == fewest);
+	holds(need > 0 ||
+	      rank_answer(trial->topology, &trial->free, &trial->answer).of[NODES] == fewest);
 }
 
 static void check_spread(struct trial *trial)
@@ -189,7 +198,8 @@ static void check_spread(struct trial *trial)
 		unsigned int taken = share(trial, PMUTAB_CORE, core, &trial->answer);
 
 		most = taken > most ? taken : most;
-		if (taken < share(trial, PMUTAB_CORE, core, &trial->free) && taken < least_with_room)
+		if (taken < share(trial, PMUTAB_CORE, core, &trial->free) &&
+		    taken < least_with_room)
 			least_with_room = taken;
 	}
 	holds(most <= least_with_room + 1);
@@ -217,7 +227,8 @@ static void check_balanced(struct trial *trial)
 	}
 }
 
-/* The policy as it is told: try each length from the need downwards, and each place from the top. */
+/* The policy as it is told: try each length from the need downwards, and each place from the top.
+ */
 static void check_contiguous(struct trial *trial)
 {
 	struct pmutab_cpuset *left = &trial->group;

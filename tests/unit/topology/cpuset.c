@@ -53,7 +53,8 @@ static void a_bad_list_is_named_and_changes_nothing(void **state)
 		{ "0-7:3/2", "'0-7:3/2' has an impossible stride" },
 		{ "4194304", "'4194304' is too large" },
 		{ "0-18446744073709551617", "'0-18446744073709551617' is too large" },
-		{ "0-4000000,0-4000000,0-4000000,0-4000000,0-4000000", "the list repeats itself too often" },
+		{ "0-4000000,0-4000000,0-4000000,0-4000000,0-4000000",
+		  "the list repeats itself too often" },
 	};
 	struct pmutab_cpuset set = PMUTAB_CPUSET_INIT;
 	struct pmutab_error error;

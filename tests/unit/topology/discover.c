@@ -95,7 +95,8 @@ static void pinned_threads_discover_the_same_machine(void **state)
 	bool agreed[4];
 
 	for (int i = 0; i < 4; i++)
-		assert_int_equal(pthread_create(&threads[i], NULL, discover_and_allocate, &agreed[i]), 0);
+		assert_int_equal(
+			pthread_create(&threads[i], NULL, discover_and_allocate, &agreed[i]), 0);
 	for (int i = 0; i < 4; i++) {
 		pthread_join(threads[i], NULL);
 		assert_true(agreed[i]);

@@ -7,8 +7,9 @@
 #include <string.h>
 
 static const struct sketch ragged = {
-	"1-6,100",	      .cores = "5-6|1-2", .llcs = "5-6|1-4", .nodes = "5-6|1-4|",
-	.kinds = "3-4|1-2,5-100", .isolated = "2",    .allowed = "0-5",
+	"1-6,100",	     .cores = "5-6|1-2",       .llcs = "5-6|1-4",
+	.nodes = "5-6|1-4|", .kinds = "3-4|1-2,5-100", .isolated = "2",
+	.allowed = "0-5",
 };
 
 static void assert_list(const struct pmutab_cpuset *set, const char *expected)
@@ -58,7 +59,8 @@ static void sets_widen_to_their_groups_and_name_their_nodes(void **state)
 	assert_int_equal(pmutab_topology_set(topology, PMUTAB_RESERVABLE, &set), 0);
 	assert_list(&set, "1,3-5");
 	assert_int_equal(pmutab_topology_fingerprint(topology)->reservable_cores, 2);
-	assert_int_equal(pmutab_topology_fingerprint(topology)->reservable_mhz, 2 * 2424 + 2 * 3504);
+	assert_int_equal(pmutab_topology_fingerprint(topology)->reservable_mhz,
+			 2 * 2424 + 2 * 3504);
 	pmutab_cpuset_release(&set);
 	pmutab_cpuset_release(&nodes);
 	pmutab_topology_free(topology);
@@ -66,7 +68,8 @@ static void sets_widen_to_their_groups_and_name_their_nodes(void **state)
 
 static void compute_converts_to_cpus_and_back(void **state)
 {
-	struct pmutab_topology *topology = sketched_machine(&(struct sketch){ "0-11", .kinds = "0-3|4-11" });
+	struct pmutab_topology *topology =
+		sketched_machine(&(struct sketch){ "0-11", .kinds = "0-3|4-11" });
 	const struct pmutab_kind *fast =
 		pmutab_topology_kind(topology, pmutab_topology_find_kind(topology, "Performance"));
 

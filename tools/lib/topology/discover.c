@@ -6,7 +6,8 @@
 #include <pmutab/tables.h>
 #include <stdlib.h>
 
-void pmutab__note_set(struct survey *survey, const char *noun, const struct pmutab_cpuset *set, const char *what)
+void pmutab__note_set(struct survey *survey, const char *noun, const struct pmutab_cpuset *set,
+		      const char *what)
 {
 	unsigned int count = pmutab_cpuset_count(set);
 	char list[64];

@@ -11,6 +11,8 @@
 
 /* The kernel lists a handful; this only ends the search in a folder that goes on for ever. */
 #define CACHE_LIMIT 32
+/* After the two L1 caches and the L2. */
+#define USUAL_L3_INDEX 3
 
 static bool is_placed(const struct pmutab_cpu *cpu, enum pmutab_level level)
 {
@@ -100,26 +102,35 @@ static void read_package_ids(struct survey *survey)
 	free(ids);
 }
 
-/* Returns the highest level at which @cpu has a data or unified cache, and that cache's index. */
-static unsigned int find_last_cache(struct survey *survey, uint32_t cpu, int *index)
+static unsigned int read_cache_level(struct pmutab__sysfs *fs, uint32_t cpu, int index)
 {
-	struct pmutab__sysfs *fs = &survey->cpu;
-	long long levels[CACHE_LIMIT] = { 0 };
-	int count = 0;
+	long long level;
 
-	while (count < CACHE_LIMIT &&
-	       (!pmutab__sysfs_number(fs, &levels[count], "cpu%u/cache/index%d/level", cpu,
-				      count) ||
-		pmutab__sysfs_exists(fs, "cpu%u/cache/index%d", cpu, count)))
-		count++;
+	if (pmutab__sysfs_number(fs, &level, "cpu%u/cache/index%d/level", cpu, index))
+		return 0;
+	return level > 0 && level <= CACHE_LIMIT ? level : 0;
+}
+
+/*
+ * Returns the highest level at which @cpu has a data or unified cache, and that cache's index.
+ * The search starts where an L3 usually is, and looks further down only if it finds none.
+ */
+static unsigned int find_last_cache(struct pmutab__sysfs *fs, uint32_t cpu, int *index)
+{
+	unsigned int levels[CACHE_LIMIT] = { 0 };
+	int end = USUAL_L3_INDEX;
+
+	while (end < CACHE_LIMIT && (levels[end] = read_cache_level(fs, cpu, end)))
+		end++;
+	for (int i = 0; levels[USUAL_L3_INDEX] < 3 && i < USUAL_L3_INDEX; i++)
+		levels[i] = read_cache_level(fs, cpu, i);
 	for (;;) {
 		*index = 0;
-		for (int i = 1; i < count; i++)
+		for (int i = 1; i < end; i++)
 			if (levels[i] > levels[*index])
 				*index = i;
-		if (levels[*index] <= 0 || levels[*index] > CACHE_LIMIT)
-			return 0;
-		if (pmutab__sysfs_read(fs, "cpu%u/cache/index%d/type", cpu, *index) ||
+		if (!levels[*index] ||
+		    pmutab__sysfs_read(fs, "cpu%u/cache/index%d/type", cpu, *index) ||
 		    strcmp(fs->text, "Instruction"))
 			return levels[*index];
 		levels[*index] = 0;
@@ -145,7 +156,7 @@ static void read_caches(struct survey *survey, struct pmutab_cpuset *overlapping
 
 		if (is_placed(&draft->cpus[i], PMUTAB_LLC))
 			continue;
-		level = find_last_cache(survey, cpu, &index);
+		level = find_last_cache(&survey->cpu, cpu, &index);
 		if (!level || level < draft->llc_level)
 			continue;
 		if (level > draft->llc_level)
@@ -178,6 +189,6 @@ void pmutab__survey_groups(struct survey *survey)
 					      : "no caches in sysfs");
 
 	pmutab__note_set(survey, "CPU", &overlapping,
-			  "sibling or cache masks contradict a lower CPU's, which is believed");
+			 "sibling or cache masks contradict a lower CPU's, which is believed");
 	pmutab_cpuset_release(&overlapping);
 }

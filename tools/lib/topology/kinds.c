@@ -179,7 +179,7 @@ static void choose_mhz(struct survey *survey, struct candidate *candidate, bool 
 	    use_mhz(kind, is_only_kind ? survey->rated_mhz : 0, "cpuinfo"))
 		return;
 	pmutab__note_set(survey, "CPU", &candidate->cpus,
-			  "no fixed frequency in sysfs, proc/cpuinfo or the tables");
+			 "no fixed frequency in sysfs, proc/cpuinfo or the tables");
 }
 
 /* Where proc/cpuinfo has no name for the processor, the tables' or its cores' will do. */

@@ -44,7 +44,8 @@ static void read_nodes(struct survey *survey, struct pmutab__sysfs *nodes,
 		}
 		pmutab_cpuset_subtract(homeless, cpus);
 	}
-	pmutab__note_set(survey, "node", &overlapping, "CPUs that a lower node also claims are left to that one");
+	pmutab__note_set(survey, "node", &overlapping,
+			 "CPUs that a lower node also claims are left to that one");
 	pmutab_cpuset_release(&overlapping);
 }
 
@@ -97,7 +98,8 @@ static void read_all_distances(struct survey *survey, struct pmutab__sysfs *node
 			checked(survey, pmutab_cpuset_add(unknown, id));
 		from++;
 	}
-	pmutab__note_set(survey, "node", unknown, "no usable distances; all others count as 20 away");
+	pmutab__note_set(survey, "node", unknown,
+			 "no usable distances; all others count as 20 away");
 }
 
 void pmutab__survey_nodes(struct survey *survey)

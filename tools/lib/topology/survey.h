@@ -56,7 +56,8 @@ void pmutab__cluster_batches(struct batch *batches, uint32_t count);
 void pmutab__describe_kinds(struct survey *survey, const struct batch *batches, uint32_t count);
 
 /* Unless @set is empty, makes a note such as "CPUs 2-3: " and @what. */
-void pmutab__note_set(struct survey *survey, const char *noun, const struct pmutab_cpuset *set, const char *what);
+void pmutab__note_set(struct survey *survey, const char *noun, const struct pmutab_cpuset *set,
+		      const char *what);
 
 /* Remembers if a call on a set ran out of memory, and passes its result on. */
 static inline int checked(struct survey *survey, int err)

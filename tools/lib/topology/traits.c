@@ -21,6 +21,21 @@ struct pmus {
 	bool has_plain; /* "cpu", which counts on all CPUs and lists none */
 };
 
+/* A recording without proc/ may still have files that only one architecture has. */
+static void suggest_architecture(struct survey *survey, const char *name)
+{
+	if (!*survey->draft.architecture)
+		memcpy(survey->draft.architecture, name, strlen(name) + 1);
+}
+
+/* A server has hundreds of other PMUs, which are not worth a system call each. */
+static bool may_be_core_pmu(const struct survey *survey, const char *name)
+{
+	if (!strcmp(survey->draft.architecture, "x86_64"))
+		return !strncmp(name, "cpu_", strlen("cpu_"));
+	return *name != '.' && strncmp(name, "uncore_", strlen("uncore_"));
+}
+
 /* A core PMU is one that has a "cpus" file; the others have "cpumask". */
 static bool read_pmus(struct survey *survey, const char *folder, struct pmus *pmus)
 {
@@ -33,7 +48,7 @@ static bool read_pmus(struct survey *survey, const char *folder, struct pmus *pm
 		const char *name = entry->d_name;
 
 		pmus->has_plain |= !strcmp(name, "cpu");
-		if (*name == '.' || !strncmp(name, "uncore_", strlen("uncore_")) ||
+		if (!may_be_core_pmu(survey, name) ||
 		    strlen(name) >= sizeof(pmus->of->name) ||
 		    pmutab__sysfs_list(&survey->root, &pmus->of[pmus->count].cpus, "%s/%s/cpus",
 				       folder, name))
@@ -74,12 +89,20 @@ static void read_traits(struct survey *survey, const struct pmus *pmus, uint32_t
 	memset(traits, 0, sizeof(*traits));
 	snprintf(traits->pmu, sizeof(traits->pmu), "%s", pmu_of(pmus, cpu));
 	traits->design = survey->designs ? survey->designs[index] : 0;
-	if (!traits->design && (!*architecture || !strcmp(architecture, "aarch64")))
+	if (!traits->design && (!*architecture || !strcmp(architecture, "aarch64"))) {
 		traits->design = read_figure(survey, cpu, "regs/identification/midr_el1") &
 				 MIDR_MAKER_AND_PART;
+		if (traits->design)
+			suggest_architecture(survey, "aarch64");
+	}
 	traits->capacity = read_figure(survey, cpu, "cpu_capacity");
 	traits->max_mhz = read_figure(survey, cpu, "cpufreq/cpuinfo_max_freq") / 1000;
-	traits->base_mhz = read_figure(survey, cpu, "cpufreq/base_frequency") / 1000;
+	/* A running kernel has a maximum wherever it has cpufreq at all. */
+	if (traits->max_mhz || !survey->root.live)
+		traits->base_mhz = read_figure(survey, cpu, "cpufreq/base_frequency") / 1000;
+	/* Only intel_pstate gives a base frequency. */
+	if (traits->base_mhz && !traits->design)
+		suggest_architecture(survey, "x86_64");
 }
 
 static uint32_t batch_for(struct batch *batches, uint32_t *count, const struct traits *traits)
