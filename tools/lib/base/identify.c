@@ -73,7 +73,7 @@ static int open_below(const char *sysroot, const char *path)
 
 	if (snprintf(full, sizeof(full), "%s/%s", sysroot ?: "", path) >= (int)sizeof(full))
 		return -1;
-	return open(full, O_RDONLY | O_CLOEXEC);
+	return open(full, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
 static void take_line(struct survey *survey, char *line)

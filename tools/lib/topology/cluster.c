@@ -49,7 +49,7 @@ static void join(struct batch *batches, uint32_t count, uint32_t from, uint32_t 
 			batches[i].kind = to;
 }
 
-/* A better-known batch that is like @orphan, and if possible has siblings as it has; or NULL. */
+/* A better-known batch that is like @orphan, and if possible has as many threads; or NULL. */
 static const struct batch *find_home(const struct batch *batches, uint32_t count,
 				     const struct batch *orphan)
 {
@@ -59,29 +59,27 @@ static const struct batch *find_home(const struct batch *batches, uint32_t count
 		if (known(&batch->traits) <= known(&orphan->traits) ||
 		    !are_alike(&batch->traits, &orphan->traits))
 			continue;
-		if (batch->has_siblings == orphan->has_siblings)
+		if (batch->traits.threads == orphan->traits.threads)
 			return batch;
 		home = home ?: batch;
 	}
 	return home;
 }
 
+/* A core with files missing is like several kinds. It joins just one, so as not to bridge them. */
 void pmutab__cluster_batches(struct batch *batches, uint32_t count)
 {
 	for (uint32_t i = 0; i < count; i++) {
 		batches[i].kind = i;
-		for (uint32_t j = 0; j < i; j++)
-			if (known(&batches[i].traits) == known(&batches[j].traits) &&
-			    are_alike(&batches[i].traits, &batches[j].traits))
-				join(batches, i + 1, batches[i].kind, batches[j].kind);
+		batches[i].home = find_home(batches, count, &batches[i]);
 	}
-	/* A core with files missing is like several kinds. It joins one, and must not bridge them.
-	 */
-	for (uint32_t i = 0; i < count; i++) {
-		const struct batch *home =
-			batches[i].kind == i ? find_home(batches, count, &batches[i]) : NULL;
-
-		if (home)
-			join(batches, count, i, home->kind);
+	for (struct batch *batch = batches; batch < batches + count; batch++) {
+		if (batch->home) {
+			join(batches, count, batch->kind, batch->home->kind);
+			continue;
+		}
+		for (const struct batch *other = batches; other < batch; other++)
+			if (!other->home && are_alike(&batch->traits, &other->traits))
+				join(batches, count, batch->kind, other->kind);
 	}
 }

@@ -43,12 +43,13 @@ static void add_design(const struct survey *survey, struct candidate *candidate,
 		       const struct batch *batch)
 {
 	const char *pmu = *batch->traits.pmu ? batch->traits.pmu : NULL;
+	/* Where cores do not differ in design, the first CPU's id is every CPU's. */
+	int cpu = batch->traits.design ? pmutab_cpuset_next(&batch->cpus, -1) : -1;
 	char cpuid[PMUTAB_CPUID_SIZE] = "";
 	struct pmutab_core_facts facts;
 
 	if (survey->options->tables || !*survey->draft.model)
-		pmutab_cpuid(survey->options->sysroot, pmutab_cpuset_next(&batch->cpus, -1), cpuid,
-			     sizeof(cpuid));
+		pmutab_cpuid(survey->options->sysroot, cpu, cpuid, sizeof(cpuid));
 	if (look_up(survey, cpuid, pmu, &facts) && facts.core)
 		append_once(candidate->kind.core_name, sizeof(candidate->kind.core_name),
 			    facts.core);

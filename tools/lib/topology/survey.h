@@ -28,13 +28,14 @@ struct traits {
 	uint32_t capacity;
 	uint32_t max_mhz;
 	uint32_t base_mhz;
+	uint32_t threads; /* too weak a sign to part kinds, as a sibling may be offline */
 };
 
 /* The cores that have just the same traits. A kind is one or more of these. */
 struct batch {
 	struct traits traits;
 	struct pmutab_cpuset cpus;
-	bool has_siblings;
+	const struct batch *home; /* one like it of which more is known, or NULL */
 	uint32_t kind; /* the index of the batch that stands for its kind */
 };
 

@@ -12,6 +12,11 @@
 
 #define MIDR_MAKER_AND_PART 0xff00fff0
 
+struct core {
+	uint32_t threads;
+	struct batch *batch;
+};
+
 struct pmus {
 	struct {
 		char name[64];
@@ -48,8 +53,7 @@ static bool read_pmus(struct survey *survey, const char *folder, struct pmus *pm
 		const char *name = entry->d_name;
 
 		pmus->has_plain |= !strcmp(name, "cpu");
-		if (!may_be_core_pmu(survey, name) ||
-		    strlen(name) >= sizeof(pmus->of->name) ||
+		if (!may_be_core_pmu(survey, name) || strlen(name) >= sizeof(pmus->of->name) ||
 		    pmutab__sysfs_list(&survey->root, &pmus->of[pmus->count].cpus, "%s/%s/cpus",
 				       folder, name))
 			continue;
@@ -115,27 +119,28 @@ static uint32_t batch_for(struct batch *batches, uint32_t *count, const struct t
 	return *count - 1;
 }
 
-/* Asks the first thread of each core. @of_core has a zero for each. Returns how many batches. */
+/* Asks the first thread of each core. Returns how many batches there are. */
 static uint32_t read_batches(struct survey *survey, const struct pmus *pmus, struct batch *batches,
-			     uint32_t *of_core)
+			     struct core *cores)
 {
 	const struct pmutab__draft *draft = &survey->draft;
 	uint32_t count = 0;
 
+	for (uint32_t i = 0; i < draft->nr_cpus; i++)
+		if (draft->cpus[i].group[PMUTAB_CORE] != PMUTAB_NONE)
+			cores[draft->cpus[i].group[PMUTAB_CORE]].threads++;
 	for (uint32_t i = 0; i < draft->nr_cpus; i++) {
-		uint32_t core = draft->cpus[i].group[PMUTAB_CORE], alone = 0;
-		uint32_t *known = core == PMUTAB_NONE ? &alone : &of_core[core];
+		uint32_t index = draft->cpus[i].group[PMUTAB_CORE];
+		struct core alone = { .threads = 1 };
+		struct core *core = index == PMUTAB_NONE ? &alone : &cores[index];
 		struct traits traits;
-		struct batch *batch;
 
-		if (!*known) {
+		if (!core->batch) {
 			read_traits(survey, pmus, i, &traits);
-			*known = batch_for(batches, &count, &traits) + 1;
-		} else {
-			batches[*known - 1].has_siblings = true;
+			traits.threads = core->threads;
+			core->batch = &batches[batch_for(batches, &count, &traits)];
 		}
-		batch = &batches[*known - 1];
-		checked(survey, pmutab_cpuset_add(&batch->cpus, draft->cpus[i].id));
+		checked(survey, pmutab_cpuset_add(&core->batch->cpus, draft->cpus[i].id));
 	}
 	return count;
 }
@@ -144,14 +149,14 @@ void pmutab__survey_kinds(struct survey *survey)
 {
 	uint32_t cpus = survey->draft.nr_cpus, count = 0;
 	struct batch *batches = calloc(cpus < BATCH_LIMIT ? cpus : BATCH_LIMIT, sizeof(*batches));
-	uint32_t *of_core = calloc(cpus, sizeof(*of_core));
+	struct core *cores = calloc(cpus, sizeof(*cores));
 	struct pmus pmus = { 0 };
 
-	if (!checked(survey, batches && of_core ? 0 : -ENOMEM)) {
+	if (!checked(survey, batches && cores ? 0 : -ENOMEM)) {
 		/* A recording may have the devices without the links to them. */
 		if (!read_pmus(survey, "sys/bus/event_source/devices", &pmus))
 			read_pmus(survey, "sys/devices", &pmus);
-		count = read_batches(survey, &pmus, batches, of_core);
+		count = read_batches(survey, &pmus, batches, cores);
 		pmutab__cluster_batches(batches, count);
 		pmutab__describe_kinds(survey, batches, count);
 	}
@@ -159,6 +164,6 @@ void pmutab__survey_kinds(struct survey *survey)
 		pmutab_cpuset_release(&pmus.of[i].cpus);
 	while (count--)
 		pmutab_cpuset_release(&batches[count].cpus);
-	free(of_core);
+	free(cores);
 	free(batches);
 }
