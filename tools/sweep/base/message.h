@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Errors and warnings on standard error, and users' text made safe to show. */
+#ifndef PMUTAB_SWEEP_BASE_MESSAGE_H
+#define PMUTAB_SWEEP_BASE_MESSAGE_H
+
+#include <stdio.h>
+
+#define PROGRAM "pmutab-sweep"
+#define printf_like(text, first) __attribute__((format(printf, text, first)))
+
+enum {
+	EXIT_REFUSED = 1, /* the input is wrong, or the request cannot be met */
+	EXIT_TROUBLE = 2, /* wrong usage, or a system failure */
+};
+
+printf_like(1, 2) void complain(const char *format, ...);
+printf_like(1, 2) void caution(const char *format, ...);
+printf_like(2, 3) _Noreturn void die(int status, const char *format, ...);
+
+/* A new copy in valid UTF-8, with '?' for stray bytes. */
+char *valid_text(const char *text);
+/* Writes text so that it cannot steer a terminal. Returns its length in characters. */
+int put_text(FILE *out, const char *text);
+/* The same, cut or padded to exactly "width" characters. */
+void put_column(FILE *out, const char *text, int width);
+int text_width(const char *text);
+
+#endif

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The subcommands, and the command line that they share. */
+#ifndef PMUTAB_SWEEP_COMMAND_COMMAND_H
+#define PMUTAB_SWEEP_COMMAND_COMMAND_H
+
+#include "tools/sweep/drive/drive.h"
+
+/* Groups of options, of which each subcommand takes some. */
+enum {
+	OPTIONS_TASK = 1 << 0, /* which tasks, and where */
+	OPTIONS_PLAN = 1 << 1,
+	OPTIONS_RUN = 1 << 2,
+	OPTIONS_JSON = 1 << 3,
+	OPTIONS_STATUS = 1 << 4,
+	OPTIONS_LIMIT = 1 << 5,
+	OPTIONS_LOG = 1 << 6,
+	OPTIONS_FORGET = 1 << 7,
+	OPTIONS_GC = 1 << 8,
+};
+
+struct arguments {
+	struct buffer task; /* the record that -x and its companions make */
+	struct pool_options pool;
+	struct drive_options drive;
+	unsigned int confirm, limit, run;
+	double age; /* seconds */
+	const char *task_name;
+	bool has_confirm, task_file, local, watch, fail, json, html, all;
+	char **operands;
+	int operand_count;
+};
+
+struct subcommand {
+	const char *name;
+	int (*run)(const struct arguments *arguments);
+	unsigned int options;
+	int most_operands;
+	const char *operands, *summary;
+};
+
+/* Ends the program on --help, or on wrong usage. */
+void arguments_parse(struct arguments *arguments, const struct subcommand *subcommand, int argc,
+		     char **argv);
+void arguments_free(struct arguments *arguments);
+
+/*
+ * Opens the store, and sets the sweep up from the arguments. Unless it is to run, what they leave
+ * unsaid is taken from the latest sweep.
+ */
+void session_open(struct session *session, const struct arguments *arguments, bool to_run);
+/* These end the program if they fail. A NULL range is the latest sweep's. */
+void session_load_range(struct session *session, const char *text);
+void session_load_commit(struct session *session, const char *name);
+/* Ends the program if no commit has a task. */
+void session_check_tasks(const struct session *session);
+struct pool *session_pool(struct session *session, const struct arguments *arguments);
+
+int command_sweep(const struct arguments *arguments);
+int command_status(const struct arguments *arguments);
+int command_plan(const struct arguments *arguments);
+int command_log(const struct arguments *arguments);
+int command_forget(const struct arguments *arguments);
+int command_gc(const struct arguments *arguments);
+
+#endif

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* From arguments to a loaded session. */
+#include <string.h>
+
+#include "tools/sweep/command/command.h"
+#include "tools/sweep/view/view.h"
+
+void session_open(struct session *session, const struct arguments *arguments, bool to_run)
+{
+	struct sweep *sweep = &session->sweep;
+	bool inherited;
+
+	*session = (struct session){ 0 };
+	store_open(&session->store, to_run);
+	inherited = !to_run && store_find_sweep(&session->store, sweep, false);
+	if (!to_run)
+		session_collect(session);
+	/* The next sweep tries afresh what was lost so far. */
+	session->first_run = store_next_run(&session->store);
+
+	if (arguments->task.length || arguments->task_file)
+		sweep->task.length = 0;
+	if (arguments->task.length)
+		buffer_add(&sweep->task, arguments->task.data, arguments->task.length);
+	if (arguments->has_confirm || !inherited)
+		sweep->confirm = arguments->confirm;
+	if (arguments->pool.slurm || arguments->local || !inherited) {
+		free(sweep->site);
+		sweep->site = arguments->pool.slurm ? xstrdup(SLURM_SITE) : local_site();
+	}
+}
+
+static void load(struct session *session, struct range *range, const char *text)
+{
+	char *error = session_load(session, range), *copy = xstrdup(text);
+
+	if (error)
+		die(EXIT_TROUBLE, "cannot read %s: %s", text, error);
+	free(session->sweep.text);
+	session->sweep.text = copy;
+}
+
+static char *resolve_stored(const struct sweep *sweep, struct range *range)
+{
+	char *ids = xasprintf("%s%s%s", sweep->range.base ? sweep->range.base : "",
+			      sweep->range.base ? ".." : "", sweep->range.tip);
+	char *error = range_resolve(range, ids);
+
+	free(ids);
+	if (!error)
+		return NULL;
+	/* The commits that it swept were rewritten, and git has pruned them. */
+	free(error);
+	range_free(range);
+	return range_resolve(range, sweep->text);
+}
+
+void session_load_range(struct session *session, const char *text)
+{
+	struct range range = { 0 };
+	char *error;
+
+	if (!text && !session->sweep.text)
+		die(EXIT_REFUSED,
+		    "nothing has been swept here yet; name a range, or start with '" PROGRAM
+		    " run'");
+	error = text ? range_resolve(&range, text) : resolve_stored(&session->sweep, &range);
+	if (error)
+		die(EXIT_REFUSED, "%s", error);
+	load(session, &range, text ? text : session->sweep.text);
+}
+
+void session_load_commit(struct session *session, const char *name)
+{
+	struct range range = { .base = git_resolve(name) };
+
+	if (!range.base)
+		die(EXIT_REFUSED, "'%s' names no commit", name);
+	range.tip = xstrdup(range.base);
+	load(session, &range, name);
+}
+
+void session_check_tasks(const struct session *session)
+{
+	struct strings told = { 0 };
+
+	vector_for_each(path, &session->survey.missing_inputs)
+		caution("the newest commit has no input '%s', so the whole tree counts instead",
+			*path);
+	if (session->survey.board.tasks.count)
+		return;
+	put_faults(stderr, session, &told);
+	die(EXIT_REFUSED,
+	    "no commit in %s has a task; give -x COMMAND, or commit a%s " TASKFILE_NAME,
+	    session->sweep.text, told.count ? " sound" : "");
+}
+
+struct pool *session_pool(struct session *session, const struct arguments *arguments)
+{
+	struct pool *pool;
+	char *token;
+
+	if (strcmp(session->sweep.site, SLURM_SITE))
+		return local_pool_new(&arguments->pool);
+	token = store_token(&session->store);
+	pool = slurm_pool_new(&arguments->pool, token);
+	free(token);
+	return pool;
+}

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Starts runs. A run's lock is taken before its row is committed, and passes to its runner. So a
+ * row that says "running", with the lock free and no result, is a run that died, whenever it did.
+ */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/sweep/base/file.h"
+#include "tools/sweep/base/process.h"
+#include "tools/sweep/drive/driver.h"
+
+/* Each task's outputs follow those of the tasks that it needs, and so may replace them. */
+static void add_handovers(const struct session *session, const struct spec *spec, uint32_t commit,
+			  bool *visited, struct buffer *job)
+{
+	vector_for_each(need, &spec->needs) {
+		const struct evidence *evidence;
+		int64_t latest = 0;
+		char *folder;
+
+		if (visited[(*need)->task])
+			continue;
+		visited[(*need)->task] = true;
+		add_handovers(session, *need, commit, visited, job);
+		evidence = task_evidence(&session->survey.board.tasks.at[(*need)->task], commit);
+		if (evidence)
+			vector_for_each(run, &evidence->runs)
+				if (run->state == RUN_PASSED && run->id > latest)
+					latest = run->id;
+		if (!latest)
+			continue;
+		folder = store_run_path(&session->store, latest, RUN_OUTPUTS);
+		record_add(job, "from", folder);
+		vector_for_each(path, &(*need)->outputs)
+			record_add(job, "take", *path);
+		free(folder);
+	}
+}
+
+static char *write_job(const struct driver *driver, const struct ticket *ticket, uint32_t commit)
+{
+	const struct session *session = driver->session;
+	bool *visited = xcalloc(session->survey.board.tasks.count, sizeof(bool));
+	char *path = xasprintf("%s/" RUN_JOB, ticket->folder), *error = NULL;
+	char *work = store_work_folder(&session->store);
+	const struct spec *spec = ticket->spec;
+	struct buffer job = { 0 };
+
+	record_add(&job, "version", JOB_VERSION);
+	record_add(&job, "repository", session->store.repository);
+	record_add(&job, "work", work);
+	record_add(&job, "commit", ticket->attempt->commit);
+	record_add(&job, "task", spec->name);
+	record_add(&job, "command", spec->command);
+	record_add(&job, "errors", spec->errors ? spec->errors : "");
+	record_addf(&job, "cpus", "%u", spec->cpus);
+	record_addf(&job, "timeout", "%.6f", spec->timeout);
+	record_add(&job, "time", spec->timed ? "yes" : "");
+	record_add(&job, "clean", spec->clean ? "yes" : "");
+	vector_for_each(output, &spec->outputs)
+		record_add(&job, "output", *output);
+	add_handovers(session, spec, commit, visited, &job);
+	driver->pool->operations->describe(driver->pool, ticket->attempt, &job);
+	if (!file_write(path, job.data, job.length))
+		error = xasprintf("cannot write %s: %s", path, strerror(errno));
+	free(job.data);
+	free(work);
+	free(path);
+	free(visited);
+	return error;
+}
+
+/* A folder of this name may be left from a row that was never committed. */
+static int make_locked_folder(const char *folder)
+{
+	char *path = xasprintf("%s/" RUN_LOCK, folder);
+	int lock = remove_tree(folder) && make_folders(folder) ? lock_take(path) : -1;
+
+	if (lock < 0)
+		die(EXIT_TROUBLE, "cannot make %s: %s", path, strerror(errno));
+	free(path);
+	return lock;
+}
+
+static void start_run(struct driver *driver, const struct ticket *ticket, uint32_t commit)
+{
+	struct result mishap = { .state = RUN_LOST, .worker_at_fault = true };
+	char *handle = NULL;
+
+	mishap.message = write_job(driver, ticket, commit);
+	if (!mishap.message)
+		mishap.message = driver->pool->operations->start(driver->pool, ticket, &handle);
+	if (mishap.message)
+		driver_finish(driver, ticket->attempt, &mishap);
+	else if (handle)
+		store_set_handle(&driver->session->store, ticket->attempt->id, handle);
+	result_free(&mishap);
+	free(handle);
+}
+
+static void launch(struct driver *driver, const struct entry *entry, double round)
+{
+	struct session *session = driver->session;
+	const struct task *task = entry->task;
+	char id[ID_TEXT_SIZE], *folder = NULL;
+	struct attempt attempt = {
+		.sweep = session->sweep.id,
+		.key = *(const struct digest *)catalog_key(&task->keys, task->key[entry->commit]),
+		.task = xstrdup(task->name),
+		.commit = xstrdup(history_id(&session->survey.history, entry->commit, id)),
+		.reason = xstrdup(reason_name(entry->reason)),
+		.host = xstrdup(entry->worker->host),
+		.class = xstrdup(entry->worker->class),
+		.remote = driver->pool->remote,
+		.queued = round,
+	};
+	struct ticket ticket = { .attempt = &attempt,
+				 .spec = board_spec(&session->survey.board, task, entry->commit) };
+
+	store_begin(&session->store);
+	if (!store_is_stale(&session->store, attempt.key, attempt.sweep, &session->bookmark)) {
+		store_add_run(&session->store, &attempt);
+		ticket.folder = folder = store_run_path(&session->store, attempt.id, NULL);
+		ticket.lock = make_locked_folder(folder);
+	}
+	store_commit(&session->store);
+	if (folder) {
+		start_run(driver, &ticket, entry->commit);
+		close(ticket.lock);
+	}
+	attempt_free(&attempt);
+	free(folder);
+}
+
+void driver_launch(struct driver *driver, const struct queue *queue)
+{
+	double round = wall_clock();
+
+	vector_for_each(entry, queue)
+		if (entry->worker)
+			launch(driver, entry, round);
+}

@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Keeps the board: tasks by name, runs by key, and where each task stands at each commit. */
+#include "tools/sweep/plan/board.h"
+
+#include <string.h>
+
+static uint32_t *none_for_each_commit(const struct board *board)
+{
+	uint32_t *numbers = xcalloc(graph_size(&board->graph), sizeof(*numbers));
+
+	return memset(numbers, 0xff, graph_size(&board->graph) * sizeof(*numbers));
+}
+
+void board_init(struct board *board, struct graph *graph)
+{
+	*board = (struct board){ .graph = *graph };
+	*graph = (struct graph){ 0 };
+	board->file = none_for_each_commit(board);
+}
+
+struct task *board_find_task(const struct board *board, const char *name)
+{
+	vector_for_each(task, &board->tasks)
+		if (!strcmp(task->name, name))
+			return task;
+	return NULL;
+}
+
+uint32_t board_add_file(struct board *board, struct taskfile *file)
+{
+	uint32_t position = board->files.count;
+
+	*vector_add(&board->files) = file;
+	vector_for_each(spec, &file->specs) {
+		struct task *task = board_find_task(board, (*spec)->name);
+
+		if (!task) {
+			task = vector_add(&board->tasks);
+			task->name = (*spec)->name;
+			task->keys.key_size = sizeof(struct digest);
+			task->key = none_for_each_commit(board);
+			task->standing = xcalloc(graph_size(&board->graph), 1);
+		}
+		while (task->specs.count < position)
+			*vector_add(&task->specs) = NULL;
+		*vector_add(&task->specs) = *spec;
+		(*spec)->task = task - board->tasks.at;
+	}
+	return position;
+}
+
+void board_set_key(struct board *board, const struct spec *spec, uint32_t commit, struct digest key)
+{
+	struct task *task = &board->tasks.at[spec->task];
+
+	task->key[commit] = catalog_add(&task->keys, &key);
+}
+
+void board_seal(struct board *board)
+{
+	vector_for_each(task, &board->tasks)
+		task->evidence = xcalloc(task->keys.count, sizeof(*task->evidence));
+}
+
+void board_forget_runs(struct board *board)
+{
+	vector_for_each(task, &board->tasks) {
+		for (uint32_t key = 0; task->evidence && key < task->keys.count; key++) {
+			struct evidence *evidence = task->evidence[key];
+
+			if (!evidence)
+				continue;
+			vector_for_each(run, &evidence->runs)
+				free(run->samples.at);
+			free(evidence->runs.at);
+			free(evidence);
+			task->evidence[key] = NULL;
+		}
+	}
+}
+
+void board_free(struct board *board)
+{
+	board_forget_runs(board);
+	vector_for_each(task, &board->tasks) {
+		vector_for_each(figure, &task->figures) {
+			free(figure->name);
+			free(figure->unit);
+		}
+		free(task->figures.at);
+		free(task->specs.at);
+		catalog_free(&task->keys);
+		free(task->key);
+		free(task->evidence);
+		free(task->standing);
+	}
+	vector_for_each(file, &board->files)
+		taskfile_free(*file);
+	free(board->tasks.at);
+	free(board->files.at);
+	free(board->file);
+	strings_free(&board->classes);
+	graph_free(&board->graph);
+	*board = (struct board){ 0 };
+}
+
+struct evidence *task_open_evidence(struct task *task, uint32_t key)
+{
+	if (!task->evidence[key])
+		task->evidence[key] = xcalloc(1, sizeof(struct evidence));
+	return task->evidence[key];
+}
+
+void board_record(struct board *board, struct task *task, uint32_t key, const struct run *run)
+{
+	struct evidence *evidence = task_open_evidence(task, key);
+	struct run *place = NULL;
+
+	vector_for_each(old, &evidence->runs)
+		if (old->id == run->id)
+			place = old;
+	if (place)
+		free(place->samples.at);
+	else
+		place = vector_add(&evidence->runs);
+	*place = *run;
+
+	memset(evidence->count, 0, sizeof(evidence->count));
+	evidence->mishaps = 0;
+	vector_for_each(each, &evidence->runs) {
+		evidence->count[each->state]++;
+		evidence->mishaps += each->state == RUN_LOST && each->id >= board->first_run;
+	}
+}
+
+/* A figure that changes its unit is another figure: 900 us is no slower than 1 ms. */
+uint32_t task_figure(struct task *task, const char *name, const char *unit, bool higher_is_better)
+{
+	vector_for_each(figure, &task->figures)
+		if (!strcmp(figure->name, name) && !strcmp(figure->unit, unit))
+			return figure - task->figures.at;
+	*vector_add(&task->figures) =
+		(struct figure){ xstrdup(name), xstrdup(unit), higher_is_better };
+	return task->figures.count - 1;
+}
+
+bool evidence_exhausted(const struct evidence *evidence, const struct spec *spec)
+{
+	return evidence->mishaps >= MISHAP_LIMIT && evidence->mishaps >= spec->attempts;
+}
+
+static bool may_retry(const struct evidence *evidence, const struct spec *spec)
+{
+	return !evidence->count[RUN_PASSED] && evidence->count[RUN_FAILED] &&
+	       evidence_results(evidence) < spec->attempts && !evidence_exhausted(evidence, spec);
+}
+
+static enum standing readiness(const struct board *board, const struct spec *spec, uint32_t commit)
+{
+	enum standing standing = STANDING_READY;
+
+	vector_for_each(need, &spec->needs) {
+		const struct task *task = &board->tasks.at[(*need)->task];
+
+		switch (task->standing[commit]) {
+		case STANDING_PASSED:
+		case STANDING_FLAKY:
+			break;
+		case STANDING_READY:
+		case STANDING_UNPREPARED:
+			standing = STANDING_UNPREPARED;
+			break;
+		case STANDING_FAILED:
+			if (!may_retry(task_evidence(task, commit), *need))
+				return STANDING_BLOCKED;
+			__attribute__((fallthrough));
+		case STANDING_WAITING:
+		case STANDING_RUNNING:
+			if (standing == STANDING_READY)
+				standing = STANDING_WAITING;
+			break;
+		default:
+			return STANDING_BLOCKED;
+		}
+	}
+	return standing;
+}
+
+static enum standing standing_of(const struct board *board, const struct spec *spec,
+				 uint32_t commit)
+{
+	const struct evidence *evidence = task_evidence(&board->tasks.at[spec->task], commit);
+
+	if (!evidence)
+		return readiness(board, spec, commit);
+	if (evidence->count[RUN_PASSED])
+		return evidence->count[RUN_FAILED] ? STANDING_FLAKY : STANDING_PASSED;
+	if (evidence->count[RUN_FAILED])
+		return STANDING_FAILED;
+	if (evidence->count[RUN_SKIPPED])
+		return STANDING_SKIPPED;
+	if (evidence->count[RUN_ACTIVE])
+		return STANDING_RUNNING;
+	return evidence_exhausted(evidence, spec) ? STANDING_LOST : readiness(board, spec, commit);
+}
+
+void board_refresh(struct board *board)
+{
+	for (uint32_t commit = 0; commit < graph_size(&board->graph); commit++) {
+		const struct taskfile *file;
+
+		if (board->file[commit] == NONE)
+			continue;
+		file = board->files.at[board->file[commit]];
+		vector_for_each(spec, &file->specs)
+			board->tasks.at[(*spec)->task].standing[commit] =
+				standing_of(board, *spec, commit);
+		if (file->error)
+			vector_for_each(task, &board->tasks)
+				task->standing[commit] = STANDING_MALFORMED;
+	}
+}
+
+bool board_is_candidate(const struct board *board, const struct task *task, uint32_t commit)
+{
+	enum standing standing = task->standing[commit];
+	const struct evidence *evidence;
+	const struct spec *spec;
+
+	if (standing != STANDING_READY && standing != STANDING_FAILED)
+		return false;
+	evidence = task_evidence(task, commit);
+	if (!evidence)
+		return true;
+	if (evidence->queued || evidence->count[RUN_ACTIVE])
+		return false;
+	spec = board_spec(board, task, commit);
+	return standing == STANDING_READY ||
+	       (may_retry(evidence, spec) && readiness(board, spec, commit) == STANDING_READY);
+}
+
+/*
+ * Nothing stores blamelists. Recording the results from the oldest commit up gives them anew in
+ * linear time, whatever order the runs came in and however the history was rewritten since.
+ */
+void board_blame(const struct board *board, const struct task *task, struct blame *blame)
+{
+	blame_init(blame, &board->graph);
+	for (uint32_t commit = 0; commit < graph_size(&board->graph); commit++) {
+		const struct evidence *evidence = task_evidence(task, commit);
+
+		if (task->key[commit] == NONE || graph_role(&board->graph, commit) == ROLE_OUTSIDE)
+			blame_exclude(blame, commit);
+		else if (evidence && (evidence->count[RUN_PASSED] || evidence->count[RUN_FAILED] ||
+				      evidence->count[RUN_ACTIVE] || evidence->queued))
+			blame_record(blame, commit);
+	}
+}

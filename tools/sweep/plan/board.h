@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * All that a sweep knows, as plain data: commits, the tasks that each defines, and the runs so far.
+ * Nothing in this folder does I/O, so simulations drive the same code as a real sweep.
+ */
+#ifndef PMUTAB_SWEEP_PLAN_BOARD_H
+#define PMUTAB_SWEEP_PLAN_BOARD_H
+
+#include "tools/sweep/plan/blame.h"
+#include "tools/sweep/task/taskfile.h"
+
+/* How often one sweep loses a run before it gives the commit up, unless "attempts" says more. */
+#define MISHAP_LIMIT 3
+
+enum run_state {
+	RUN_ACTIVE,
+	RUN_PASSED,
+	RUN_FAILED,
+	RUN_SKIPPED,
+	RUN_LOST, /* a mishap, which says nothing of the commit */
+	RUN_CANCELLED,
+	RUN_STATES
+};
+
+struct sample {
+	uint32_t figure; /* a position in the task's figures */
+	double value;
+};
+
+struct run {
+	int64_t id;
+	enum run_state state;
+	int status; /* of a failure: the exit status */
+	uint64_t signature; /* of a failure: its status and error lines */
+	int class; /* a position in the board's classes; workers of one class are alike */
+	VECTOR(struct sample) samples;
+};
+
+/* The runs under one key. Commits that give a task the same key share them. */
+struct evidence {
+	VECTOR(struct run) runs;
+	unsigned int count[RUN_STATES];
+	unsigned int mishaps; /* runs lost in this sweep */
+	unsigned int queued; /* by the plan being made */
+};
+
+/* Where a task stands at a commit. */
+enum standing {
+	STANDING_ABSENT, /* the commit does not define it */
+	STANDING_MALFORMED, /* the commit's task file has an error */
+	STANDING_READY,
+	STANDING_UNPREPARED, /* something that it needs has yet to start */
+	STANDING_WAITING, /* something that it needs is under way */
+	STANDING_BLOCKED, /* something that it needs did not pass */
+	STANDING_RUNNING,
+	STANDING_PASSED,
+	STANDING_FLAKY, /* passed and failed */
+	STANDING_FAILED,
+	STANDING_SKIPPED,
+	STANDING_LOST, /* given up after mishaps */
+};
+
+struct figure {
+	char *name, *unit;
+	bool higher_is_better;
+};
+
+struct task {
+	const char *name;
+	VECTOR(const struct spec *) specs; /* by task file; NULL where it lacks the task */
+	struct catalog keys;
+	uint32_t *key; /* by commit: a number in "keys", or NONE */
+	struct evidence **evidence; /* by key; NULL where nothing ran */
+	uint8_t *standing; /* by commit, after board_refresh() */
+	VECTOR(struct figure) figures;
+};
+
+struct board {
+	struct graph graph;
+	VECTOR(struct taskfile *) files;
+	uint32_t *file; /* by commit: a position in "files", or NONE */
+	VECTOR(struct task) tasks;
+	struct strings classes;
+	int64_t first_run; /* mishaps with a lower id belong to earlier sweeps */
+};
+
+/* Takes over the graph. Then add the files, set "file" and the keys, and seal the board. */
+void board_init(struct board *board, struct graph *graph);
+/* Takes over the file, and returns its position. */
+uint32_t board_add_file(struct board *board, struct taskfile *file);
+void board_set_key(struct board *board, const struct spec *spec, uint32_t commit,
+		   struct digest key);
+void board_seal(struct board *board);
+void board_free(struct board *board);
+
+struct task *board_find_task(const struct board *board, const char *name);
+struct evidence *task_open_evidence(struct task *task, uint32_t key);
+/* Adds the run, or replaces the one with its id. Takes over its samples. */
+void board_record(struct board *board, struct task *task, uint32_t key, const struct run *run);
+void board_forget_runs(struct board *board);
+uint32_t task_figure(struct task *task, const char *name, const char *unit, bool higher_is_better);
+/* Works out every standing from the runs. */
+void board_refresh(struct board *board);
+
+/* Whether a run may start here: all that it needs passed, and it has no final result yet. */
+bool board_is_candidate(const struct board *board, const struct task *task, uint32_t commit);
+/* The blamelists of the runs that are finished, under way or queued. */
+void board_blame(const struct board *board, const struct task *task, struct blame *blame);
+bool evidence_exhausted(const struct evidence *evidence, const struct spec *spec);
+
+static inline const struct spec *board_spec(const struct board *board, const struct task *task,
+					    uint32_t commit)
+{
+	uint32_t file = board->file[commit];
+
+	return file < task->specs.count ? task->specs.at[file] : NULL;
+}
+
+static inline struct evidence *task_evidence(const struct task *task, uint32_t commit)
+{
+	return task->key[commit] == NONE ? NULL : task->evidence[task->key[commit]];
+}
+
+static inline unsigned int evidence_results(const struct evidence *evidence)
+{
+	return evidence->count[RUN_PASSED] + evidence->count[RUN_FAILED] +
+	       evidence->count[RUN_SKIPPED];
+}
+
+static inline bool standing_passed(enum standing standing)
+{
+	return standing == STANDING_PASSED || standing == STANDING_FLAKY;
+}
+
+#endif

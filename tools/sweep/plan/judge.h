@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What the judges of outcomes and of figures share. Private to the verdict. */
+#ifndef PMUTAB_SWEEP_PLAN_JUDGE_H
+#define PMUTAB_SWEEP_PLAN_JUDGE_H
+
+#include "tools/sweep/plan/verdict.h"
+
+/* No doubt is worth more runs of one commit than this. */
+#define MAX_RUNS_OF_A_COMMIT 40
+
+struct judge {
+	const struct board *board;
+	const struct task *task;
+	const struct verdict *verdicts; /* of all tasks; those not yet judged are all zero */
+	struct verdict *verdict;
+	unsigned int confirm;
+	struct series series; /* scratch */
+};
+
+void judge_outcomes(struct judge *judge);
+void judge_figure(struct judge *judge, uint32_t figure);
+
+void judge_wish(struct judge *judge, uint32_t commit, unsigned int runs, enum reason reason);
+/* Traces the series, and wishes for the runs at its ends. */
+void judge_trace(struct judge *judge, struct trace *trace);
+/* Adds a change that is searching or, if no suspect can be tested, unconfirmed. */
+struct change *judge_add_change(struct judge *judge, const struct step *step,
+				enum change_kind kind);
+void change_confirm(struct change *change);
+
+#endif

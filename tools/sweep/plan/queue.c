@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Builds the queue in three stages: what the verdicts wish for, then splits, then backfill. */
+#include "tools/sweep/plan/planner.h"
+
+const char *reason_name(enum reason reason)
+{
+	static const char *const names[] = {
+		[REASON_NEWEST] = "newest",	[REASON_BASE] = "base",
+		[REASON_RETRY] = "retry",	[REASON_NOISE] = "noise",
+		[REASON_CONFIRM] = "confirm",	[REASON_SPLIT] = "split",
+		[REASON_BACKFILL] = "backfill",
+	};
+
+	return names[reason];
+}
+
+/* A task with figures keeps to one class for as long as a worker of that class lives. */
+struct worker *planner_choose(const struct planner *planner, const struct workers *workers,
+			      const struct task *task, uint32_t commit)
+{
+	const struct board *board = planner->board;
+	const struct spec *spec = board_spec(board, task, commit);
+	int class = planner->verdicts[task - board->tasks.at].class;
+
+	if (class >= 0)
+		vector_for_each(worker, workers)
+			if ((worker->state == WORKER_FREE || worker->state == WORKER_BUSY) &&
+			    worker_suits(worker, spec, board->classes.at[class]))
+				return worker_choose(workers, spec, board->classes.at[class]);
+	return worker_choose(workers, spec, NULL);
+}
+
+static bool add_one(struct planner *planner, const struct entry *entry)
+{
+	struct worker *worker = NULL;
+	struct entry *added;
+
+	if (planner->left.starts)
+		worker = planner_choose(planner, planner->workers, entry->task, entry->commit);
+	if (worker) {
+		worker->state = WORKER_BUSY;
+		planner->left.starts--;
+	} else if (planner->left.waiting) {
+		planner->left.waiting--;
+	} else {
+		return false;
+	}
+	added = vector_add(planner->queue);
+	*added = *entry;
+	added->worker = worker;
+	return true;
+}
+
+/* Queues the unstarted tasks that this one rests on. True if all that it needs has passed. */
+static bool prepare(struct planner *planner, const struct entry *entry, const struct spec *spec,
+		    bool *visited)
+{
+	bool ready = true;
+
+	vector_for_each(need, &spec->needs) {
+		struct task *task = &planner->board->tasks.at[(*need)->task];
+		enum standing standing = task->standing[entry->commit];
+		struct entry first = *entry;
+
+		ready &= standing_passed(standing);
+		if (visited[(*need)->task])
+			continue;
+		visited[(*need)->task] = true;
+		first.task = task;
+		first.needed_by = entry->needed_by ? entry->needed_by : entry->task;
+		if (standing == STANDING_READY)
+			planner_add(planner, &first, 1);
+		else if (standing == STANDING_UNPREPARED)
+			prepare(planner, entry, *need, visited);
+	}
+	return ready;
+}
+
+void planner_add(struct planner *planner, const struct entry *entry, unsigned int runs)
+{
+	const struct spec *spec = board_spec(planner->board, entry->task, entry->commit);
+	bool *visited = xcalloc(planner->board->tasks.count, sizeof(bool));
+	bool ready = prepare(planner, entry, spec, visited);
+	struct evidence *evidence;
+
+	free(visited);
+	if (!ready)
+		return;
+	evidence = task_open_evidence(entry->task, entry->task->key[entry->commit]);
+	if (evidence_exhausted(evidence, spec))
+		return;
+	while (evidence->count[RUN_ACTIVE] + evidence->queued < runs && add_one(planner, entry))
+		evidence->queued++;
+}
+
+struct ranked_wish {
+	const struct wish *wish;
+	struct task *task;
+	double priority;
+	size_t order;
+};
+
+static int compare_wishes(const void *left, const void *right)
+{
+	const struct ranked_wish *a = left, *b = right;
+
+	if (a->wish->reason != b->wish->reason)
+		return a->wish->reason < b->wish->reason ? -1 : 1;
+	if (a->priority != b->priority)
+		return a->priority > b->priority ? -1 : 1;
+	return (a->order > b->order) - (a->order < b->order);
+}
+
+/* The newest commit goes first whatever its score, but "plan" shows it all the same. */
+static void score_newest(const struct planner *planner, struct entry *entry)
+{
+	struct blame blame;
+
+	board_blame(planner->board, entry->task, &blame);
+	blame_measure(&blame);
+	planner_score(planner, &blame, entry);
+	blame_free(&blame);
+}
+
+static void plan_wishes(struct planner *planner)
+{
+	struct board *board = planner->board;
+	VECTOR(struct ranked_wish) ranked = { 0 };
+
+	vector_for_each(task, &board->tasks) {
+		vector_for_each(wish, &planner->verdicts[task - board->tasks.at].wishes) {
+			struct ranked_wish next = { wish, task,
+						    board_spec(board, task, wish->commit)->priority,
+						    ranked.count };
+
+			*vector_add(&ranked) = next;
+		}
+	}
+	vector_sort(&ranked, compare_wishes);
+	vector_for_each(next, &ranked) {
+		struct entry entry = { .task = next->task,
+				       .commit = next->wish->commit,
+				       .reason = next->wish->reason };
+
+		if (!planner->left.starts && !planner->left.waiting)
+			break;
+		if (entry.reason == REASON_NEWEST &&
+		    entry.task->standing[entry.commit] == STANDING_READY)
+			score_newest(planner, &entry);
+		planner_add(planner, &entry, next->wish->runs);
+	}
+	free(ranked.at);
+}
+
+void plan_queue(struct queue *queue, struct board *board, const struct verdict *verdicts,
+		struct workers *workers, const struct plan_options *options)
+{
+	struct planner planner = { board, verdicts, workers, *options, queue };
+	unsigned int free_workers = 0;
+
+	vector_for_each(worker, workers)
+		free_workers += worker->state == WORKER_FREE;
+	if (planner.left.starts > free_workers)
+		planner.left.starts = free_workers;
+
+	queue->count = 0;
+	plan_wishes(&planner);
+	plan_splits(&planner);
+	if (!options->bisect)
+		plan_backfill(&planner);
+	vector_for_each(entry, queue)
+		task_evidence(entry->task, entry->commit)->queued = 0;
+}

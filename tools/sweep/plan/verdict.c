@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* Judges every task: first how it ends, then each of its figures. */
+#include "tools/sweep/plan/judge.h"
+
+void judge_wish(struct judge *judge, uint32_t commit, unsigned int runs, enum reason reason)
+{
+	const struct evidence *evidence = task_evidence(judge->task, commit);
+
+	if (runs && (!evidence || evidence_results(evidence) < MAX_RUNS_OF_A_COMMIT))
+		*vector_add(&judge->verdict->wishes) = (struct wish){ commit, runs, reason };
+}
+
+void judge_trace(struct judge *judge, struct trace *trace)
+{
+	trace_series(trace, &judge->series);
+	vector_for_each(commit, &trace->newest)
+		judge_wish(judge, *commit, 1, REASON_NEWEST);
+	vector_for_each(commit, &trace->oldest)
+		judge_wish(judge, *commit, 1, REASON_BASE);
+}
+
+struct change *judge_add_change(struct judge *judge, const struct step *step, enum change_kind kind)
+{
+	struct change *change = vector_add(&judge->verdict->changes);
+
+	change->kind = kind;
+	change->state = CHANGE_UNCONFIRMED;
+	change->commit = step->commit;
+	change->before = step->before;
+	change->figure = NONE;
+	vector_for_each(commit, &step->suspects) {
+		enum cell cell = judge->series.cell[*commit];
+
+		*vector_add(&change->suspects) = (struct suspect){ *commit, cell };
+		if (cell != CELL_UNTESTABLE)
+			change->state = CHANGE_SEARCHING;
+	}
+	return change;
+}
+
+void change_confirm(struct change *change)
+{
+	change->state = change->suspects.count ? CHANGE_HIDDEN : CHANGE_PINNED;
+}
+
+/* Counts the runs, and compares figures on the class that reported some last. */
+static void survey_runs(const struct task *task, struct verdict *verdict)
+{
+	int64_t latest = -1;
+
+	verdict->class = -1;
+	for (uint32_t key = 0; key < task->keys.count; key++) {
+		const struct evidence *evidence = task->evidence[key];
+
+		if (!evidence)
+			continue;
+		verdict->runs += evidence_results(evidence);
+		verdict->active += evidence->count[RUN_ACTIVE];
+		vector_for_each(run, &evidence->runs) {
+			if (run->state == RUN_PASSED && run->samples.count && run->id > latest) {
+				latest = run->id;
+				verdict->class = run->class;
+			}
+		}
+	}
+}
+
+/* Tasks are numbered as they first appear, so those that a task needs are mostly judged before it.
+ */
+struct verdict *verdicts_new(struct board *board, unsigned int confirm)
+{
+	struct verdict *verdicts = xcalloc(board->tasks.count, sizeof(*verdicts));
+	uint32_t count = graph_size(&board->graph);
+	struct judge judge = {
+		.board = board,
+		.verdicts = verdicts,
+		.confirm = confirm,
+		.series = { &board->graph, xcalloc(count, 1), xcalloc(count, sizeof(uint64_t)) },
+	};
+
+	board_refresh(board);
+	for (size_t i = 0; i < board->tasks.count; i++) {
+		judge.task = &board->tasks.at[i];
+		judge.verdict = &verdicts[i];
+		verdicts[i].gauges = xcalloc(judge.task->figures.count, sizeof(struct gauge));
+		survey_runs(judge.task, judge.verdict);
+		judge_outcomes(&judge);
+		for (uint32_t figure = 0; figure < judge.task->figures.count; figure++)
+			judge_figure(&judge, figure);
+	}
+	free(judge.series.cell);
+	free(judge.series.level);
+	return verdicts;
+}
+
+void verdicts_free(struct verdict *verdicts, const struct board *board)
+{
+	for (size_t i = 0; verdicts && i < board->tasks.count; i++) {
+		vector_for_each(change, &verdicts[i].changes)
+			free(change->suspects.at);
+		free(verdicts[i].changes.at);
+		free(verdicts[i].wishes.at);
+		free(verdicts[i].gauges);
+		free(verdicts[i].hopeless);
+	}
+	free(verdicts);
+}
+
+bool verdicts_settled(const struct verdict *verdicts, const struct board *board)
+{
+	for (size_t i = 0; i < board->tasks.count; i++) {
+		if (verdicts[i].wishes.count)
+			return false;
+		vector_for_each(change, &verdicts[i].changes)
+			if (change->state == CHANGE_SEARCHING)
+				return false;
+	}
+	return true;
+}
+
+bool verdicts_suspect(const struct verdict *verdicts, const struct board *board, uint32_t commit)
+{
+	for (size_t i = 0; i < board->tasks.count; i++) {
+		vector_for_each(wish, &verdicts[i].wishes)
+			if (wish->commit == commit)
+				return true;
+		vector_for_each(change, &verdicts[i].changes)
+			vector_for_each(suspect, &change->suspects)
+				if (suspect->commit == commit)
+					return true;
+	}
+	return false;
+}

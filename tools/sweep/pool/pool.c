@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* What all pools share: slots, and quarantine. */
+#include "tools/sweep/pool/pool.h"
+
+#include <string.h>
+
+#include "tools/sweep/base/process.h"
+
+#define QUARANTINE_AFTER 3 /* mishaps in a row */
+#define QUARANTINE_SECONDS 600
+
+struct host *pool_find_host(const struct pool *pool, const char *name)
+{
+	vector_for_each(host, &pool->hosts)
+		if (!strcmp(host->name, name))
+			return host;
+	return NULL;
+}
+
+static void list_slots(const struct pool *pool, const struct host *host, unsigned int own,
+		       struct workers *workers)
+{
+	unsigned int position = host - pool->hosts.at;
+
+	for (unsigned int slot = 0; slot < host->slots && slot < pool->jobs; slot++) {
+		struct worker *worker = vector_add(workers);
+
+		/* Nodes fill evenly; on one machine, the fastest kind of core fills first. */
+		worker->id = pool->remote ? slot * pool->hosts.count + position
+					  : position * pool->jobs + slot;
+		worker->host = host->name;
+		worker->class = host->class;
+		worker->dimensions = &host->dimensions;
+		worker->cpus = host->cpus;
+		if (host->dead)
+			worker->state = WORKER_DEAD;
+		else if (steady_clock() < host->quarantine_end)
+			worker->state = WORKER_QUARANTINED;
+		else if (pool->unreachable || slot < own || slot + host->taken >= host->slots)
+			worker->state = WORKER_BUSY;
+	}
+}
+
+void pool_list_workers(const struct pool *pool, const struct attempts *active, int64_t sweep,
+		       struct workers *workers)
+{
+	workers->count = 0;
+	vector_for_each(host, &pool->hosts) {
+		unsigned int own = 0;
+
+		vector_for_each(attempt, active)
+			own += attempt->sweep == sweep && !strcmp(attempt->host, host->name);
+		list_slots(pool, host, own, workers);
+	}
+}
+
+bool pool_note_result(struct pool *pool, const struct attempt *attempt, const struct result *result)
+{
+	struct host *host = pool_find_host(pool, attempt->host);
+
+	if (!host || result->state == RUN_CANCELLED)
+		return false;
+	if (result->state != RUN_LOST || !result->worker_at_fault) {
+		host->mishaps = 0;
+		return false;
+	}
+	if (!host->mishaps++)
+		host->first_mishap = attempt->key;
+	/* Mishaps of one task at one commit may be that commit's doing. */
+	if (host->mishaps < QUARANTINE_AFTER ||
+	    !memcmp(&host->first_mishap, &attempt->key, sizeof(attempt->key)))
+		return false;
+	host->mishaps = 0;
+	host->quarantine_end = steady_clock() + QUARANTINE_SECONDS;
+	return true;
+}
+
+void pool_free(struct pool *pool)
+{
+	pool->operations->release(pool);
+	vector_for_each(host, &pool->hosts) {
+		free(host->name);
+		free(host->class);
+		strings_free(&host->dimensions);
+	}
+	free(pool->hosts.at);
+	free(pool);
+}

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Carries out one run: leases CPUs, checks the commit out, runs the task and writes the result.
+ *
+ * The job's keys are version, repository, work, host, commit, task, command, errors, cpus, timeout,
+ * time, clean, enforce and kind; "output" for each path to keep; and "from" for each run that this
+ * one needs, followed by "take" for each of its outputs.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <pmutab/lease.h>
+#include <pmutab/tables.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/sweep/base/file.h"
+#include "tools/sweep/runner/supervise.h"
+#include "tools/sweep/runner/worktree.h"
+
+struct runner {
+	const char *folder;
+	struct buffer job;
+	int log;
+	struct pmutab_lease *lease;
+	struct worktree worktree;
+	struct result result;
+};
+
+static const char *job_value(const struct runner *runner, const char *key)
+{
+	return record_get(&runner->job, key);
+}
+
+static void note(const struct runner *runner, const char *text)
+{
+	dprintf(runner->log, "[" PROGRAM ": %s]\n", text);
+}
+
+static void note_wait(void *runner, const char *reason)
+{
+	note(runner, reason);
+}
+
+static char *lease_cpus(struct runner *runner)
+{
+	struct pmutab_request request = {
+		.size = sizeof(request),
+		.count = strtoul(job_value(runner, "cpus"), NULL, 10),
+		.kind = *job_value(runner, "kind") ? job_value(runner, "kind") : NULL,
+	};
+	struct pmutab_lease_options options = {
+		.size = sizeof(options),
+		.request = &request,
+		.enforcement = strtol(job_value(runner, "enforce"), NULL, 10),
+		.wait_ms = PMUTAB_WAIT_FOREVER,
+		.waiting = note_wait,
+		.context = runner,
+		.tables = pmutab_builtin_tables(),
+	};
+	struct pmutab_error error;
+	char label[200];
+	int status;
+
+	if (!*job_value(runner, "enforce"))
+		return NULL;
+	snprintf(label, sizeof(label), "sweep %.12s %s", job_value(runner, "commit"),
+		 job_value(runner, "task"));
+	options.label = label;
+	runner->lease = pmutab_lease_acquire(&options, &error);
+	if (!runner->lease)
+		return xasprintf("cannot lease CPUs: %s", error.message);
+	/* The checkout runs inside too, so that it disturbs no other slot's benchmark. */
+	status = pmutab_lease_enter(runner->lease);
+	if (status)
+		return xasprintf("cannot move to the leased CPUs: %s", strerror(-status));
+	for (const char *const *setting = pmutab_lease_environment(runner->lease); *setting;
+	     setting++) {
+		char *name = xstrndup(*setting, strcspn(*setting, "="));
+
+		setenv(name, *setting + strlen(name) + 1, 1);
+		free(name);
+	}
+	return NULL;
+}
+
+static char *take_outputs(const struct runner *runner)
+{
+	const char *from = "";
+	char *error = NULL;
+
+	for (const char *key = NULL, *value = NULL;
+	     !error && record_next(&runner->job, &key, &value);) {
+		if (!strcmp(key, "from"))
+			from = value;
+		else if (!strcmp(key, "take"))
+			error = copy_path(from, runner->worktree.tree, value);
+	}
+	return error;
+}
+
+/* Lets a task call pmutab though it is not installed. */
+static void extend_path(void)
+{
+	char *program = realpath("/proc/self/exe", NULL), *path;
+
+	if (program && getenv("PATH") && !strchr(program, ':')) {
+		path = xasprintf("%s:%.*s", getenv("PATH"), (int)(strrchr(program, '/') - program),
+				 program);
+		setenv("PATH", path, 1);
+		free(path);
+	}
+	free(program);
+}
+
+static char *prepare(struct runner *runner)
+{
+	/* A sweep started from a git hook has these aimed at the user's checkout. */
+	static const char *const inherited[] = { "GIT_DIR",	   "GIT_WORK_TREE",
+						 "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+						 "GIT_PREFIX",	   "GIT_IMPLICIT_WORK_TREE" };
+	char *error;
+
+	for (size_t i = 0; i < ARRAY_SIZE(inherited); i++)
+		unsetenv(inherited[i]);
+	if (strcmp(job_value(runner, "version"), JOB_VERSION))
+		return xstrdup("the job was written by another release of " PROGRAM);
+	error = lease_cpus(runner);
+	if (!error)
+		error = worktree_claim(&runner->worktree, job_value(runner, "work"),
+				       job_value(runner, "host"));
+	setenv(RUN_VARIABLE, runner->folder, 1);
+	if (!error)
+		error = worktree_check_out(&runner->worktree, job_value(runner, "repository"),
+					   job_value(runner, "commit"),
+					   *job_value(runner, "clean"));
+	if (error)
+		return error;
+	extend_path();
+	setenv("PWD", runner->worktree.tree, 1);
+	setenv("PMUTAB_SWEEP_COMMIT", job_value(runner, "commit"), 1);
+	setenv("PMUTAB_SWEEP_TASK", job_value(runner, "task"), 1);
+	return take_outputs(runner);
+}
+
+/* An output that was not made fails the task; one that cannot be copied is a mishap. */
+static char *keep_outputs(struct runner *runner, struct output *output)
+{
+	char *store = xasprintf("%s/" RUN_OUTPUTS, runner->folder), *error = NULL;
+
+	for (const char *key = NULL, *value = NULL;
+	     !error && record_next(&runner->job, &key, &value);) {
+		char *text;
+
+		if (strcmp(key, "output"))
+			continue;
+		text = xasprintf("%s/%s", runner->worktree.tree, value);
+		if (path_exists(text)) {
+			error = copy_path(runner->worktree.tree, store, value);
+		} else {
+			free(text);
+			text = xasprintf("error: the task did not make its output '%s'", value);
+			output_add_error(output, text);
+			note(runner, text);
+			runner->result.status = 1;
+		}
+		free(text);
+	}
+	free(store);
+	return error;
+}
+
+/* Returns the cause if how the task ended says nothing of the commit. */
+static char *find_mishap(struct runner *runner, enum ending ending)
+{
+	int status = runner->result.status;
+	struct pmutab_error error;
+
+	if (ending == ENDING_UNSTARTED)
+		return xasprintf("cannot start the task: %s", strerror(errno));
+	if (runner->lease && pmutab_lease_check(runner->lease, &error))
+		return xasprintf("it lost its CPUs: %s", error.message);
+	runner->result.worker_at_fault = false;
+	if (ending == ENDING_STOPPED)
+		return xstrdup("its runner was told to stop");
+	if (status == 128 + SIGKILL || status == 128 + SIGTERM || status == 128 + SIGHUP)
+		return xasprintf("the task was killed by signal %d", status - 128);
+	runner->result.worker_at_fault = true;
+	return NULL;
+}
+
+static char *run_task(struct runner *runner)
+{
+	struct result *result = &runner->result;
+	struct supervision task = {
+		.command = job_value(runner, "command"),
+		.folder = runner->worktree.tree,
+		.timeout = strtod(job_value(runner, "timeout"), NULL),
+		.log = runner->log,
+		.output = output_new(job_value(runner, "errors"), runner->worktree.tree),
+	};
+	enum ending ending = supervise(&task);
+	char *mishap;
+
+	result->seconds = task.seconds;
+	result->status = ending == ENDING_TIMED_OUT ? STATUS_TIMED_OUT : task.status;
+	mishap = find_mishap(runner, ending);
+	if (ending == ENDING_TIMED_OUT)
+		note(runner, "timed out");
+	if (!mishap && !result->status)
+		mishap = keep_outputs(runner, task.output);
+	output_finish(task.output, result);
+	if (*job_value(runner, "time"))
+		*vector_add(&result->readings) =
+			(struct reading){ xstrdup("time"), xstrdup("s"), false, task.seconds };
+	return mishap;
+}
+
+int runner_main(const char *folder)
+{
+	struct runner runner = { .folder = folder, .result.worker_at_fault = true };
+	char *job = xasprintf("%s/" RUN_JOB, folder), *log = xasprintf("%s/" RUN_LOG, folder);
+	char *mishap;
+
+	runner.log = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+	if (runner.log < 0 || !file_read(job, &runner.job))
+		die(EXIT_TROUBLE, "cannot use the run in %s: %s", folder, strerror(errno));
+	mishap = prepare(&runner);
+	if (!mishap)
+		mishap = run_task(&runner);
+	if (mishap) {
+		note(&runner, mishap);
+		free(runner.result.message);
+		runner.result.message = mishap;
+		runner.result.state = RUN_LOST;
+	}
+	if (!result_write(&runner.result, folder))
+		die(EXIT_TROUBLE, "cannot write the result in %s: %s", folder, strerror(errno));
+
+	pmutab_lease_release(runner.lease, NULL);
+	result_free(&runner.result);
+	worktree_free(&runner.worktree);
+	free(runner.job.data);
+	free(job);
+	free(log);
+	return 0;
+}

@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The keys of a task: one row and one small function each. */
+#include <ctype.h>
+#include <math.h>
+#include <regex.h>
+#include <string.h>
+#include <strings.h>
+
+#include "tools/sweep/base/file.h"
+#include "tools/sweep/task/taskfile.h"
+
+#define MAX_PATTERN_LENGTH 1024
+
+/* Reads a plain decimal number and returns what follows it, or NULL. */
+static const char *parse_number(const char *text, double *number)
+{
+	char *end;
+
+	*number = strtod(text, &end);
+	if (end == text || end != text + strspn(text, "0123456789.") || !isfinite(*number))
+		return NULL;
+	return end + strspn(end, " ");
+}
+
+bool parse_duration(const char *text, double *seconds)
+{
+	static const struct {
+		const char *name;
+		double seconds;
+	} units[] = { { "", 1 },   { "ms", 0.001 }, { "s", 1 },	   { "sec", 1 },
+		      { "m", 60 }, { "min", 60 },   { "h", 3600 }, { "d", 86400 } };
+	const char *unit = parse_number(text, seconds);
+
+	for (size_t i = 0; unit && i < ARRAY_SIZE(units); i++) {
+		if (!strcasecmp(unit, units[i].name)) {
+			*seconds *= units[i].seconds;
+			return *seconds < 1e9;
+		}
+	}
+	return false;
+}
+
+bool parse_count(const char *text, unsigned int least, unsigned int most, unsigned int *count)
+{
+	double number;
+	const char *rest = parse_number(text, &number);
+
+	if (!rest || *rest || strchr(text, '.') || number < least || number > most)
+		return false;
+	*count = number;
+	return true;
+}
+
+static bool parse_switch(const char *text, bool *on)
+{
+	static const char *const words[] = { "false", "true", "no", "yes", "off", "on", "0", "1" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+		if (!strcasecmp(text, words[i])) {
+			*on = i % 2;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Adds a path inside the tree, less any "./" and doubled or final slashes. */
+static bool add_path(struct strings *paths, const char *path, bool may_be_top)
+{
+	bool good = *path && *path != '/' && !strpbrk(path, "*?\n");
+	struct strings parts = { 0 }, kept = { 0 };
+
+	strings_split(&parts, path, "/");
+	vector_for_each(part, &parts) {
+		if (!strcmp(*part, "..") || !strcmp(*part, ".git"))
+			good = false;
+		else if (strcmp(*part, "."))
+			strings_add(&kept, *part);
+	}
+	good = good && (kept.count || may_be_top) && kept.count <= 64;
+	if (good)
+		strings_adopt(paths, strings_join(&kept, "/"));
+	strings_free(&parts);
+	strings_free(&kept);
+	return good;
+}
+
+static bool set_command(struct spec *spec, const char *value)
+{
+	free(spec->command);
+	spec->command = xstrdup(value);
+	return value[strspn(value, " \t\n")];
+}
+
+static bool set_input(struct spec *spec, const char *value)
+{
+	return add_path(&spec->inputs, value, true);
+}
+
+static bool set_output(struct spec *spec, const char *value)
+{
+	return add_path(&spec->outputs, value, false);
+}
+
+static bool set_dimension(struct spec *spec, const char *value)
+{
+	strings_split(&spec->dimensions, value, " \t,");
+	for (const char *at = value; *at; at++)
+		if (!isalnum((unsigned char)*at) && !strchr(" \t,:_.-", *at))
+			return false;
+	return *value;
+}
+
+static bool set_cpus(struct spec *spec, const char *value)
+{
+	return parse_count(value, 1, 65536, &spec->cpus);
+}
+
+static bool set_attempts(struct spec *spec, const char *value)
+{
+	return parse_count(value, 1, 20, &spec->attempts);
+}
+
+static bool set_priority(struct spec *spec, const char *value)
+{
+	const char *rest = parse_number(value, &spec->priority);
+
+	return rest && !*rest && spec->priority > 0 && spec->priority <= 1e6;
+}
+
+static bool set_timeout(struct spec *spec, const char *value)
+{
+	return parse_duration(value, &spec->timeout);
+}
+
+static bool set_threshold(struct spec *spec, const char *value)
+{
+	const char *rest = parse_number(value, &spec->threshold);
+
+	spec->threshold /= 100;
+	return rest && !strcmp(rest, "%");
+}
+
+static bool set_errors(struct spec *spec, const char *value)
+{
+	regex_t pattern;
+
+	/* Counted repeats nest, and a short pattern with them can take regcomp() gigabytes. */
+	if (!*value || strlen(value) > MAX_PATTERN_LENGTH || strchr(value, '{') ||
+	    regcomp(&pattern, value, REG_EXTENDED | REG_NOSUB))
+		return false;
+	regfree(&pattern);
+	free(spec->errors);
+	spec->errors = xstrdup(value);
+	return true;
+}
+
+static bool set_time(struct spec *spec, const char *value)
+{
+	return parse_switch(value, &spec->timed);
+}
+
+static bool set_clean(struct spec *spec, const char *value)
+{
+	return parse_switch(value, &spec->clean);
+}
+
+static const struct {
+	const char *name;
+	bool (*set)(struct spec *spec, const char *value);
+	const char *expected;
+} keys[] = {
+	{ "command", set_command, "a shell command" },
+	{ "input", set_input, "one file or folder inside the tree, without wildcards" },
+	{ "output", set_output, "one file or folder inside the tree, without wildcards" },
+	{ "dimension", set_dimension, "words such as 'os:linux'" },
+	{ "cpus", set_cpus, "a whole number from 1 to 65536" },
+	{ "attempts", set_attempts, "a whole number from 1 to 20" },
+	{ "priority", set_priority, "a number above 0, such as '0.5' or '2'" },
+	{ "timeout", set_timeout, "a time such as '90s', '10m' or '1.5h'" },
+	{ "threshold", set_threshold, "a percentage such as '2%'" },
+	{ "errors", set_errors, "an extended regular expression without '{'" },
+	{ "time", set_time, "true or false" },
+	{ "clean", set_clean, "true or false" },
+};
+
+static char *unknown_key(const char *key)
+{
+	struct buffer known = { 0 };
+	char *message;
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		buffer_add_text(&known, ", ");
+		buffer_add_text(&known, keys[i].name);
+	}
+	message = xasprintf("unknown key '%s'; the keys are needs%s", key, known.data);
+	free(known.data);
+	return message;
+}
+
+char *spec_set(struct spec *spec, const char *key, const char *value)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		if (strcmp(key, keys[i].name))
+			continue;
+		if (!keys[i].set(spec, value))
+			return xasprintf("'%s' must be %s, not '%s'", key, keys[i].expected, value);
+		if (spec->inputs.count > TASKFILE_MAX_VALUES ||
+		    spec->outputs.count > TASKFILE_MAX_VALUES ||
+		    spec->dimensions.count > TASKFILE_MAX_VALUES)
+			return xasprintf("'%s' has more than %d values", key, TASKFILE_MAX_VALUES);
+		return NULL;
+	}
+	return unknown_key(key);
+}
+
+struct digest spec_digest(const struct spec *spec)
+{
+	struct buffer fields = { 0 };
+	struct digest digest;
+
+	record_add(&fields, "name", spec->name);
+	record_add(&fields, "command", spec->command);
+	record_add(&fields, "errors", spec->errors ? spec->errors : "");
+	record_addf(&fields, "settings", "%u %.3f %d %d", spec->cpus, spec->timeout, spec->timed,
+		    spec->clean);
+	vector_for_each(path, &spec->inputs)
+		record_add(&fields, "input", *path);
+	vector_for_each(path, &spec->outputs)
+		record_add(&fields, "output", *path);
+	vector_for_each(dimension, &spec->dimensions)
+		record_add(&fields, "dimension", *dimension);
+	digest = digest_of(fields.data, fields.length);
+	free(fields.data);
+	return digest;
+}
+
+void spec_free(struct spec *spec)
+{
+	free(spec->name);
+	free(spec->command);
+	free(spec->errors);
+	strings_free(&spec->inputs);
+	strings_free(&spec->outputs);
+	strings_free(&spec->dimensions);
+	free(spec->needs.at);
+	free(spec);
+}

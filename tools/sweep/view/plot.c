@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* A figure along the history: a dot for each commit's median, and a bar for its repeats. */
+#include <math.h>
+
+#include "tools/sweep/view/markup.h"
+
+#define WIDTH 900
+#define HEIGHT 230
+#define LEFT 76
+#define RIGHT (WIDTH - 12)
+#define TOP 22
+#define BOTTOM (HEIGHT - 26)
+#define MAX_DOTS 1000 /* past this the curve alone is drawn */
+#define LABEL_WIDTH 100
+
+struct dot {
+	uint32_t commit;
+	unsigned int runs;
+	double median, low, high;
+};
+
+struct plot {
+	const struct session *session;
+	VECTOR(struct dot) dots;
+	double low, high, step; /* of the axis */
+};
+
+static void add_dot(struct plot *plot, const struct task *task, uint32_t commit, uint32_t figure)
+{
+	const struct evidence *evidence = task_evidence(task, commit);
+	int class = session_verdict(plot->session, task)->class;
+	struct dot dot = { .commit = commit, .low = INFINITY, .high = -INFINITY };
+
+	dot.runs = figure_median(evidence, figure, class, &dot.median);
+	if (!dot.runs)
+		return;
+	vector_for_each(run, &evidence->runs) {
+		vector_for_each(sample, &run->samples) {
+			if (run->class == class && sample->figure == figure) {
+				dot.low = fmin(dot.low, sample->value);
+				dot.high = fmax(dot.high, sample->value);
+			}
+		}
+	}
+	*vector_add(&plot->dots) = dot;
+	plot->low = fmin(plot->low, dot.low);
+	plot->high = fmax(plot->high, dot.high);
+}
+
+/* Ticks fall on 1, 2 or 5 times a power of ten. A flat figure gets an axis 2% high. */
+static void round_axis(struct plot *plot)
+{
+	double middle = (plot->low + plot->high) / 2;
+	double span = fmax(plot->high - plot->low, fabs(middle) / 50), unit;
+
+	if (span < 1e-100)
+		span = 1;
+	unit = pow(10, floor(log10(span / 4)));
+	plot->step = unit * (span / 4 > 5 * unit ? 10 : span / 4 > 2 * unit ? 5 : 2);
+	plot->low = plot->step * floor((middle - span / 2) / plot->step);
+	plot->high = plot->step * ceil((middle + span / 2) / plot->step);
+}
+
+static double x_of(const struct plot *plot, uint32_t commit)
+{
+	return LEFT + 8 +
+	       (RIGHT - LEFT - 16.0) * commit / fmax(1, survey_tip(&plot->session->survey));
+}
+
+static double y_of(const struct plot *plot, double value)
+{
+	return BOTTOM - (BOTTOM - TOP) * (value - plot->low) / (plot->high - plot->low);
+}
+
+static void put_line(FILE *out, const char *class, double x1, double y1, double x2, double y2)
+{
+	fprintf(out, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"/>", class, x1, y1, x2, y2);
+}
+
+static void put_commit_label(FILE *out, const struct plot *plot, uint32_t commit, int y)
+{
+	double x = x_of(plot, commit);
+	char id[ID_TEXT_SIZE];
+
+	fprintf(out, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"%s\">%s</text>\n", x, y,
+		x < LEFT + LABEL_WIDTH / 2.0	? "start"
+		: x > RIGHT - LABEL_WIDTH / 2.0 ? "end"
+						: "middle",
+		short_id(plot->session, commit, id));
+}
+
+static void put_axes(FILE *out, const struct plot *plot)
+{
+	for (long tick = 0; tick <= lround((plot->high - plot->low) / plot->step); tick++) {
+		double value = plot->step * (round(plot->low / plot->step) + tick),
+		       y = y_of(plot, value);
+
+		put_line(out, "rule", LEFT, y, RIGHT, y);
+		fprintf(out, "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%.6g</text>\n",
+			LEFT - 6, y + 4, value);
+	}
+	put_commit_label(out, plot, 0, HEIGHT - 6);
+	if (survey_tip(&plot->session->survey))
+		put_commit_label(out, plot, survey_tip(&plot->session->survey), HEIGHT - 6);
+}
+
+static void put_shifts(FILE *out, const struct plot *plot, const struct task *task, uint32_t figure)
+{
+	double labelled = -INFINITY;
+
+	vector_for_each(change, &session_verdict(plot->session, task)->changes) {
+		double x = x_of(plot, change->commit);
+
+		if (change->figure != figure || change->state != CHANGE_PINNED)
+			continue;
+		put_line(out, change_name(change->kind), x, TOP - 4, x, BOTTOM);
+		if (x - labelled < 1.5 * LABEL_WIDTH)
+			continue;
+		put_commit_label(out, plot, change->commit, TOP - 9);
+		labelled = x;
+	}
+}
+
+static void put_dot(FILE *out, const struct plot *plot, const struct dot *dot)
+{
+	double x = x_of(plot, dot->commit);
+	char id[ID_TEXT_SIZE];
+
+	if (dot->runs > 1)
+		put_line(out, "spread", x, y_of(plot, dot->low), x, y_of(plot, dot->high));
+	fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"><title>%.6g (%u run%s) at %s ", x,
+		y_of(plot, dot->median), dot->median, dot->runs, plural(dot->runs),
+		short_id(plot->session, dot->commit, id));
+	put_escaped(out, history_subject(&plot->session->survey.history, dot->commit));
+	fputs("</title></circle>\n", out);
+}
+
+static void put_caption(FILE *out, const struct session *session, const struct task *task,
+			uint32_t number)
+{
+	const struct verdict *verdict = session_verdict(session, task);
+	const struct figure *figure = &task->figures.at[number];
+
+	fputs("<figcaption><b>", out);
+	put_escaped(out, task->name);
+	fputs(": ", out);
+	put_escaped(out, figure->name);
+	fputs("</b> <span class=\"faint\">", out);
+	put_escaped(out, figure->unit);
+	fprintf(out, "%s%s is better; ", *figure->unit ? "; " : "",
+		figure->higher_is_better ? "higher" : "lower");
+	if (verdict->gauges[number].calibrated && verdict->gauges[number].relative)
+		fprintf(out, "noise %.1f%%; ", 100 * verdict->gauges[number].noise);
+	put_escaped(out, session->survey.board.classes.at[verdict->class]);
+	fputs("</span></figcaption>\n", out);
+}
+
+void put_plot(FILE *out, const struct session *session, const struct task *task, uint32_t figure)
+{
+	struct plot plot = { .session = session, .low = INFINITY, .high = -INFINITY };
+
+	for (uint32_t commit = 0; commit <= survey_tip(&session->survey); commit++)
+		add_dot(&plot, task, commit, figure);
+	if (!plot.dots.count)
+		return;
+	round_axis(&plot);
+	fputs("<figure>", out);
+	put_caption(out, session, task, figure);
+	fprintf(out, "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"", WIDTH, HEIGHT);
+	put_escaped(out, task->figures.at[figure].name);
+	fputs(" by commit\">\n", out);
+	put_axes(out, &plot);
+	put_shifts(out, &plot, task, figure);
+	fputs("<polyline class=\"curve\" points=\"", out);
+	vector_for_each(dot, &plot.dots)
+		fprintf(out, "%.1f,%.1f ", x_of(&plot, dot->commit), y_of(&plot, dot->median));
+	fputs("\"/>\n", out);
+	if (plot.dots.count <= MAX_DOTS)
+		vector_for_each(dot, &plot.dots)
+			put_dot(out, &plot, dot);
+	fputs("</svg></figure>\n", out);
+	free(plot.dots.at);
+}

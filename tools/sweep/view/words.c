@@ -1,0 +1,281 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The words, marks and sentences that all the views share. */
+#include "tools/sweep/view/words.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tools/sweep/runner/errors.h"
+
+#define STATUS_NOT_FOUND 127
+
+const struct look *standing_look(enum standing standing)
+{
+	static const struct look looks[] = {
+		[STANDING_ABSENT] = { "absent", ' ', "0" },
+		[STANDING_MALFORMED] = { "malformed", '!', "35" },
+		[STANDING_READY] = { "untested", '.', "2" },
+		[STANDING_UNPREPARED] = { "untested", '.', "2" },
+		[STANDING_WAITING] = { "untested", '.', "2" },
+		[STANDING_BLOCKED] = { "blocked", '-', "2" },
+		[STANDING_RUNNING] = { "running", '*', "36" },
+		[STANDING_PASSED] = { "passed", '+', "32" },
+		[STANDING_FLAKY] = { "flaky", '~', "33" },
+		[STANDING_FAILED] = { "failed", 'X', "1;31" },
+		[STANDING_SKIPPED] = { "skipped", 's', "34" },
+		[STANDING_LOST] = { "lost", '?', "35" },
+	};
+
+	return &looks[standing];
+}
+
+const char *change_name(enum change_kind kind)
+{
+	static const char *const names[] = {
+		[CHANGE_BROKE] = "broke",     [CHANGE_FIXED] = "fixed",
+		[CHANGE_CHANGED] = "changed", [CHANGE_SLOWER] = "slower",
+		[CHANGE_FASTER] = "faster",
+	};
+
+	return names[kind];
+}
+
+void put_coloured(FILE *out, const char *colour, const char *text)
+{
+	const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
+	bool wanted = isatty(fileno(out)) && !(refusal && *refusal) &&
+		      !(terminal && !strcmp(terminal, "dumb"));
+
+	if (wanted)
+		fprintf(out, "\033[%sm", colour);
+	put_text(out, text);
+	if (wanted)
+		fputs("\033[m", out);
+}
+
+char *short_id(const struct session *session, uint32_t commit, char text[ID_TEXT_SIZE])
+{
+	history_id(&session->survey.history, commit, text)[SHORT_ID] = '\0';
+	return text;
+}
+
+char *format_time(double seconds, char text[32])
+{
+	time_t time = seconds;
+	struct tm parts;
+
+	if (!gmtime_r(&time, &parts) || !strftime(text, 32, "%Y-%m-%d %H:%M:%S UTC", &parts))
+		snprintf(text, 32, "an unknown time");
+	return text;
+}
+
+static const char *first_new_line(const struct strings *lines, const char *old_message)
+{
+	struct strings old_lines = { 0 }, old = { 0 };
+	const char *found = NULL;
+
+	strings_split(&old_lines, old_message, "\n");
+	vector_for_each(line, &old_lines)
+		strings_adopt(&old, error_essence(*line));
+	for (size_t i = 0; !found && i < lines->count; i++) {
+		char *essence = error_essence(lines->at[i]);
+
+		if (strings_find(&old, essence) < 0)
+			found = lines->at[i];
+		free(essence);
+	}
+	strings_free(&old_lines);
+	strings_free(&old);
+	return found ? found : lines->at[0];
+}
+
+char *describe_failure(const struct result *result, const struct result *old)
+{
+	struct strings lines = { 0 };
+	char *text;
+
+	if (result->status == STATUS_TIMED_OUT)
+		return xstrdup("timed out");
+	strings_split(&lines, result->message ? result->message : "", "\n");
+	if (lines.count)
+		text = xasprintf("exit %d: %.300s", result->status,
+				 first_new_line(&lines, old && old->message ? old->message : ""));
+	else
+		text = xasprintf("exit %d", result->status);
+	strings_free(&lines);
+	return text;
+}
+
+static bool find_failure(struct session *session, const struct task *task, uint32_t commit,
+			 struct attempt *attempt)
+{
+	const struct evidence *evidence = commit == NONE ? NULL : task_evidence(task, commit);
+	const struct run *run = evidence ? typical_failure(evidence) : NULL;
+
+	return run && store_find_run(&session->store, run->id, attempt);
+}
+
+char *describe_failure_at(struct session *session, const struct task *task, uint32_t commit,
+			  uint32_t before)
+{
+	struct attempt new = { 0 }, old = { 0 };
+	char *text = NULL;
+
+	find_failure(session, task, before, &old);
+	if (find_failure(session, task, commit, &new))
+		text = describe_failure(&new.result, &old.result);
+	attempt_free(&new);
+	attempt_free(&old);
+	return text;
+}
+
+char *describe_change(const struct change *change)
+{
+	static const char *const verbs[] = {
+		[CHANGE_BROKE] = "broke",
+		[CHANGE_FIXED] = "was fixed",
+		[CHANGE_CHANGED] = "changed its failure",
+		[CHANGE_SLOWER] = "got slower",
+		[CHANGE_FASTER] = "got faster",
+	};
+	const char *verb = verbs[change->kind];
+	size_t count = change->suspects.count + 1;
+
+	switch (change->state) {
+	case CHANGE_PINNED:
+		return xasprintf("%s at", verb);
+	case CHANGE_HIDDEN:
+		return xasprintf("%s in one of %zu commits that cannot be told apart, up to", verb,
+				 count);
+	case CHANGE_SEARCHING:
+		return xasprintf("%s in one of %zu commits, not yet narrowed down, up to", verb,
+				 count);
+	default:
+		return xasprintf("%s, though re-runs have not confirmed it, %s", verb,
+				 count > 1 ? "at or before" : "at");
+	}
+}
+
+static char *describe_shift(const struct session *session, const struct task *task,
+			    const struct change *change)
+{
+	const struct gauge *gauge = &session_verdict(session, task)->gauges[change->figure];
+	const struct figure *figure = &task->figures.at[change->figure];
+	char size[100];
+
+	if (gauge->relative)
+		snprintf(size, sizeof(size), "%+.1f%%, noise %.1f%%",
+			 100 * (change->new_value / change->old_value - 1), 100 * gauge->noise);
+	else
+		snprintf(size, sizeof(size), "noise %.3g", gauge->noise);
+	return xasprintf("%s: %.6g -> %.6g%s%s (%s)", figure->name, change->old_value,
+			 change->new_value, *figure->unit ? " " : "", figure->unit, size);
+}
+
+char *describe_effect(struct session *session, const struct task *task, const struct change *change)
+{
+	char *failure, *text;
+
+	if (change->figure != NONE)
+		return describe_shift(session, task, change);
+	if (change->kind == CHANGE_FIXED)
+		failure = describe_failure_at(session, task, change->before, NONE);
+	else
+		failure = describe_failure_at(session, task, change->commit, change->before);
+	text = xasprintf("%s%s", change->kind == CHANGE_FIXED ? "was " : "",
+			 failure ? failure : "");
+	free(failure);
+	return text;
+}
+
+uint32_t count_standing(const struct session *session, const struct task *task,
+			enum standing standing)
+{
+	uint32_t count = 0;
+
+	for (uint32_t commit = 0; commit <= survey_tip(&session->survey); commit++)
+		count += task->standing[commit] == standing;
+	return count;
+}
+
+uint32_t count_commits(const struct session *session)
+{
+	uint32_t count = 0;
+
+	vector_for_each(node, &session->survey.board.graph.nodes)
+		count += node->role == ROLE_INSIDE;
+	return count;
+}
+
+static void describe_old_failure(struct session *session, const struct task *task,
+				 struct strings *notes)
+{
+	uint32_t commit = 0, tip = survey_tip(&session->survey);
+	char id[ID_TEXT_SIZE], *failure;
+
+	while (commit < tip && task->standing[commit] != STANDING_FAILED &&
+	       !standing_passed(task->standing[commit]))
+		commit++;
+	if (task->standing[commit] != STANDING_FAILED)
+		return;
+	failure = describe_failure_at(session, task, commit, NONE);
+	strings_adopt(notes, xasprintf("already fails at the oldest commit tested, %s: %s",
+				       short_id(session, commit, id), failure ? failure : ""));
+	if (typical_failure(task_evidence(task, commit))->status == STATUS_NOT_FOUND)
+		strings_add(
+			notes,
+			"runs in a checkout of its own: name uncommitted scripts by their full path");
+	free(failure);
+}
+
+void describe_task(struct session *session, const struct task *task, struct strings *notes)
+{
+	const struct verdict *verdict = session_verdict(session, task);
+	uint32_t count;
+
+	describe_old_failure(session, task, notes);
+	count = count_standing(session, task, STANDING_FLAKY);
+	if (count)
+		strings_adopt(notes, xasprintf("is flaky: it both passed and failed at %" PRIu32
+					       " commit%s",
+					       count, plural(count)));
+	if (verdict->wordy)
+		strings_add(
+			notes,
+			"words its errors anew in each run, so only exit statuses are compared");
+	count = count_standing(session, task, STANDING_LOST);
+	if (count)
+		strings_adopt(notes, xasprintf("was given up at %" PRIu32
+					       " commit%s, where its runs kept being lost",
+					       count, plural(count)));
+	for (size_t i = 0; i < task->figures.count; i++)
+		if (verdict->gauges[i].drifts)
+			strings_adopt(
+				notes,
+				xasprintf(
+					"drifts: %s differs between the ends, but no single commit moves it enough",
+					task->figures.at[i].name));
+}
+
+void put_run(FILE *out, const struct attempt *attempt, const struct result *result)
+{
+	char *detail = result->state == RUN_FAILED ? describe_failure(result, NULL)
+		       : result->state == RUN_LOST ? xstrdup(result->message)
+						   : NULL;
+
+	fprintf(out, "%5" PRId64 "  %.*s  %-9s %7.1f s  %-8s  ", attempt->id, SHORT_ID,
+		attempt->commit, run_state_name(result->state), result->seconds, attempt->reason);
+	put_text(out, attempt->task);
+	if (attempt->remote) {
+		fputs(" on ", out);
+		put_text(out, attempt->host);
+	}
+	if (detail) {
+		fputs(": ", out);
+		put_text(out, detail);
+	}
+	fputc('\n', out);
+	free(detail);
+}
