@@ -3,8 +3,8 @@
 # What pmutab-sweep stores: kills, mishaps, sweeps side by side, watching and forgetting.
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
-# shellcheck source=../sweep-fixtures.sh
-. "$TOP/tests/sweep-fixtures.sh"
+# shellcheck source=../sweep/fixtures.sh
+. "$TOP/tests/sweep/fixtures.sh"
 
 # Runs until the file "go" appears, or the test's folder goes.
 readonly GATED='echo $PPID >$HERE/runner; echo $$ >>$HERE/started

@@ -3,8 +3,8 @@
 # Task files, and how their tasks are run.
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
-# shellcheck source=../sweep-fixtures.sh
-. "$TOP/tests/sweep-fixtures.sh"
+# shellcheck source=../sweep/fixtures.sh
+. "$TOP/tests/sweep/fixtures.sh"
 
 # tasks SUBJECT: commits standard input as the task file.
 tasks() {

@@ -3,8 +3,8 @@
 # What pmutab-sweep finds in real repositories.
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
-# shellcheck source=../sweep-fixtures.sh
-. "$TOP/tests/sweep-fixtures.sh"
+# shellcheck source=../sweep/fixtures.sh
+. "$TOP/tests/sweep/fixtures.sh"
 
 test_a_breakage_is_named_with_its_error_and_confirmed() {
 	new_repository

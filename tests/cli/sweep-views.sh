@@ -3,8 +3,8 @@
 # The views of pmutab-sweep, in which users' text stays text.
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
-# shellcheck source=../sweep-fixtures.sh
-. "$TOP/tests/sweep-fixtures.sh"
+# shellcheck source=../sweep/fixtures.sh
+. "$TOP/tests/sweep/fixtures.sh"
 
 test_status_puts_culprits_above_a_folded_grid() {
 	new_repository
