@@ -90,7 +90,8 @@ test_a_time_out_ends_the_whole_process_tree() {
 	# On a loaded machine the task may not get as far as its children in time.
 	until [[ -s ../pids && $(wc -l <../pids) == 2 ]]; do
 		rm -f ../pids
-		sweep --timeout $((limit *= 2))00ms HEAD >stdout -x '
+		((limit < 256)) || fail "the task never started its children"
+		sweep --confirm 0 --timeout $((limit *= 2))00ms HEAD >stdout -x '
 			(setsid sh -c "trap \"\" TERM; echo \$\$ >>$HERE/pids; exec sleep 1000" &)
 			sleep 1000 & echo $! >>$HERE/pids; wait'
 	done

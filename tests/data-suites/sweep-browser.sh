@@ -4,7 +4,7 @@
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
 # shellcheck source=../sweep/fixtures.sh
-. "$TOP/tests/sweep-fixtures.sh"
+. "$TOP/tests/sweep/fixtures.sh"
 
 readonly MARKUP='</td><img src=x onerror="alert(1)"><script>alert(2)</script> &amp; $(x)'
 

@@ -4,7 +4,7 @@
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
 # shellcheck source=../sweep/fixtures.sh
-. "$TOP/tests/sweep-fixtures.sh"
+. "$TOP/tests/sweep/fixtures.sh"
 
 # shellcheck source=../sweep/linux-history.sh
 . "$TOP/tests/sweep/linux-history.sh"
