@@ -3,6 +3,9 @@
 #   UNIT_TESTS    cmocka programs, run by "make test"
 #   TEST_HELPERS  programs that the scripts in tests/cli and tests/data-suites call
 
+# ONLY=WORD... keeps the tests whose path holds one of the words.
+select = $(if $(ONLY),$(foreach t,$(1),$(if $(strip $(foreach w,$(ONLY),$(findstring $(w),$(t)))),$(t))),$(1))
+
 UNIT_TESTS :=
 TEST_HELPERS :=
 include $(filter-out tests/build.mk,$(sort $(wildcard tests/*.mk)))
@@ -11,9 +14,6 @@ include $(filter-out tests/build.mk,$(sort $(wildcard tests/*.mk)))
 TEST_ENV = BUILD=$(call quote,$(abspath $(O))) SHARED=$(call quote,$(abspath $(SHARED))) \
 	LINUX=$(call quote,$(abspath $(LINUX))) CC=$(call quote,$(CC) $(sanitizers)) \
 	SANITIZE=$(SANITIZE) MAKEFLAGS=
-
-# ONLY=WORD... keeps the tests whose path holds one of the words.
-select = $(if $(ONLY),$(foreach t,$(1),$(if $(strip $(foreach w,$(ONLY),$(findstring $(w),$(t)))),$(t))),$(1))
 
 .PHONY: test test-data bench
 test: all $(call select,$(UNIT_TESTS)) $(TEST_HELPERS) ## run the tests that need nothing from outside

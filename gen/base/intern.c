@@ -11,6 +11,7 @@
 
 static intern_id *buckets;
 static unsigned int buckets_log2;
+static uint64_t expected;
 
 static uint64_t mix(uint64_t a, uint64_t b)
 {
@@ -54,7 +55,6 @@ static intern_id *bucket_of(uint32_t tag)
 
 void intern_expect(uint64_t input_bytes)
 {
-	static uint64_t expected;
 	size_t old_count = buckets ? (size_t)1 << buckets_log2 : 0;
 	unsigned int wanted = FEWEST_BUCKETS_LOG2;
 	intern_id *old = buckets;
@@ -75,6 +75,13 @@ void intern_expect(uint64_t input_bytes)
 			*bucket = id;
 		}
 	}
+}
+
+void intern_reset(void)
+{
+	buckets = NULL;
+	expected = 0;
+	store_reset();
 }
 
 static inline intern_id search(intern_id id, uint32_t tag, const void *bytes, size_t size)

@@ -38,6 +38,9 @@ struct interned {
 /* Sizes the index for that much more input. No worker may be running. */
 void intern_expect(uint64_t input_bytes);
 
+/* Forgets every value, and empties the store. */
+void intern_reset(void);
+
 intern_id intern(unsigned int kind, const void *bytes, size_t size);
 
 /* As intern(), but gives 0 for a value that is not there yet. */

@@ -18,6 +18,24 @@
 /* A process takes this much at a time, so that it seldom touches the shared counter. */
 #define CHUNK ((size_t)64 << 10)
 
+/*
+ * AddressSanitizer sees one large mapping, so tell it what is handed out, and leave gaps. What it
+ * knows is private to a process: a shared store goes unwatched.
+ */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#define GAP 16
+#define forbid(start, size) (is_shared ? (void)0 : __asan_poison_memory_region(start, size))
+#define permit(start, size) __asan_unpoison_memory_region(start, size)
+#else
+#define GAP 0
+#define forbid(start, size) ((void)0)
+#define permit(start, size) ((void)0)
+#endif
+
 char *store_base;
 
 static char *mapping;
@@ -72,6 +90,17 @@ void store_leave_chunk(void)
 	chunk_left = 0;
 }
 
+void store_reset(void)
+{
+	size_t used = *taken - PAGE;
+
+	permit(mapping + PAGE, used);
+	memset(mapping + PAGE, 0, used);
+	forbid(mapping + PAGE, used);
+	*taken = PAGE;
+	chunk_left = 0;
+}
+
 static char *take(size_t size)
 {
 	size_t start = __atomic_load_n(taken, __ATOMIC_RELAXED);
@@ -87,12 +116,12 @@ static char *take(size_t size)
 	if (is_shared)
 		madvise(mapping + start, size, MADV_POPULATE_WRITE);
 #endif
+	forbid(mapping + start, size);
 	return mapping + start;
 }
 
-void *store_alloc(size_t size)
+static char *carve(size_t size)
 {
-	size = round_up(size ? size : 1, 8);
 	if (size > chunk_left) {
 		if (size > CHUNK / 4)
 			return take(round_up(size, PAGE));
@@ -102,6 +131,14 @@ void *store_alloc(size_t size)
 	chunk += size;
 	chunk_left -= size;
 	return chunk - size;
+}
+
+void *store_alloc(size_t size)
+{
+	char *memory = carve(round_up((size ? size : 1) + GAP, 8));
+
+	permit(memory, size);
+	return memory;
 }
 
 void *store_copy(const void *bytes, size_t size)

@@ -20,6 +20,9 @@ bool store_is_shared(void);
 /* A new worker calls this, since its parent goes on filling the chunk that both have inherited. */
 void store_leave_chunk(void);
 
+/* For a fuzzer, between inputs and through intern_reset(): takes back all that was handed out. */
+void store_reset(void);
+
 /* Zeroed memory, aligned to 8 bytes. */
 __attribute__((returns_nonnull)) void *store_alloc(size_t size);
 

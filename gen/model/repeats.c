@@ -60,8 +60,9 @@ static void find_stretches(struct repeats *repeats, const char *text, const char
 		for (open = close; open < end && *open != '{';)
 			open++;
 		close = memchr(open, '}', end - open);
-		if (!close++)
+		if (!close)
 			return;
+		close++;
 		if (close - open >= 16 && close - open <= LONGEST)
 			*array_push(&repeats->stretches) =
 				(struct stretch){ open - text, close - text, 0 };

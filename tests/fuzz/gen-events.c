@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * An event file. The scanner must agree with jansson, and recognising repeated objects must give
+ * the records that reading each one gives.
+ */
+#include "gen/model/content.h"
+#include "gen/model/standard.h"
+#include "tests/fuzz/gen.h"
+#include "tests/gen/scan-oracle.h"
+
+/* With an inspector, no object is skipped. */
+static void inspect_nothing(const struct sighting *sighting, void *context)
+{
+}
+
+static void require_same(const struct file_content *a, const struct file_content *b)
+{
+	require(a->broken == b->broken && a->count == b->count);
+	require(a->diags.count == b->diags.count);
+	require(!a->count || !memcmp(a->entries, b->entries, a->count * sizeof(*a->entries)));
+}
+
+static void read_as_every_kind(struct reader *reader, const char *path, enum era era)
+{
+	struct arch arch = { .name = "arch" };
+	struct file file = { FILE_STANDARD, &arch, .path = path, .topic = intern_string("topic") };
+	struct tree tree = { .request.era = era };
+	struct file_content *standard, *quick;
+
+	*array_push(&tree.files) = &file;
+	standard = content_read(reader, &tree, &file);
+	for (size_t i = 0; i < standard->count; i++)
+		standard_add(&tree, &standard->entries[i], &standard->diags);
+	require_clear_errors(&standard->diags);
+
+	file.kind = FILE_GROUPS;
+	require_clear_errors(&content_read(reader, &tree, &file)->diags);
+
+	file.kind = FILE_RECORDS;
+	quick = content_read(reader, &tree, &file);
+	require_clear_errors(&quick->diags);
+	require_same(quick, content_read(reader, &tree, &file));
+	tree.request.inspect = inspect_nothing;
+	require_same(quick, content_read(reader, &tree, &file));
+	free(tree.files.at);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct reader reader = { 0 };
+	const char *disagreement;
+	size_t accepted = 0;
+
+	start_afresh();
+	repeats_prepare();
+	disagreement = scan_disagreement(data, size, &accepted);
+	if (disagreement)
+		fprintf(stderr, "the scanner %s\n", disagreement);
+	require(!disagreement);
+
+	/* Small, but large enough that file_read() keeps it. */
+	reader.source.memory = (struct buffer){ aligned_alloc(4096, 16384), 0, 16384 };
+	read_as_every_kind(&reader, file_holding(data, size), size % ERA_COUNT);
+	reader_free(&reader);
+	return 0;
+}
