@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* What a PMU's files in sysfs hold: a term's format, an event's terms, or its name for a pattern. */
+/* What a PMU's files in sysfs hold: a term's format, an event's terms, or its name for a pattern.
+ */
 #include "tools/lib/events/target.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

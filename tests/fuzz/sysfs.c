@@ -1,95 +1,143 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
- * Discovery on a sysroot whose files are the input, cut at each '|' in the order below. Whatever
- * machine comes of it must be able to give all its reservable CPUs but one.
+ * Discovery on a machine whose files say anything: it must fail, or give a topology that the
+ * allocator can serve from. The input is "NAME=TEXT|NAME|...": the files whose path ends in NAME
+ * get that text, or without one are removed.
  */
-#include <pmutab/alloc.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <pmutab/pmutab.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define CPU "sys/devices/system/cpu/"
-#define NODE "sys/devices/system/node/"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/sysfs-machine.h"
 
-static const char *const files[] = {
-	"proc/cpuinfo",
-	"proc/cmdline",
-	"proc/self/status",
-	"proc/self/cgroup",
-	"proc/self/mountinfo",
-	"cg/job/cpuset.cpus.effective",
-	CPU "cpu0/topology/thread_siblings_list",
-	CPU "cpu0/topology/core_siblings",
-	CPU "cpu0/cache/index3/level",
-	CPU "cpu0/cache/index3/shared_cpu_list",
-	CPU "cpu0/cpufreq/cpuinfo_max_freq",
-	CPU "cpu2/topology/thread_siblings",
-	CPU "cpu2/cpufreq/cpuinfo_max_freq",
-	CPU "cpu3/regs/identification/midr_el1",
-	NODE "node0/cpulist",
-	NODE "node0/distance",
-	NODE "node2/cpumap",
-};
+#define FILE_COUNT (sizeof(machine_files) / sizeof(machine_files[0]))
+/* Larger machines only take longer. */
+#define MOST_CPUS 256
 
-#define FILES (sizeof(files) / sizeof(*files))
+static char *sysroot;
+static int root;
 
-static void put_file(const char *root, const char *name, const char *text, size_t size)
+static void put(const char *path, const char *text)
 {
-	char path[256];
-	FILE *file;
+	int fd;
 
-	snprintf(path, sizeof(path), "%s/%s", root, name);
-	for (char *slash = path + strlen(root); (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(path, 0700);
+	if (!text) {
+		unlinkat(root, path, 0);
+		return;
 	}
-	file = fopen(path, "w");
-	if (!file || fwrite(text, 1, size, file) != size || fclose(file))
-		abort();
+	fd = openat(root, path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	require(fd >= 0 && !ftruncate(fd, dprintf(fd, "%s\n", text)));
+	close(fd);
 }
 
-/* With the folders that it leaves empty, the root included. */
-static void remove_file(const char *root, const char *name)
+static int remove_item(const char *path, const struct stat *status, int type, struct FTW *where)
 {
-	char path[256];
-
-	snprintf(path, sizeof(path), "%s/%s", root, name);
-	while (strlen(path) >= strlen(root) && !remove(path))
-		*strrchr(path, '/') = '\0';
+	return remove(path);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+static void remove_machine(void)
+{
+	nftw(sysroot, remove_item, 16, FTW_DEPTH | FTW_PHYS);
+	free(sysroot);
+}
+
+static void make_machine(void)
+{
+	require(asprintf(&sysroot, "%s/pmutab-fuzz.XXXXXX", getenv("TMPDIR") ?: "/tmp") > 0);
+	require(mkdtemp(sysroot) && !atexit(remove_machine));
+	root = open(sysroot, O_DIRECTORY | O_CLOEXEC);
+	for (size_t i = 0; i < FILE_COUNT; i++) {
+		const char *path = machine_files[i].path;
+
+		for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+			char *folder = strndup(path, slash - path);
+
+			mkdirat(root, folder, 0700);
+			free(folder);
+		}
+		put(path, machine_files[i].text);
+	}
+}
+
+static void require_partition(const struct pmutab_topology *topology, enum pmutab_level level)
+{
+	struct pmutab_cpuset group = PMUTAB_CPUSET_INIT;
+	unsigned int total = 0;
+	int cpu;
+
+	for (unsigned int i = 0; i < pmutab_topology_count(topology, level); i++) {
+		require(!pmutab_topology_group(topology, level, i, &group));
+		total += pmutab_cpuset_count(&group);
+		pmutab_cpuset_for_each(cpu, &group)
+			require(pmutab_topology_find_cpu(topology, cpu)->group[level] == i);
+	}
+	for (unsigned int i = 0; i < pmutab_topology_nr_cpus(topology); i++)
+		total += pmutab_topology_cpu(topology, i)->group[level] == PMUTAB_NONE;
+	require(total == pmutab_topology_nr_cpus(topology));
+	pmutab_cpuset_release(&group);
+}
+
+static void require_allocations(const struct pmutab_topology *topology, size_t choice)
+{
+	struct pmutab_cpuset pool = PMUTAB_CPUSET_INIT, cpus = PMUTAB_CPUSET_INIT;
+	struct pmutab_request request = { .size = sizeof(request), .kind = "any" };
+
+	require(!pmutab_topology_set(topology, PMUTAB_RESERVABLE, &pool));
+	request.count = choice % (pmutab_cpuset_count(&pool) + 1);
+	for (; request.count && request.policy <= PMUTAB_CONTIGUOUS; request.policy++) {
+		require(!pmutab_alloc(topology, &request, &cpus, NULL));
+		require(pmutab_cpuset_count(&cpus) == request.count);
+		require(pmutab_cpuset_is_subset(&cpus, &pool));
+	}
+	pmutab_cpuset_release(&cpus);
+	pmutab_cpuset_release(&pool);
+}
+
+static void examine(size_t choice)
+{
+	struct pmutab_topology_options options = { sizeof(options), sysroot,
+						   pmutab_builtin_tables() };
+	struct pmutab_topology *topology = pmutab_topology_discover(&options, NULL);
+	char id[PMUTAB_CPUID_SIZE];
+
+	pmutab_cpuid(sysroot, (int)(choice % 5) - 1, id, sizeof(id));
+	if (topology && pmutab_topology_nr_cpus(topology) <= MOST_CPUS) {
+		for (enum pmutab_level level = PMUTAB_CORE; level <= PMUTAB_KIND; level++)
+			require_partition(topology, level);
+		require_allocations(topology, choice);
+	}
+	pmutab_topology_free(topology);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	char root[] = "/tmp/pmutab-fuzz-XXXXXX";
-	struct pmutab_topology_options options = { .size = sizeof(options),
-						   .sysroot = mkdtemp(root) };
-	struct pmutab_request request = { .size = sizeof(request), .policy = size % 4 };
-	const char *text = (const char *)data, *end = text + size;
-	struct pmutab_cpuset cpus = PMUTAB_CPUSET_INIT;
-	struct pmutab_topology *topology;
+	char *input = strndup((const char *)data, size), *rest = input;
+	bool spoilt[FILE_COUNT] = { false };
 
-	put_file(root, CPU "online", "0-5", 3);
-	for (size_t i = 0; i < FILES && text < end; i++) {
-		const char *bar = memchr(text, '|', end - text) ?: end;
+	if (!sysroot)
+		make_machine();
+	for (char *text; (text = strsep(&rest, "|"));) {
+		const char *name = strsep(&text, "=");
 
-		put_file(root, files[i], text, bar - text);
-		text = bar + (bar < end);
+		for (size_t i = 0; *name && i < FILE_COUNT; i++) {
+			const char *path = machine_files[i].path;
+
+			if (spoilt[i] || strlen(path) < strlen(name) ||
+			    strcmp(path + strlen(path) - strlen(name), name))
+				continue;
+			put(path, text);
+			spoilt[i] = true;
+		}
 	}
-	topology = pmutab_topology_discover(&options, NULL);
-	for (size_t i = 0; i < FILES; i++)
-		remove_file(root, files[i]);
-	remove_file(root, CPU "online");
-	if (!topology)
-		abort();
-	request.count = (pmutab_topology_fingerprint(topology)->reservable_cpus ?: 1) - 1;
-	if (pmutab_alloc(topology, &request, &cpus, NULL) ||
-	    pmutab_cpuset_count(&cpus) != request.count)
-		abort();
-	pmutab_cpuset_release(&cpus);
-	pmutab_topology_free(topology);
+	examine(size);
+	for (size_t i = 0; i < FILE_COUNT; i++) {
+		if (spoilt[i])
+			put(machine_files[i].path, machine_files[i].text);
+	}
+	free(input);
 	return 0;
 }

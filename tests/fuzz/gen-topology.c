@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* A file read as facts about cores and as a machine. Links to the generator. */
+/* A file read as facts about cores and as a machine. */
 #include "gen/native/topology.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/gen.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -10,15 +9,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct source source = { 0 };
 	struct diags diags = { 0 };
 
-	store_open(false);
-	if (source_set(&source, "fuzz.json", data, size, &diags)) {
+	start_afresh();
+	if (source_set(&source, file_holding(data, size), data, size, &diags)) {
+		const struct pmutab_topology *machine;
 		size_t errors;
 
 		core_facts_read(&files, &source, "x86", &diags);
 		errors = diags.count;
-		if (!machine_read(&source, &diags) != (diags.count > errors))
-			abort();
+		machine = machine_read(&source, &diags);
+		require(!machine == (diags.count > errors));
 	}
+	require_clear_errors(&diags);
 	topology_files_free(&files);
 	source_free(&source);
 	return 0;
