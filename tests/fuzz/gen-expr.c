@@ -21,7 +21,7 @@ static bool is_constant(const struct expr *expr, double *value)
 /* Printing rounds a long integer, so numbers may differ in their last bit. */
 static void require_same_tree(const struct expr *a, const struct expr *b)
 {
-	double x, y;
+	double x = 0, y = 0;
 
 	if (is_constant(a, &x)) {
 		require(is_constant(b, &y) && fabs(x - y) <= fabs(x) * DBL_EPSILON);
