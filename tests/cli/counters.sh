@@ -100,11 +100,12 @@ test_top_down_events_get_slots_as_their_leader() {
 test_what_is_missing_is_named_and_the_rest_still_comes() {
 	demo_machine
 	sed -i /0xc/d kernel
-	counts '{cycles,a},unc.link,odd' least,share,ring,latency <<-'END'
+	counts '{cycles,a},unc.link,odd,msr/smi/' least,share,ring,latency <<-'END'
 		cycles: unsupported: PMU 'cpu' cannot count it
 		a: 30
 		unc.link: unsupported: this machine has no PMU 'uncore_upi'
 		odd: unsupported: PMU 'cpu' has no term 'no_such_term'
+		msr/smi/: unsupported: PMU 'msr' has no event or flag 'smi'
 		least: unsupported: UNC.LINK: this machine has no PMU 'uncore_upi'
 		share: 75%
 		ring: unsupported: 'ring' cannot be computed: 'ring' refers to itself

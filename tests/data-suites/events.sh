@@ -49,7 +49,8 @@ test_every_metric_of_linux_evaluates_as_in_perf() {
 # Prints "TYPE CONFIG CONFIG1 CONFIG2 ukh" for each counter that perf stat tries to open. Without a
 # PMU, perf concludes that the kernel cannot take a generic event's kind of core, and leaves it out.
 perf_opens() {
-	SYSFS_PATH=$PWD/root/sys PERF_CPUID=$1 "$PERF" stat -vv -e "$2" true 2>&1 | awk '
+	SYSFS_PATH=$PWD/root/sys PERF_CPUID=$1 "$PERF" stat -vv -e "$2" true >perf.log 2>&1 || true
+	awk '
 		/^perf_event_attr:/ { type = config = one = two = 0; u = "u"; k = "k"; h = "h"; counts = 0 }
 		$1 == "type" { type = $2 }
 		$1 == "config" { config = $2 }
@@ -60,7 +61,7 @@ perf_opens() {
 		$1 == "exclude_hv" { h = "-" }
 		$1 == "read_format" { counts = 1 }
 		/^sys_perf_event_open: / && counts { print type, config, one, two, u k h; counts = 0 }
-		/event syntax error|\\___/ { print }' | without_kind
+		/event syntax error|\\___/ { print }' perf.log | without_kind
 }
 
 without_kind() {
@@ -194,30 +195,29 @@ pfm_name() {
 	[[ $1 == *[._]* ]] && echo "${theirs:-$1}" || echo "${theirs:-perf::$1}"
 }
 
-test_make_compiles_a_kernel_tree_in_beside_ours() {
+# One cross build serves two ends: "make EVENTS= PACK=1", and a 32-bit big-endian reader.
+test_make_compiles_a_kernel_tree_in_beside_ours_for_powerpc() {
+	local arguments cross=powerpc-linux-gnu-
 	need_data LINUX
-	make -s -j"$(nproc)" -C "$TOP" O="$PWD/out" CFLAGS=-O0 SANITIZE= EVENTS="$LINUX/$TREE" PACK=1 \
+	need_program ${cross}gcc
+	need_program qemu-ppc
+	make -s -j"$(nproc)" -C "$TOP" O="$PWD/out" CROSS_COMPILE=$cross CC=${cross}gcc CFLAGS=-O0 \
+		HOSTCFLAGS=-O0 LDFLAGS=-static SANITIZE= EVENTS="$LINUX/$TREE" PACK=1 \
 		"$PWD/out/pmutab" >/dev/null
-	out/pmutab list --cpuid GenuineIntel-6-8F-8 --json >list.json
+	qemu-ppc out/pmutab list --cpuid GenuineIntel-6-8F-8 --json >list.json
 	expect_equal "$(jq -c .models list.json)" '["x86/sapphirerapids"]'
-	expect_equal "$(jq '[.metrics[].name] | contains(["tma_retiring", "ipc"])' list.json)" true
+	expect_equal "$(jq '[.metrics[].name] | contains(["tma_retiring", "l1_load_mpki"])' list.json)" true
 	expect_equal "$(jq '.events | length > 1000' list.json)" true
 	expect_equal "$(jq '[.events[] | [.name, .pmu]] | length - (unique | length)' list.json)" 0
-	expect_equal "$(out/pmutab alloc 2 --machine example-hybrid)" 0-1
-}
 
-test_a_32_bit_big_endian_machine_reads_the_same_tables() {
-	local arguments
-	need_program powerpc-linux-gnu-gcc
-	need_program qemu-ppc
-	make -s -j"$(nproc)" -C "$TOP" O="$PWD/out" CROSS_COMPILE=powerpc-linux-gnu- CC=powerpc-linux-gnu-gcc \
-		CFLAGS=-O0 HOSTCFLAGS=-O0 LDFLAGS=-static SANITIZE= PACK=1 "$PWD/out/pmutab" >/dev/null
+	pmutab-gen --target native --base "$TOP/arch" all all "$LINUX/$TREE" tables.c
+	link_with tables.c native "$BUILD/obj/tests/events/cli.a"
 	hybrid_machine
 	for arguments in 'list --cpuid GenuineIntel-6-97-2 --sysroot root --long' \
-		'list --cpuid 0x5b7-0x0-0x0 --json' 'topo --machine example-hybrid --json' \
+		'list --cpuid 0x5b7-0x0-0x0 --json --events' 'topo --machine example-hybrid --json' \
 		'alloc 10 --machine example-hybrid'; do
 		# shellcheck disable=SC2086 # a list of arguments
-		diff <(qemu-ppc out/pmutab $arguments) <(pmutab $arguments || echo failed)
+		diff <(qemu-ppc out/pmutab $arguments) <(./native $arguments || echo failed)
 	done
 }
 

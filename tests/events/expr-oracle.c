@@ -132,6 +132,7 @@ static struct expr_parse_ctx *perf_context(const struct pmutab_metric *metric, s
 			expr__add_ref(context, &(struct metric_ref){ text, names[i].expression });
 			continue;
 		}
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): perf takes the name over. */
 		expr__add_id_val_source_count_aggr_nr(context, strdup(text), count_of(text),
 						      1 + random_for(text, 3) % 9,
 						      1 + random_for(text, 4) % 9);

@@ -92,8 +92,9 @@ int pmutab_kernel_event_for_each(const struct pmutab_catalog *catalog, pmutab_ev
  *
  * @attr, of @attr_size bytes, is zeroed and gets its size, type, config words and what the
  * modifiers ask for. Fails with -EINVAL if the text is wrong, -ENOENT for an unknown name, -ENODEV
- * if the machine lacks the PMU, -ERANGE for a value that its field cannot hold, and -ENOTUNIQ if
- * several PMUs count the event: then name one, or use pmutab_event_for_each_encoding().
+ * if the machine lacks the PMU, -EOPNOTSUPP if the PMU lacks the event, -ERANGE for a value that
+ * its field cannot hold, -E2BIG if @attr is too small for it, and -ENOTUNIQ if several PMUs count
+ * the event: then name one, or use pmutab_event_for_each_encoding().
  */
 int pmutab_event_encode(const struct pmutab_catalog *catalog, const char *event,
 			struct perf_event_attr *attr, size_t attr_size, struct pmutab_error *error);

@@ -158,17 +158,24 @@ const char *pmutab_catalog_cpuid(const struct pmutab_catalog *catalog)
 	return catalog->cpuid;
 }
 
+static const char *model_name(const struct pmutab_catalog *catalog, size_t index)
+{
+	struct pmutab__record model =
+		pmutab__record(&catalog->image, catalog->models[index].record, MODEL_FIELDS);
+
+	return pmutab__field(catalog, &model, MODEL_NAME);
+}
+
+/* Two kinds of core may share a model, and two trees a model's name. */
 const char *pmutab_catalog_model(const struct pmutab_catalog *catalog, size_t index)
 {
 	for (size_t i = 0; i < catalog->nr_models && catalog->models[i].role == ROLE_CPU; i++) {
-		struct pmutab__record model =
-			pmutab__record(&catalog->image, catalog->models[i].record, MODEL_FIELDS);
 		size_t first = 0;
 
-		while (catalog->models[first].record != catalog->models[i].record)
+		while (first < i && strcmp(model_name(catalog, first), model_name(catalog, i)))
 			first++;
 		if (first == i && !index--)
-			return pmutab__field(catalog, &model, MODEL_NAME);
+			return model_name(catalog, i);
 	}
 	return NULL;
 }

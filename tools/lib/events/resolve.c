@@ -116,10 +116,12 @@ static int fail_name(const struct pmutab_catalog *catalog, const char *name,
 
 	if (!pmutab__entry_find(catalog, MODEL_EVENTS, name, NULL, &entry, NULL))
 		return fail_absent(catalog, entry.pmu, error);
-	/* Intel's kernel driver lists these itself, when it is there. */
-	if (catalog->cores.items[0].is_absent &&
-	    (!strncmp(name, "topdown-", strlen("topdown-")) || !strcmp(name, "slots")))
-		return pmutab__fail(error, -ENODEV, NO_CORE_PMU);
+	/* Intel's kernel driver lists these itself, on the cores that have them. */
+	if (!strncmp(name, "topdown-", strlen("topdown-")) || !strcmp(name, "slots")) {
+		if (catalog->cores.items[0].is_absent)
+			return pmutab__fail(error, -ENODEV, NO_CORE_PMU);
+		return pmutab__fail(error, -EOPNOTSUPP, "no core PMU here lists it");
+	}
 	return pmutab__fail_unknown(catalog, MODEL_EVENTS, "event", name, error);
 }
 
@@ -138,7 +140,7 @@ static int resolve_with_terms(struct pmutab__resolver *resolver, struct pmutab_e
 		if (catalog->cores.items[0].is_absent &&
 		    pmutab__pmu_matches(text->head, "cpu", true))
 			return pmutab__fail(error, -ENODEV, NO_CORE_PMU);
-		return pmutab__fail(error, -ENOENT, "PMU '%s' has no event or flag '%s'",
+		return pmutab__fail(error, -EOPNOTSUPP, "PMU '%s' has no event or flag '%s'",
 				    text->head, text->terms.storage);
 	}
 
