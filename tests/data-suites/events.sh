@@ -48,11 +48,14 @@ test_every_metric_of_linux_evaluates_as_in_perf() {
 
 # Prints "TYPE CONFIG CONFIG1 CONFIG2 ukh" for each counter that perf stat tries to open. Without a
 # PMU, perf concludes that the kernel cannot take a generic event's kind of core, and leaves it out.
+# Its probes, which have no size or read_format, can be printed in the middle of a counter.
 perf_opens() {
 	SYSFS_PATH=$PWD/root/sys PERF_CPUID=$1 "$PERF" stat -vv -e "$2" true >perf.log 2>&1 || true
 	awk '
-		/^perf_event_attr:/ { type = config = one = two = 0; u = "u"; k = "k"; h = "h"; counts = 0 }
-		$1 == "type" { type = $2 }
+		function forget() { last_type = config = one = two = counts = 0; u = "u"; k = "k"; h = "h" }
+		/^perf_event_attr:/ { forget() }
+		$1 == "type" { last_type = $2 }
+		$1 == "size" { type = last_type }
 		$1 == "config" { config = $2 }
 		/config1 }/ { one = $NF }
 		/config2 }/ { two = $NF }
@@ -60,7 +63,7 @@ perf_opens() {
 		$1 == "exclude_kernel" { k = "-" }
 		$1 == "exclude_hv" { h = "-" }
 		$1 == "read_format" { counts = 1 }
-		/^sys_perf_event_open: / && counts { print type, config, one, two, u k h; counts = 0 }
+		/^sys_perf_event_open: / { if (counts) print type, config, one, two, u k h; forget() }
 		/event syntax error|\\___/ { print }' perf.log | without_kind
 }
 
@@ -168,7 +171,7 @@ test_our_encodings_are_libpfm4s() {
 		rm -rf root
 		"$machine"
 		for name in $(probe terms "$cpuid" | awk '$3 != "tool" && $3 != "cpu_atom" { print $2 }'); do
-			theirs=$(pfm_name "$name")
+			theirs=$(pfm_name "$name" "$pmu")
 			[[ $theirs != - ]] || continue
 			[[ $theirs == *::* ]] || theirs=$pmu::$theirs
 			theirs=$(LIBPFM_ENCODE_INACTIVE=1 ./pfm <<<"$theirs" | cut -f2)
@@ -191,7 +194,8 @@ test_our_encodings_are_libpfm4s() {
 # What libpfm4 calls one of our events, or "-" if it has no such event.
 pfm_name() {
 	local theirs
-	theirs=$(awk -v name="$1" '$1 == name { print $2 }' "$TOP/tests/events/pfm-names.txt")
+	theirs=$(awk -v name="$1" -v pmu="$2" '$1 == name && ($3 == "" || $3 == pmu) { print $2 }' \
+		"$TOP/tests/events/pfm-names.txt")
 	[[ $1 == *[._]* ]] && echo "${theirs:-$1}" || echo "${theirs:-perf::$1}"
 }
 
