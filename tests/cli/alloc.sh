@@ -14,6 +14,7 @@ test_the_answer_feeds_taskset() {
 	local cpu
 	need_program taskset
 	cpu=$(pmutab alloc 1)
+	# shellcheck disable=SC2016 # for awk
 	expect_equal "$(taskset -c "$cpu" awk '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)" "$cpu"
 	expect_equal "$(taskset -c "$cpu" pmutab alloc 1)" "$cpu"
 }

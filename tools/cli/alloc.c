@@ -36,7 +36,7 @@ static int parse(struct query *query, int argc, char **argv)
 		{ "machine", required_argument, NULL, MACHINE },
 		{ "json", no_argument, NULL, JSON },
 		{ "help", no_argument, NULL, 'h' },
-		{ NULL },
+		{ 0 },
 	};
 	const char *count = NULL;
 	int option;

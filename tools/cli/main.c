@@ -31,7 +31,7 @@ static const struct command commands[] = {
 	{ "fmt", "lay out event JSON", .program = "pmutab-gen", true },
 	{ "show", "print what a tree gives one CPU", .program = "pmutab-gen", true },
 	{ "sweep", "find the commit that broke a check or benchmark", .program = "pmutab-sweep" },
-	{ NULL },
+	{ 0 },
 };
 
 static void print_help(FILE *out)

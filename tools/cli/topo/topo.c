@@ -29,7 +29,7 @@ int cmd_topo(int argc, char **argv)
 		{ "json", no_argument, NULL, JSON },
 		{ "svg", no_argument, NULL, SVG },
 		{ "help", no_argument, NULL, 'h' },
-		{ NULL },
+		{ 0 },
 	};
 	struct machine machine = { 0 };
 	bool json = false, svg = false;
