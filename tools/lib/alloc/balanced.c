@@ -30,6 +30,8 @@ static bool can_be_equal(const struct balance *balance, uint32_t count)
 {
 	uint32_t total = balance->need, roomier = 0;
 
+	if (!count)
+		return false;
 	for (uint32_t i = 0; i < count; i++)
 		total += had(balance, i);
 	for (uint32_t i = 0; i < count; i++) {
