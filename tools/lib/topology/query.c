@@ -198,7 +198,8 @@ bool pmutab__kind_is_called(const struct pmutab_kind *kind, const char *name)
 int pmutab_topology_find_kind(const struct pmutab_topology *topology, const char *name)
 {
 	for (uint32_t i = topology->nr_groups[PMUTAB_KIND]; i--;)
-		if (pmutab__kind_is_called(pmutab_topology_kind(topology, i), name))
+		if (pmutab__kind_is_called(&pmutab__array(topology, struct pmutab_kind, kinds)[i],
+					   name))
 			return i;
 	return -ENOENT;
 }
