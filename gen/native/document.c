@@ -131,6 +131,23 @@ const char *spot_string(const struct spot *spot, size_t longest)
 	return NULL;
 }
 
+const char *spot_name(const struct spot *spot, size_t longest)
+{
+	const char *name = spot_string(spot, longest), *at = name;
+
+	while (at && (unsigned char)*at >= ' ' && *at != 0x7f)
+		at++;
+	if (!name)
+		return NULL;
+	if (!*name || *at)
+		spot_error(spot, *at ? "has a control character in it" : "is empty");
+	else if (*name == ' ' || at[-1] == ' ')
+		spot_error(spot, "starts or ends with a space");
+	else
+		return name;
+	return NULL;
+}
+
 uint32_t spot_number(const struct spot *spot, uint32_t largest)
 {
 	double number = json_number_value(spot->value);

@@ -49,6 +49,7 @@ __attribute__((format(printf, 2, 3))) void spot_error(const struct spot *spot, c
 bool spot_is_object(const struct spot *spot);
 size_t spot_length(const struct spot *spot);
 const char *spot_string(const struct spot *spot, size_t longest);
+const char *spot_name(const struct spot *spot, size_t longest); /* not empty, and printable */
 uint32_t spot_number(const struct spot *spot, uint32_t largest);
 
 /* Reports a value that is absent. */

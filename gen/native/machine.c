@@ -147,7 +147,8 @@ static void read_distances(struct pmutab__draft *draft, const struct spot *rows)
 static void copy_string(const struct spot *object, const char *key, char *field, size_t size)
 {
 	struct spot member = spot_member(object, key);
-	const char *text = spot_string(&member, size - 1);
+	/* The model is whatever text the firmware gave. */
+	const char *text = (strcmp(key, "model") ? spot_name : spot_string)(&member, size - 1);
 
 	if (text)
 		memcpy(memset(field, 0, size), text, strlen(text) + 1);

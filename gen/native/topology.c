@@ -19,9 +19,9 @@
 static const char *stored_string(const struct spot *object, const char *key, size_t room)
 {
 	struct spot member = spot_member(object, key);
-	const char *text = spot_string(&member, room - 1);
+	const char *text = spot_name(&member, room - 1);
 
-	return text && *text ? store_copy(text, strlen(text)) : NULL;
+	return text ? store_copy(text, strlen(text)) : NULL;
 }
 
 static bool is_pattern(const char *arch, const char *pattern)
@@ -57,8 +57,7 @@ static void read_core(struct topology_files *files, const struct spot *row, cons
 	core.pmu = stored_string(row, "Pmu", MEMBER_SIZE(struct pmutab_kind, pmu));
 	core.mhz = spot_number(&mhz, FASTEST_MHZ);
 
-	if (core.pattern ? !is_pattern(arch, core.pattern)
-			 : json_is_string(id.value) && !json_string_length(id.value))
+	if (core.pattern && !is_pattern(arch, core.pattern))
 		spot_error(&id, "must be %s",
 			   strcmp(arch, "arm64") ? "a POSIX extended pattern, as in mapfile.csv"
 						 : "a MIDR such as 0x00000000410fd0c0");

@@ -139,6 +139,24 @@ test_encodings_are_those_that_perf_stat_opens() {
 	echo "# $compared events agree with $("$PERF" --version)" >&3
 }
 
+test_every_recorded_machine_compiles_to_what_was_discovered() {
+	local archive name
+	need_data SHARED
+	mkdir -p arch/machines arch/common
+	for archive in "$SHARED"/machines/*.tar.xz; do
+		mkdir root
+		tar -xf "$archive" -C root
+		pmutab topo --sysroot root --json >"arch/machines/$(basename "$archive" .tar.xz).json"
+		chmod -R u+w root
+		rm -r root
+	done
+	pmutab-gen --target native all all arch tables.c
+	link_with tables.c compiled "$BUILD/obj/tests/events/cli.a"
+	for name in arch/machines/*.json; do
+		./compiled topo --machine "$(basename "$name" .json)" --json | diff "$name" -
+	done
+}
+
 all_cpuids() {
 	local family model
 	for family in GenuineIntel-{6,18,19} AuthenticAMD-{23,25,26}; do
