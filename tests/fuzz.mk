@@ -14,6 +14,10 @@ $(call fuzz_programs,$(filter gen-%,$(fuzz_names))): $(O)/%: $(O)/host/%.o $(cal
 		$(GEN_ARCHIVE)
 	$(call step,HOSTLD) $(HOST_LINK) $(fuzz_link_flags) -o $@ $^ $(JANSSON_LIBS)
 
+$(call fuzz_programs,$(filter sweep-%,$(fuzz_names))): $(O)/%: $(O)/obj/%.o $(call fuzz_main,obj) \
+		$(SWEEP_ARCHIVES)
+	$(call step,LINK) $(LINK) $(fuzz_link_flags) -o $@ $^ $(SWEEP_LIBS)
+
 $(call fuzz_programs,$(filter-out gen-% sweep-%,$(fuzz_names))): $(O)/%: $(O)/obj/%.o \
 		$(call fuzz_main,obj) $(TABLE_OBJECTS) $(O)/libpmutab.a
 	$(call step,LINK) $(LINK) $(fuzz_link_flags) -o $@ $^ $(LIB_LIBS)
