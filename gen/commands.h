@@ -7,6 +7,9 @@
 
 enum status command_generate(int argc, char **argv);
 enum status command_check(int argc, char **argv);
+enum status command_diff(int argc, char **argv);
+enum status command_fmt(int argc, char **argv);
+enum status command_show(int argc, char **argv);
 
 /* Prints the message and a pointer to the command's --help, and exits. command is "" to generate.
  */

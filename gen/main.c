@@ -15,6 +15,9 @@ static const struct command {
 	enum status (*run)(int argc, char **argv);
 } commands[] = {
 	{ "check", "report the mistakes in a tree", command_check },
+	{ "diff", "say what has changed in meaning between two trees or models", command_diff },
+	{ "fmt", "lay out JSON files", command_fmt },
+	{ "show", "trace a CPU id to its model, and a name to its values", command_show },
 	{ NULL, NULL, command_generate },
 };
 

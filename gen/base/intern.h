@@ -23,6 +23,7 @@ enum intern_kind {
 	INTERN_STANDARD, /* note: the standard entry of that name */
 	INTERN_SEEN, /* a member of a set, after an address that tells the sets apart; note: a count
 		      */
+	INTERN_GIT_PATH, /* note: the object that git has given for it */
 	INTERN_PARSED, /* note: its struct formula */
 	INTERN_FORMULA, /* plus the era; note: the printed form. Stays last. */
 };

@@ -57,14 +57,6 @@ uint32_t written_offset(const struct written *written, size_t index)
 	       (*written->quoted ? escapes_source_index(written->quoted, index) : index + 1);
 }
 
-size_t member_end(const struct source *source, const struct member *member)
-{
-	if (member->type != VALUE_STRING)
-		return member->value_offset + member->value_size;
-	return member->value_offset + 1 +
-	       escapes_source_index(source->text + member->value_offset, member->value_size);
-}
-
 const struct entry_notes *notes_of(const struct tree *tree, const struct entry *entry)
 {
 	const struct file_content *content = tree->files.at[entry->file]->content;

@@ -138,9 +138,6 @@ void diag_repair(struct diag *diag, size_t offset, size_t size, const char *text
 /* The offset in the file of that byte of the formula. */
 uint32_t written_offset(const struct written *written, size_t index);
 
-/* Where a member's value ends in the source. */
-size_t member_end(const struct source *source, const struct member *member);
-
 const struct entry_notes *notes_of(const struct tree *tree, const struct entry *entry);
 
 static inline const char *quoted(intern_id text)

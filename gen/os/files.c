@@ -55,7 +55,7 @@ static int read_to_end(int fd, size_t limit, struct buffer *text)
 	return 0;
 }
 
-int file_read(const char *path, size_t limit, struct buffer *text)
+static int read_from_disk(const char *path, size_t limit, struct buffer *text)
 {
 	/* Opening a pipe would wait for a writer. */
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK), error;
@@ -73,7 +73,7 @@ static int by_name(const void *a, const void *b)
 	return strcmp(((const struct folder_item *)a)->name, ((const struct folder_item *)b)->name);
 }
 
-int folder_list(const char *path, struct folder_listing *listing)
+static int list_on_disk(const char *path, struct folder_listing *listing)
 {
 	DIR *folder = opendir(path);
 	struct dirent *entry;
@@ -105,6 +105,44 @@ int folder_list(const char *path, struct folder_listing *listing)
 	}
 	error = errno;
 	closedir(folder);
+	array_sort(&listing->items, by_name);
+	return error;
+}
+
+static struct overlay *overlays;
+
+void files_add_overlay(struct overlay *overlay)
+{
+	overlay->next = overlays;
+	overlays = overlay;
+}
+
+static struct overlay *overlay_of(const char *path)
+{
+	struct overlay *overlay = overlays;
+
+	while (overlay && strncmp(path, overlay->prefix, strlen(overlay->prefix)))
+		overlay = overlay->next;
+	return overlay;
+}
+
+int file_read(const char *path, size_t limit, struct buffer *text)
+{
+	struct overlay *overlay = overlay_of(path);
+
+	return overlay ? overlay->read(overlay, path, limit, text)
+		       : read_from_disk(path, limit, text);
+}
+
+int folder_list(const char *path, struct folder_listing *listing)
+{
+	struct overlay *overlay = overlay_of(path);
+	int error;
+
+	if (!overlay)
+		return list_on_disk(path, listing);
+	*listing = (struct folder_listing){ 0 };
+	error = overlay->list(overlay, path, listing);
 	array_sort(&listing->items, by_name);
 	return error;
 }

@@ -31,4 +31,15 @@ struct folder_listing {
  */
 int folder_list(const char *path, struct folder_listing *listing);
 
+/* Files that are on no disk: paths that start with the prefix are read through these. */
+struct overlay {
+	const char *prefix;
+	int (*read)(struct overlay *overlay, const char *path, size_t limit, struct buffer *text);
+	int (*list)(struct overlay *overlay, const char *path, struct folder_listing *listing);
+	struct overlay *next;
+};
+
+/* The overlay must last as long as files are read. */
+void files_add_overlay(struct overlay *overlay);
+
 #endif

@@ -309,3 +309,11 @@ bool scan_next(struct scanner *scanner)
 {
 	return scan_find(scanner) && scan_read(scanner);
 }
+
+size_t member_end(const struct source *source, const struct member *member)
+{
+	if (member->type != VALUE_STRING)
+		return member->value_offset + member->value_size;
+	return member->value_offset + 1 +
+	       escapes_source_index(source->text + member->value_offset, member->value_size);
+}

@@ -71,6 +71,9 @@ static inline size_t scan_offset(const struct scanner *scanner)
 	return scanner->at - scanner->source->text;
 }
 
+/* Where a member's value ends in the source. */
+size_t member_end(const struct source *source, const struct member *member);
+
 void scan_free(struct scanner *scanner);
 
 #endif

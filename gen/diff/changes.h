@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What differs in meaning between two trees, and the three forms of the report. */
+#ifndef PMUTAB_GEN_DIFF_CHANGES_H
+#define PMUTAB_GEN_DIFF_CHANGES_H
+
+#include "gen/analysis/fields.h"
+#include "gen/analysis/names.h"
+#include "gen/analysis/scope.h"
+
+/* In the order of the report. An entry has the first that applies, and may be broken or altered
+ * too. */
+enum change_kind {
+	CHANGE_BROKEN, /* a metric names what no longer exists, or a broken metric */
+	CHANGE_REMOVED,
+	CHANGE_RENAMED, /* with the same encoding or formula */
+	CHANGE_REENCODED,
+	CHANGE_FORMULA,
+	CHANGE_VALUES, /* any other field that perf acts on */
+	CHANGE_ALTERED, /* the formula is the same, but something that it names is not */
+	CHANGE_ADDED,
+	CHANGE_MOVED, /* to another file, and so to another topic */
+	CHANGE_TEXT,
+	CHANGE_KINDS
+};
+
+#define TEXT_FIELDS (FIELD_BIT(FIELD_DESC) | FIELD_BIT(FIELD_LONG_DESC) | FIELD_BIT(FIELD_TOPIC))
+
+extern const char *const change_names[CHANGE_KINDS];
+
+struct change {
+	enum change_kind kind;
+	bool metric;
+	const struct record *old, *new; /* either may be NULL */
+	field_set fields; /* that differ */
+	intern_id through; /* the name that breaks or alters a metric */
+};
+
+struct model_changes {
+	const struct model *old, *new; /* either may be NULL */
+	const struct change *changes; /* by kind, events first, then by PMU and name */
+	size_t count;
+	size_t counts[CHANGE_KINDS][2]; /* of events and of metrics */
+};
+
+struct row_change {
+	const char *verb; /* "added", "removed", "retargeted", "repatterned" or "reordered" */
+	const struct map_row *old, *new; /* either may be NULL */
+	const char *id; /* for "reordered", a CPU id that goes from the old row to the new */
+};
+
+struct group_change {
+	intern_id name;
+	const char *old, *new; /* either may be NULL */
+};
+
+struct comparison {
+	const struct tree *old, *new;
+	enum scope scope;
+	ARRAY(const struct model_changes *) models; /* those that differ, by name */
+	ARRAY(struct row_change) rows;
+	ARRAY(struct group_change) groups;
+};
+
+/* Zeroed at first. It holds the memory that one process reuses from model to model. */
+struct comparer {
+	ARRAY(struct change) changes;
+	struct names old, new;
+};
+
+/* Fills in the lists. The trees and the scope must be set. */
+void compare_trees(struct comparison *comparison);
+void compare_mapfiles(struct comparison *comparison);
+
+/* The result is in the store. */
+struct model_changes *compare_models(struct comparer *comparer, const struct comparison *comparison,
+				     const struct model *old, const struct model *new);
+
+/* Adds the metrics that are broken or altered. Both sets of names must be indexed. */
+void find_impact(struct comparer *comparer);
+
+static inline bool field_differs(const struct record *a, const struct record *b, enum field field)
+{
+	return a->field[field] != b->field[field] &&
+	       field_meaning(a, field) != field_meaning(b, field);
+}
+
+static inline const struct record *change_record(const struct change *change)
+{
+	return change->new ? change->new : change->old;
+}
+
+static inline enum field name_field(bool metric)
+{
+	return metric ? FIELD_METRIC_NAME : FIELD_NAME;
+}
+
+/* The field that says what is counted. */
+static inline enum field defining_field(bool metric)
+{
+	return metric ? FIELD_METRIC_EXPR : FIELD_EVENT;
+}
+
+static inline bool comparison_is_equal(const struct comparison *comparison)
+{
+	return !comparison->models.count && !comparison->rows.count && !comparison->groups.count;
+}
+
+/* "x86/skylake", in the store. */
+const char *model_title(const struct model *model);
+
+/* These write to standard output. With all set, nothing is folded into a count. */
+void comparison_write_text(const struct comparison *comparison, bool all);
+void comparison_write_markdown(const struct comparison *comparison, bool all);
+void comparison_write_json(const struct comparison *comparison, bool all);
+
+#endif

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* pmutab-gen diff: its command line, and reading the two sides. */
+#include <getopt.h>
+#include <stdio.h>
+
+#include "gen/commands.h"
+#include "gen/diff/changes.h"
+#include "gen/diff/git.h"
+#include "gen/os/pool.h"
+#include "gen/read/report.h"
+
+static const char help[] =
+	"usage: pmutab-gen diff [OPTION...] OLD NEW\n"
+	"\n"
+	"Says what has changed in meaning, by model. OLD and NEW are two event trees, two\n"
+	"architectures or two models. Each is a folder, or REV:PATH in this git repository.\n"
+	"\n"
+	"  --format F  text, json or markdown\n"
+	"  --arch A    only this architecture of two trees\n"
+	"  --all       fold nothing: show changed texts, and all of an added or removed model\n"
+	"  -j N        use N processes\n"
+	"\n"
+	"Exit status: 0 equal, 1 different, 2 a side cannot be read, NEW has errors, or wrong usage.\n";
+
+static const struct format {
+	const char *name;
+	void (*write)(const struct comparison *comparison, bool all);
+} formats[] = {
+	{ "text", comparison_write_text },
+	{ "json", comparison_write_json },
+	{ "markdown", comparison_write_markdown },
+	{ 0 },
+};
+
+struct options {
+	const struct format *format;
+	const char *arch;
+	unsigned int jobs;
+	bool all;
+};
+
+static void parse_options(struct options *options, int argc, char **argv)
+{
+	static const struct option known[] = {
+		{ "format", required_argument, NULL, 'f' },
+		{ "arch", required_argument, NULL, 'a' },
+		{ "jobs", required_argument, NULL, 'j' },
+		{ "all", no_argument, NULL, 'A' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+
+	for (int option; (option = getopt_long(argc, argv, ":hj:", known, NULL)) != -1;) {
+		switch (option) {
+		case 'f':
+			for (options->format = formats; strcmp(options->format->name, optarg);) {
+				if (!(++options->format)->name)
+					usage_error(
+						"diff",
+						"unknown format '%s'; there are text, json and markdown",
+						optarg);
+			}
+			break;
+		case 'a':
+			options->arch = optarg;
+			break;
+		case 'j':
+			options->jobs = pool_parse_jobs(optarg);
+			break;
+		case 'A':
+			options->all = true;
+			break;
+		case 'h':
+			fputs(help, stdout);
+			exit(STATUS_OK);
+		default:
+			option_error("diff", option, argv);
+		}
+	}
+	if (argc - optind != 2)
+		usage_error("diff", "expected OLD and NEW");
+}
+
+/*
+ * Both sides are read as the newest perf reads them, so that only the files make a difference.
+ * Where one side names less than the other, the same part is taken of both.
+ */
+static enum scope plan(const struct options *options, char **names, struct tree_request requests[2])
+{
+	enum scope scopes[2];
+	int narrow;
+
+	for (int i = 0; i < 2; i++) {
+		size_t fixed;
+		const char *path = git_mount(names[i], &fixed);
+
+		requests[i] = (struct tree_request){ .era = ERA_7_3, .without_built_in = true };
+		scopes[i] = scope_of(path, fixed, &requests[i]);
+		if (options->arch && scopes[i] == SCOPE_TREE) {
+			requests[i].arch = options->arch;
+			scopes[i] = SCOPE_ARCH;
+		}
+	}
+	narrow = scopes[1] > scopes[0];
+	if (scopes[!narrow] >= SCOPE_MODEL || scopes[0] == scopes[1])
+		return scopes[narrow];
+	if (scopes[narrow] == SCOPE_LONE_MODEL)
+		usage_error("diff", "%s is one model, and %s is more", names[narrow],
+			    names[!narrow]);
+	if (scopes[!narrow] == SCOPE_TREE)
+		requests[!narrow].arch = requests[narrow].arch;
+	requests[!narrow].models = requests[narrow].models;
+	return scopes[narrow];
+}
+
+/* Whether whole files are missing from what was read, so that their entries would seem removed. */
+static bool is_incomplete(const struct tree *tree)
+{
+	for (const struct diag *diag = tree->diags.first; diag; diag = diag->next) {
+		if (!diag->rule || !strcmp(diag->rule, "json-syntax"))
+			return true;
+	}
+	return false;
+}
+
+enum status command_diff(int argc, char **argv)
+{
+	struct options options = { .format = formats };
+	struct tree old, new;
+	struct comparison comparison = { .old = &old, .new = &new };
+	enum status status = STATUS_TROUBLE;
+	struct tree_request requests[2];
+
+	parse_options(&options, argc, argv);
+	pool_prepare(options.jobs);
+	comparison.scope = plan(&options, argv + optind, requests);
+	tree_load(&old, &requests[0]);
+	tree_load(&new, &requests[1]);
+	diags_report(&old.diags);
+	diags_report(&new.diags);
+	git_finish();
+
+	/* The errors of OLD may be just what the change mends. */
+	if (!is_incomplete(&old) && !is_incomplete(&new)) {
+		compare_trees(&comparison);
+		options.format->write(&comparison, options.all);
+		if (!new.diags.count)
+			status = comparison_is_equal(&comparison) && !old.diags.count
+					 ? STATUS_OK
+					 : STATUS_BAD_INPUT;
+	}
+	free(comparison.models.at);
+	free(comparison.rows.at);
+	free(comparison.groups.at);
+	tree_free(&old);
+	tree_free(&new);
+	return status;
+}

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* pmutab-gen show: from a CPU id to its row and model, and from a name to its entries. */
+#include <getopt.h>
+#include <stdio.h>
+
+#include "gen/analysis/cpuids.h"
+#include "gen/analysis/scope.h"
+#include "gen/base/nearest.h"
+#include "gen/commands.h"
+#include "gen/emit/target.h"
+#include "gen/os/pool.h"
+#include "gen/read/report.h"
+#include "gen/show/entry.h"
+
+static const char help[] =
+	"usage: pmutab-gen show [OPTION...] DIR CPUID [NAME]\n"
+	"\n"
+	"Shows the mapfile row that a CPU id selects and, for an event or a metric of that CPU,\n"
+	"the values that perf gets, each with the file and line that it came from.\n"
+	"\n"
+	"  CPUID       GenuineIntel-6-8F-4, AuthenticAMD-25-11-1, 0x00000000410fd0c0, ...\n"
+	"  --arch A    look only in this architecture's mapfile\n"
+	"  --target T  the perf whose values are shown; by default that of the tree's pmu-events.h\n"
+	"\n"
+	"Exit status: 0 found, 1 no such row or name, or the tree has errors, 2 wrong usage or a\n"
+	"system failure.\n";
+
+struct options {
+	const char *folder, *cpuid, *name, *arch;
+	const struct target *target; /* NULL for auto */
+};
+
+static void parse_options(struct options *options, int argc, char **argv)
+{
+	static const struct option known[] = {
+		{ "arch", required_argument, NULL, 'a' },
+		{ "target", required_argument, NULL, 't' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+
+	for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+		if (option == 'a') {
+			options->arch = optarg;
+		} else if (option == 't') {
+			options->target = must_be_target("show", optarg);
+		} else if (option == 'h') {
+			fputs(help, stdout);
+			exit(STATUS_OK);
+		} else {
+			option_error("show", option, argv);
+		}
+	}
+	if (argc - optind < 2 || argc - optind > 3)
+		usage_error("show", "expected DIR CPUID [NAME]");
+	options->folder = argv[optind];
+	options->cpuid = argv[optind + 1];
+	options->name = argv[optind + 2];
+}
+
+static void show_row(const struct map_row *row, const char *cpuid)
+{
+	const struct model_tables *tables = row->model->tables;
+	struct place place = row->place, *pointer = &place;
+
+	if (place.path) {
+		places_locate(&pointer, 1);
+		printf("%s:%u: ", place.path, place.line);
+	}
+	printf("%s matches %s, which selects %s/%s (events: %zu, metrics: %zu)\n", cpuid,
+	       diag_quote(row->cpuid, strlen(row->cpuid)), row->model->arch->name, row->model->name,
+	       tables->events.count, tables->metrics.count);
+}
+
+/* The row's model is tried first. A CPU also gets "common", and may get any "sys" table. */
+static bool serves(const struct model *model, const struct map_row *row, int pass)
+{
+	if (!pass)
+		return model == row->model;
+	return (model->sys && model->arch == row->model->arch) ||
+	       !strcmp(model->arch->name, "common");
+}
+
+static bool show_name(const struct tree *tree, const struct map_row *row, const char *name)
+{
+	struct nearest nearest = nearest_to(name, strlen(name));
+	intern_id key = intern_lower(name, strlen(name));
+	struct names names = { 0 };
+	bool found = false;
+
+	for (int pass = 0; pass < 2 && !found; pass++) {
+		for (size_t i = 0; i < tree->models.count; i++) {
+			if (!serves(tree->models.at[i], row, pass))
+				continue;
+			names_index(&names, tree, tree->models.at[i]);
+			for (size_t j = 0; j < names.symbols.count; j++) {
+				nearest_offer(&nearest, text_of(names.symbols.at[j].name));
+				if (names.symbols.at[j].key == key)
+					show_symbol(&names, &names.symbols.at[j]);
+				found |= names.symbols.at[j].key == key;
+			}
+		}
+	}
+	names_free(&names);
+	fflush(stdout);
+	if (!found)
+		fprintf(stderr, "pmutab-gen: error: %s has no event or metric '%s'%s\n",
+			row->model->name, name, did_you_mean(nearest.word));
+	return found;
+}
+
+enum status command_show(int argc, char **argv)
+{
+	struct tree_request request = { 0 };
+	struct options options = { 0 };
+	struct diags diags = { 0 };
+	const struct map_row *row;
+	const char *header;
+	enum status status;
+	struct tree tree;
+
+	parse_options(&options, argc, argv);
+	pool_prepare(0);
+	if (scope_of(options.folder, 0, &request) >= SCOPE_MODEL)
+		usage_error("show", "%s is a model; name its tree or its architecture",
+			    options.folder);
+	if (!options.target)
+		options.target = target_detect(request.folder, &header, &diags);
+	if (!options.target)
+		return diags_report(&diags);
+	request.arch = options.arch ? options.arch : request.arch;
+	request.era = options.target->era;
+	tree_load(&tree, &request);
+	status = diags_report(&tree.diags);
+
+	row = row_for_cpuid(&tree, NULL, options.cpuid);
+	if (row)
+		show_row(row, options.cpuid);
+	else if (tree.archs.count)
+		fprintf(stderr, "pmutab-gen: error: no row of a mapfile in %s matches '%s'\n",
+			options.folder, options.cpuid);
+	if ((!row || (options.name && !show_name(&tree, row, options.name))) && status == STATUS_OK)
+		status = STATUS_BAD_INPUT;
+	tree_free(&tree);
+	return status;
+}
