@@ -6,6 +6,7 @@
 #include "gen/analysis/fields.h"
 #include "gen/analysis/names.h"
 #include "gen/analysis/scope.h"
+#include "gen/analysis/terms.h"
 
 /* In the order of the report. An entry has the first that applies, and may be broken or altered
  * too. */
@@ -98,6 +99,13 @@ static inline enum field name_field(bool metric)
 static inline enum field defining_field(bool metric)
 {
 	return metric ? FIELD_METRIC_EXPR : FIELD_EVENT;
+}
+
+/* That field by value. The sampling period is part of an encoding, but does not change a count. */
+static inline intern_id what_is_counted(const struct record *record, bool metric)
+{
+	return metric ? record->field[FIELD_METRIC_EXPR]
+		      : terms_by_value(record->field[FIELD_EVENT], false);
 }
 
 static inline bool comparison_is_equal(const struct comparison *comparison)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Follows references backwards, from what has changed to the metrics that depend on it. */
-#include "gen/analysis/terms.h"
 #include "gen/base/fatal.h"
 #include "gen/diff/changes.h"
 
@@ -34,12 +33,10 @@ static bool is_missing(const struct resolution *resolution)
 	return resolution->meaning >= MEANS_WRONG_PMU;
 }
 
-/* The sampling period does not change a count. */
 static bool encodings_differ(const struct record *a, const struct record *b)
 {
 	return a->field[FIELD_EVENT] != b->field[FIELD_EVENT] &&
-	       terms_by_value(a->field[FIELD_EVENT], false) !=
-		       terms_by_value(b->field[FIELD_EVENT], false);
+	       what_is_counted(a, false) != what_is_counted(b, false);
 }
 
 static bool old_formula_uses(const struct record *old, enum field field, intern_id name)

@@ -27,7 +27,8 @@ static void compare_records(struct comparer *comparer, const struct record *old,
 	field_set fields = differing_fields(old, new, metric);
 	enum change_kind kind = fields & FIELD_BIT(FIELD_TOPIC) ? CHANGE_MOVED : CHANGE_TEXT;
 
-	if (fields & FIELD_BIT(defining_field(metric)))
+	if (fields & FIELD_BIT(defining_field(metric)) &&
+	    what_is_counted(old, metric) != what_is_counted(new, metric))
 		kind = metric ? CHANGE_FORMULA : CHANGE_REENCODED;
 	else if (fields & ~TEXT_FIELDS)
 		kind = CHANGE_VALUES;
@@ -104,7 +105,7 @@ static void find_renames(struct comparer *comparer, bool same_description)
 		if (change->kind == CHANGE_ADDED || change->kind == CHANGE_REMOVED)
 			*array_push(&orphans) = (struct orphan){
 				{ change->metric, record->field[FIELD_PMU],
-				  field_meaning(record, defining_field(change->metric)),
+				  what_is_counted(record, change->metric),
 				  same_description ? record->field[FIELD_DESC] : 0 },
 				change
 			};

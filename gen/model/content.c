@@ -43,7 +43,7 @@ static void finish_batch(struct reader *reader)
 	for (size_t i = 0; i < reader->batched; i++) {
 		if (reader->batch[i].stretch)
 			stretch_remember(reader->batch[i].stretch,
-					 &reader->entries.at[reader->batch[i].entry]);
+					 &reader->entries.at[reader->batch[i].entry], NULL);
 	}
 	reader->batched = 0;
 }
@@ -69,6 +69,20 @@ static const struct entry *complete(struct converter *converter, const struct fi
 									  : KEY_ARCH_STD_EVENT,
 			    "missing-field", "has no MetricExpr");
 	return standard;
+}
+
+/* The record is the only one in its batch. */
+static void inspect(struct reader *reader, const struct tree_request *request,
+		    const struct sighting *sighting)
+{
+	const struct stretch *stretch = reader->batch[0].stretch;
+	const void *memo;
+
+	reader->batch[0].stretch = NULL;
+	finish_batch(reader);
+	memo = request->inspect(sighting, request->context);
+	if (stretch && memo)
+		stretch_remember(stretch, sighting->entry, memo);
 }
 
 static void read_record(struct reader *reader, const struct tree *tree, const struct file *file,
@@ -98,18 +112,17 @@ static void read_record(struct reader *reader, const struct tree *tree, const st
 	if (stretch && stretch->end == scan_offset(&reader->scanner) &&
 	    converter->diags->count == errors && !keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT))
 		batched->stretch = stretch;
-	if (reader->batched == ARRAY_SIZE(reader->batch) || tree->request.inspect)
-		finish_batch(reader);
 	if (tree->request.inspect)
-		tree->request.inspect(
-			&(struct sighting){ file, &reader->scanner, converter, entry, standard },
-			tree->request.context);
+		inspect(reader, &tree->request,
+			&(struct sighting){ file, &reader->scanner, converter, entry, standard });
+	else if (reader->batched == ARRAY_SIZE(reader->batch))
+		finish_batch(reader);
 }
 
 static void read_records(struct reader *reader, const struct tree *tree, const struct file *file)
 {
 	struct scanner *scanner = &reader->scanner;
-	bool may_skip = file->kind == FILE_RECORDS && !tree->request.inspect;
+	bool may_skip = file->kind == FILE_RECORDS;
 
 	if (may_skip)
 		repeats_survey(&reader->repeats, &reader->source, file->topic, tree->request.era,
@@ -120,7 +133,9 @@ static void read_records(struct reader *reader, const struct tree *tree, const s
 			may_skip ? repeats_find(&reader->repeats, offset) : NULL;
 		const struct outcome *known = stretch ? stretch_outcome(stretch) : NULL;
 
-		if (known) {
+		if (known && (!tree->request.inspect ||
+			      (known->memo && tree->request.recall(file, offset, known->memo,
+								   tree->request.context)))) {
 			*array_push(&reader->entries) =
 				(struct entry){ known->record, file->index, offset,
 						offset + known->name_offset };

@@ -109,11 +109,11 @@ const struct outcome *stretch_outcome(const struct stretch *stretch)
 	return note ? (const struct outcome *)(store_base + note) : NULL;
 }
 
-void stretch_remember(const struct stretch *stretch, const struct entry *entry)
+void stretch_remember(const struct stretch *stretch, const struct entry *entry, const void *memo)
 {
 	struct outcome *outcome = store_alloc(sizeof(*outcome));
 
-	*outcome = (struct outcome){ entry->record, entry->name_offset - entry->offset };
+	*outcome = (struct outcome){ entry->record, entry->name_offset - entry->offset, memo };
 	__atomic_store_n(&interned(stretch->digest)->note, (char *)outcome - store_base,
 			 __ATOMIC_RELEASE);
 }

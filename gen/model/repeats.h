@@ -16,6 +16,7 @@
 struct outcome {
 	intern_id record;
 	uint32_t name_offset; /* from its opening brace */
+	const void *memo; /* what inspect() returned */
 };
 
 /* Text from a '{' to the first '}' after it. It is an object, unless a brace was in a string. */
@@ -44,6 +45,6 @@ const struct stretch *repeats_find(struct repeats *repeats, size_t offset);
 const struct outcome *stretch_outcome(const struct stretch *stretch);
 
 /* Only for a whole object that was read without error, and whose record depends on nothing else. */
-void stretch_remember(const struct stretch *stretch, const struct entry *entry);
+void stretch_remember(const struct stretch *stretch, const struct entry *entry, const void *memo);
 
 #endif

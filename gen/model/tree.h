@@ -107,8 +107,13 @@ struct tree_request {
 	const char *models; /* a list, "all" or "none" */
 	enum era era;
 	bool without_built_in; /* "test" and "common" are not added to a named architecture */
-	/* Optional. Called for each record, in whichever process reads it, and maybe twice. */
-	void (*inspect)(const struct sighting *sighting, void *context);
+	/*
+	 * Optional. Called for each record, in whichever process reads it, and maybe twice. It may
+	 * return a memo in the store. An object of the same bytes then goes to recall() with that
+	 * memo and its own offset, and is read only if recall() returns false.
+	 */
+	const void *(*inspect)(const struct sighting *sighting, void *context);
+	bool (*recall)(const struct file *file, uint32_t offset, const void *memo, void *context);
 	/* Optional. Called after each file that could be opened, with no entry. Returns its notes.
 	 */
 	const void *(*inspect_file)(const struct sighting *sighting, void *context);
