@@ -231,7 +231,8 @@ struct pmutab_topology *pmutab__draft_finish(struct pmutab__draft *draft)
 	uint32_t *scratch;
 
 	fill_gaps(draft);
-	scratch = calloc((size_t)draft->nr_cpus + draft->nr_groups[PMUTAB_NODE], sizeof(*scratch));
+	scratch = calloc((size_t)draft->nr_cpus + draft->nr_groups[PMUTAB_NODE] + 1,
+			 sizeof(*scratch));
 	if (!scratch)
 		return NULL;
 	for (int level = PMUTAB_CORE; level < PMUTAB_NODE; level++)
