@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#include "gen/base/asan.h"
 #include "gen/base/fatal.h"
 
 /* Address space only: pages cost memory once used. An offset fits 32 bits. */
@@ -22,10 +23,7 @@
  * AddressSanitizer sees one large mapping, so tell it what is handed out, and leave gaps. What it
  * knows is private to a process: a shared store goes unwatched.
  */
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#if UNDER_ASAN
 #include <sanitizer/asan_interface.h>
 #define GAP 16
 #define forbid(start, size) (is_shared ? (void)0 : __asan_poison_memory_region(start, size))

@@ -7,12 +7,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "gen/base/asan.h"
 #include "gen/base/fatal.h"
 #include "gen/base/store.h"
 
 #define PAGE 4096
 /* Only the pages that are used cost anything, and growing would give them up. */
-#define ROOM_FOR_MOST (1 << 20)
+#define ROOM_FOR_MOST (UNDER_ASAN ? PAGE : 1 << 20)
 
 /* The kernel copies more than twice as fast to an aligned address, on some CPUs. */
 static void make_aligned_room(struct buffer *text, size_t size)

@@ -58,8 +58,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fprintf(stderr, "the scanner %s\n", disagreement);
 	require(!disagreement);
 
-	/* Small, but large enough that file_read() keeps it. */
-	reader.source.memory = (struct buffer){ aligned_alloc(4096, 16384), 0, 16384 };
 	read_as_every_kind(&reader, file_holding(data, size), size % ERA_COUNT);
 	reader_free(&reader);
 	return 0;
