@@ -57,7 +57,8 @@ static void add_row(struct tree *tree, const struct arch *arch, const char *path
 	}
 	name = without_last_slashes(folder->text);
 	model = arch_find_model(arch, name);
-	if (filter_skips(filter, name))
+	/* perf's usual header may also follow a comment, a title or a spreadsheet's "sep=". */
+	if (filter_skips(filter, name) || (!model && !strcmp(name, "Filename")))
 		return;
 	if (!model || model->sys)
 		diag_error(diags, place_at(path, folder->offset), "mapfile-missing-dir",

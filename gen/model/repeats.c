@@ -15,10 +15,11 @@ struct digest {
 	intern_id topic;
 };
 
-static uint64_t key[LONGEST / sizeof(uint64_t)];
 static bool have_key;
 
 #ifdef __SIZEOF_INT128__
+
+static uint64_t key[LONGEST / sizeof(uint64_t)];
 
 void repeats_prepare(void)
 {

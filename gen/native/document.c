@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "gen/base/bytes.h"
+#include "gen/read/syntax.h"
 
 #define MOST_ERRORS 50
 
@@ -197,8 +198,10 @@ bool document_open(struct document *document, const struct source *source, const
 	*document = (struct document){ .source = source, .diags = diags };
 	document->root = json_loadb(source->text, source->size, JSON_REJECT_DUPLICATES, &error);
 	if (!document->root) {
-		diag_error(diags, source_place(source, error.position > 0 ? error.position - 1 : 0),
-			   "json-syntax", "%s", diag_quote(error.text, strlen(error.text)));
+		const char *at = source->text, *message = syntax_explain(source, &error, &at);
+
+		diag_error(diags, source_place(source, at - source->text), "json-syntax", "%s",
+			   message);
 		return false;
 	}
 	root = spot_root(document);

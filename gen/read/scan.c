@@ -7,6 +7,7 @@
 #include "gen/base/bytes.h"
 #include "gen/read/escapes.h"
 #include "gen/read/marks.h"
+#include "gen/read/syntax.h"
 #include "tools/lib/base/text.h"
 
 /* Codes take all 64 bits, which jansson's integers do not have. */
@@ -52,23 +53,16 @@ __attribute__((cold)) static const char *fail(struct scanner *scanner, const cha
 __attribute__((cold)) static const char *fail_syntax(struct scanner *scanner, const char *at)
 {
 	const struct source *source = scanner->source;
+	const char *message = syntax_mistake(source, &at), *stopped = source->text;
 	json_error_t error;
 	json_t *json;
 
-	if (!pmutab__utf8_length(at))
-		return fail(scanner, at, "this is not UTF-8; save the file as UTF-8");
-	if (!strncmp(at, "\\u0000", 6))
-		return fail(scanner, at, "\\u0000 cannot be part of a C string");
-	if (*at == '/' || *at == '#')
-		return fail(scanner, at, "JSON has no comments");
+	if (message)
+		return fail(scanner, at, message);
 	json = json_loadb(source->text, source->size, JANSSON_FLAGS, &error);
-	if (json) {
-		json_decref(json);
-		return fail(scanner, at, "invalid JSON");
-	}
-	if (json_error_code(&error) == json_error_stack_overflow)
-		return fail(scanner, at, "values are nested deeper than the limit of 2048");
-	return fail(scanner, at, diag_quote(error.text, strlen(error.text)));
+	message = json ? "invalid JSON" : syntax_explain(source, &error, &stopped);
+	json_decref(json);
+	return fail(scanner, at, message);
 }
 
 /* A value of the wrong kind gets the message, and what is no value at all a syntax error. */
@@ -78,17 +72,6 @@ __attribute__((cold)) static const char *fail_shape(struct scanner *scanner, con
 	if (*at && strchr("[{\"-0123456789tfn", *at))
 		return fail(scanner, at, message);
 	return fail_syntax(scanner, at);
-}
-
-__attribute__((cold)) static const char *fail_trailing_comma(struct scanner *scanner,
-							     const char *at)
-{
-	const char *message =
-		*at == ']' ? "JSON allows no comma before ']'" : "JSON allows no comma before '}'";
-
-	while (*at != ',')
-		at--;
-	return fail(scanner, at, message);
 }
 
 static inline const char *skip_space(const char *at)
@@ -176,8 +159,11 @@ static const char *nested_end(struct scanner *scanner, const char *at)
 	json_t *json = json_loadb(at, source->text + source->size - at,
 				  JANSSON_FLAGS | JSON_DISABLE_EOF_CHECK, &error);
 
-	if (!json)
-		return fail_syntax(scanner, at + (error.position > 0 ? error.position - 1 : 0));
+	if (!json) {
+		const char *message = syntax_explain(source, &error, &at);
+
+		return fail(scanner, at, message);
+	}
 	json_decref(json);
 	return at + error.position;
 }
@@ -222,8 +208,7 @@ static const char *read_object(struct scanner *scanner, const char *at)
 		struct member *member = array_push(&scanner->members);
 
 		if (*at != '"')
-			return *at == '}' ? fail_trailing_comma(scanner, at)
-					  : fail_syntax(scanner, at);
+			return fail_syntax(scanner, at);
 		member->key_offset = at - text;
 		at = read_string(scanner, text, at, &member->key, &member->key_size);
 		if (!at)
@@ -265,8 +250,6 @@ static const char *expect_end(struct scanner *scanner, const char *at)
 /* Finds the brace that opens the next object. */
 static const char *next_object(struct scanner *scanner, const char *at, bool first)
 {
-	if (first && at == scanner->source->text + scanner->source->size)
-		return fail(scanner, at, "the file is empty");
 	if (scanner->shape == SCAN_ONE_OBJECT) {
 		if (!first)
 			return expect_end(scanner, at);
@@ -280,7 +263,7 @@ static const char *next_object(struct scanner *scanner, const char *at, bool fir
 		return *at == ']' ? expect_end(scanner, at + 1) : fail_syntax(scanner, at);
 	at = skip_space(at + 1);
 	if (*at == ']')
-		return first ? expect_end(scanner, at + 1) : fail_trailing_comma(scanner, at);
+		return first ? expect_end(scanner, at + 1) : fail_syntax(scanner, at);
 	return *at == '{' ? at : fail_shape(scanner, at, "an entry must be an object, {...}");
 }
 

@@ -32,6 +32,31 @@ test_every_error_comes_in_one_run_in_order() {
 	done
 }
 
+test_common_mistakes_in_json_are_named_alike_in_every_kind_of_file() {
+	local text place message file
+	small_tree
+	while IFS='|' read -r text place message; do
+		for file in one/metricgroups.json topology.json; do
+			printf '%b' "$text" >arch/x86/$file
+			expect_status 1 pmutab-gen --target native x86 all arch
+			expect_in stderr "arch/x86/$file:$place: error: $message"
+			rm arch/x86/$file
+		done
+	done <<-'END'
+		|1:1|the file is empty
+		// c\n{}|1:1|JSON has no comments
+		```json\n{}|1:1|a Markdown fence
+		{"a": "b" ,\n}|1:11|JSON allows no comma before '}'
+		{"a": [1,]}|1:9|JSON allows no comma before ']'
+		{'a': "b"}|1:2|JSON's only quotation mark
+		{"a": [\xe2\x80\x9cb"]}|1:8|JSON's only quotation mark
+		{"a":\xc2\xa0"b"}|1:6|this is a no-break space
+		{"a": "b\xe9"}|1:9|this is not UTF-8
+		{"a": ["\\u0000"]}|1:15|\u0000 cannot be
+		{"a": ["b/\n"]}|1:10|unexpected newline
+	END
+}
+
 test_unknown_architectures_and_models_are_errors() {
 	small_tree
 	put_events x86/vendor/three/e.json D

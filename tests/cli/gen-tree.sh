@@ -165,6 +165,7 @@ test_files_as_editors_save_them_give_the_clean_result() {
 	done
 	mv clean arch
 	for mapfile in 'id-1,v1,one,core\nid-2,v1,two' '# a,"b\n id-1 , v1 ,\tone/ ,core\n  \n,,,\n"id-2","v1","two",core' \
+		'sep=,\n# c\nFamily-model,Version,Filename,EventType\nid-1,v1,one\nid-2,v1,two' \
 		'a;b;c;d\nid-1;v1;one;core\nid-2;v1;two;core' 'a\tb\tc\nid-1\tv1\tone\nid-2\t\ttwo'; do
 		printf '%b' "$mapfile" >arch/x86/mapfile.csv
 		gen x86 all arch | cmp - clean.c
