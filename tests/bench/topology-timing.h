@@ -6,11 +6,12 @@
 #include <stdlib.h>
 #include <time.h>
 
+/* Of CPU time, so that waiting for a busy CPU is held against neither side. */
 static inline double microseconds(void)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
 	return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
 }
 

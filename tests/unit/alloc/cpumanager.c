@@ -71,7 +71,7 @@ static long long unevenness(const struct trial *trial, const struct pmutab_cpuse
 			most = free - left;
 	}
 	pmutab_cpuset_release(&cpus);
-	return (most - least) << 32 | squares;
+	return (most - least) * (1LL << 32) + squares;
 }
 
 static enum verdict compare(const struct trial *trial, const char *expected)
