@@ -16,7 +16,7 @@ include tools/scripts/toolchain.mk
 all: ## build the programs and the library
 
 deps: ## install the packages that are missing for building and testing
-	@sh tools/scripts/install-deps
+	@sh tools/scripts/install-deps $(MAKECMDGOALS)
 
 clean: ## remove the build folder
 	rm -rf $(O)
@@ -24,9 +24,10 @@ clean: ## remove the build folder
 help: ## list these targets
 	@sed -n 's/^\([a-z][a-z-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
 		awk -F'|' '{ printf "  %-18s %s\n", $$1, $$2 }'
-	@echo 'Variables: O CC HOSTCC CROSS_COMPILE LLVM=1 CFLAGS V=1 EVENTS LINUX SHARED prefix DESTDIR'
+	@echo 'Variables: O CC HOSTCC CROSS_COMPILE LLVM=1 CFLAGS V=1 EVENTS LINUX SHARED prefix libdir DESTDIR'
 
 include $(wildcard gen/build.mk tools/lib/build.mk arch/build.mk tools/cli/build.mk tools/sweep/build.mk)
+include tools/packaging/build.mk
 include tests/build.mk
 include tools/scripts/lint.mk
 

@@ -11,8 +11,13 @@
 # acts only in the one that reads pmu-events/Build.
 ifeq ($(obj),pmu-events)
 
-pmutab_checkout := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../..)
-PMUTAB_GEN ?= $(pmutab_checkout)/build/pmutab-gen
+# This file lies in a checkout, or in an installation that may have been moved.
+pmutab_top := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../..)
+ifneq ($(wildcard $(pmutab_top)/tools/perf/pmutab.mk),)
+PMUTAB_GEN ?= $(pmutab_top)/build/pmutab-gen
+else
+PMUTAB_GEN ?= $(firstword $(wildcard $(pmutab_top)/bin/pmutab-gen @bindir@/pmutab-gen) pmutab-gen)
+endif
 pmutab_gen := $(if $(findstring /,$(PMUTAB_GEN)),$(PMUTAB_GEN),$(shell command -v $(PMUTAB_GEN)))
 ifeq ($(pmutab_gen),)
 $(error pmutab: there is no $(PMUTAB_GEN) on PATH)
@@ -65,8 +70,8 @@ $(pmutab_settings): pmutab-always
 
 # A checkout that was never built is built now, without the compiler and flags meant for perf.
 ifeq ($(wildcard $(pmutab_gen)),)
-$(pmutab_checkout)/build/pmutab-gen:
-	$(Q)env -i PATH="$$PATH" $(MAKE) -s -C $(pmutab_checkout) gen HOSTCC='$(or $(HOSTCC),cc)'
+$(pmutab_top)/build/pmutab-gen:
+	$(Q)env -i PATH="$$PATH" $(MAKE) -s -C $(pmutab_top) gen HOSTCC='$(or $(HOSTCC),cc)'
 endif
 
 endif
