@@ -9,8 +9,9 @@
 #include "tests/gen/scan-oracle.h"
 
 /* With an inspector, no object is skipped. */
-static void inspect_nothing(const struct sighting *sighting, void *context)
+static const void *inspect_nothing(const struct sighting *sighting, void *context)
 {
+	return NULL;
 }
 
 static void require_same(const struct file_content *a, const struct file_content *b)
