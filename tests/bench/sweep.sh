@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # pmutab-sweep beside "git bisect run", and its planning beside the git commands that it needs.
 # shellcheck source=../harness.sh
@@ -86,6 +86,7 @@ make_long_history() {
 }
 
 # The least that git must do: list the commits, and read each top folder once.
+# shellcheck disable=SC2317 # called through least_seconds
 needed_git_commands() {
 	git rev-list --topo-order --boundary --format='%T %ct %P %an %s' main |
 		awk '$1 != "commit" { print $1 }' >"$work/trees"

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # What pmutab-sweep stores: kills, mishaps, sweeps side by side, watching and forgetting.
 # shellcheck source=../harness.sh
@@ -17,6 +17,12 @@ start() {
 	trap 'kill -KILL "${STARTED[@]}" 2>/dev/null || true' EXIT
 }
 
+# stop SIGNAL: ends the sweep that was started last.
+stop() {
+	kill "-$1" $!
+	wait $! || true
+}
+
 status_is() {
 	[[ $(status_of "$1" 2>/dev/null) == "$2" ]]
 }
@@ -26,7 +32,7 @@ test_a_killed_sweeps_run_is_adopted() {
 	count_up 0 0
 	start -x "$GATED" HEAD
 	eventually test -s ../started
-	kill -KILL $! && wait $! || true
+	stop KILL
 	start --watch -x "$GATED" HEAD
 	eventually status_is '.watch.last_tick > 0' true
 	touch ../go
@@ -39,7 +45,7 @@ test_a_run_that_ended_after_the_kill_is_not_repeated() {
 	count_up 0 0
 	start -x "$GATED" HEAD
 	eventually test -s ../started
-	kill -KILL $! && wait $! || true
+	stop KILL
 	touch ../go
 	eventually is_gone "$(<../runner)"
 	sweep -x "$GATED" HEAD
@@ -112,7 +118,7 @@ test_a_watch_follows_a_branch_and_records_its_ticks() {
 	tick=$(status_of '.watch.last_tick')
 	git branch followed "$(id_of 2)"
 	eventually status_is "[.watch.running, .watch.last_tick > $tick, .watch.error, .commits] | @csv" true,true,,2
-	kill -TERM $! && wait $! || true
+	stop TERM
 	status_is '.watch.running' false
 }
 

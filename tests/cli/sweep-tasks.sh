@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # Task files, and how their tasks are run.
 # shellcheck source=../harness.sh
@@ -61,8 +61,11 @@ test_each_commit_has_its_own_tasks_and_a_bad_file_stops_no_other() {
 
 test_a_task_file_means_what_git_reads_in_it() {
 	new_repository
-	printf '%s\r\n' '[TASK "a"] ; note' ' Command = echo" \"x  y\"\t'"'"'\\z'"'"'"   \' '  >$HERE/said # c' |
-		tasks first
+	sed 's/$/\r/' <<-'END' | tasks first
+		[TASK "a"] ; note
+		 Command = echo" \"x  y\"\t'\\z'"   \
+		  >$HERE/said # note
+	END
 	sweep HEAD
 	mv ../said ../ours
 	sh -c "$(git config -f .pmutab-sweep task.a.command)"

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # What pmutab-sweep finds in real repositories.
 # shellcheck source=../harness.sh

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # The views of pmutab-sweep, in which users' text stays text.
 # shellcheck source=../harness.sh
@@ -48,6 +48,17 @@ test_plan_gives_reasons_and_changes_nothing() {
 	pmutab-sweep plan --json --bisect -j 3 --enforce none HEAD~9..HEAD >stdout
 	expect_equal "$(jq -r '.queue[] | "\(.commit) \(.detail)"' stdout)" \
 		"$(for n in 2 4 6; do echo "$(id_of $n) splits 8 suspects (broke)"; done)"
+}
+
+test_progress_and_colour_appear_only_on_a_terminal() {
+	need_program script
+	new_repository
+	count_up 0 3
+	TERM=xterm NO_COLOR='' script -qec 'pmutab-sweep run --enforce affinity -x true HEAD' /dev/null >stdout
+	expect_in stdout '0 found, 0 suspects' ' running, ' $'\033[32mpassed'
+	expect_status 0 sweep -x : HEAD
+	expect_not_in stdout $'\033'
+	expect_equal "$(<stderr)" ''
 }
 
 test_log_shows_runs_output_and_blamelists() {

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # The web page in headless Chromium. SCREENSHOT=FILE keeps a picture of it.
 # shellcheck source=../harness.sh

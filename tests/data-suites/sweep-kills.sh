@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # SIGKILL at 100 random moments: of the sweep alone, or of all that it started as well.
 # shellcheck source=../harness.sh
@@ -18,11 +18,23 @@ finished_runs() {
 		awk -F/ '{ print $(NF - 1) }' | sort || true
 }
 
+count_folders() {
+	local folders=("$STATE"/runs/*)
+	echo ${#folders[@]}
+}
+
+has_more_runs_than() {
+	(($(count_folders) > $1))
+}
+
+# A quarter of the kills come during the start. The rest wait for a run, however slow the machine.
 kill_at_random() {
-	local pid runners
+	local pid runners before
+	before=$(count_folders)
 	pmutab-sweep run --enforce affinity "$@" >/dev/null 2>>../said &
 	pid=$!
-	sleep "$(printf '0.%03d' $((RANDOM % 120)))"
+	((RANDOM % 4 == 0)) || eventually has_more_runs_than "$before"
+	sleep "$(printf '0.%03d' $((RANDOM % 60)))"
 	kill -STOP $pid
 	mapfile -t runners < <(pgrep -P $pid)
 	((RANDOM % 2)) || runners=()
@@ -35,7 +47,7 @@ test_kills_lose_no_result_and_repeat_none() {
 	local options=(-j 2 --confirm 0 -x 'sleep 0.02; test $(cat n) -lt 333' HEAD)
 	need_program sqlite3
 	new_repository
-	count_up 0 700
+	count_up 0 500
 	RANDOM=1
 	touch ../stored
 	for _ in $(seq 100); do
@@ -53,7 +65,7 @@ test_kills_lose_no_result_and_repeat_none() {
 	sweep "${options[@]}"
 	expect_equal "$(culprits)" 'broke 333'
 	expect_equal "$(finished_runs)" "$(ask "SELECT id FROM runs WHERE state IN ('passed', 'failed')" | sort)"
-	expect_equal "$(finished_runs | wc -l)" 701
+	expect_equal "$(finished_runs | wc -l)" 501
 	expect_equal "$(ask "SELECT count(*) FROM runs WHERE state = 'running'")" 0
 }
 

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # Sweeps of a real history, on this machine and on a real Slurm.
 # shellcheck source=../harness.sh
@@ -35,9 +35,10 @@ sweep_with_a_node_killed() {
 	local trap='[ $SLURMD_NODENAME != llvm ] || { echo >>"$HERE/on-llvm"
 		[ $(wc -l <"$HERE/on-llvm") -lt 4 ] || { touch "$HERE/stuck"; sleep 1000; }; }'
 	pmutab sweep run --slurm --bisect --confirm 0 -x "$trap; $LINUX_TASK" v6.12..HEAD 2>stderr &
+	local pid=$!
 	eventually test -e ../stuck
 	kill_node llvm
-	wait $!
+	wait $pid
 	expect_equal "$(pmutab-sweep log --json | jq -r '[.runs[] | select(.state == "failed" and .status != 1)] | length')" 0
 	expect_equal "$(pmutab-sweep log --json | jq -r '[.runs[] | select(.state == "passed" or .state == "failed").worker] | unique | join(" ")')" \
 		'gnu llvm'
@@ -66,13 +67,14 @@ lose_the_sweep_and_then_a_node() {
 	eventually test -s ../ran
 	kill -KILL $!
 	pmutab-sweep run --slurm HEAD 2>stderr &
+	local pid=$!
 	unset SQUEUE_STATES SQUEUE_NAMES SBATCH_PARTITION
 	kill_node llvm
 	eventually grep -q 'was lost on llvm' stderr
 	expect_equal "$(<../ran)" 'gnu llvm'
 	touch ../go
 	slurmd -N llvm
-	wait $!
+	wait $pid
 	expect_equal "$(count_runs passed) $(count_runs lost) $(xargs <../ran)" '2 1 gnu llvm gnu llvm'
 
 	expect_status 1 pmutab-sweep run --slurm --dimension cc:tcc -x true HEAD

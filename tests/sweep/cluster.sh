@@ -67,7 +67,7 @@ family() {
 	local pid children
 	for pid; do
 		echo "$pid"
-		mapfile -t children < <(pgrep -P "$pid")
+		mapfile -t children < <(pgrep -P "$pid" || true)
 		family "${children[@]}"
 	done
 }

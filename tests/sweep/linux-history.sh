@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # A real history: perf's event tree of Linux 6.12, brought up to that of 7.3 one model a commit.
 
@@ -18,7 +18,7 @@ update() {
 		fi
 	done
 	git add -A
-	git diff --cached --quiet || git commit -q -m "Update $1"
+	git diff --cached --quiet || git commit -q -m "Update $1${2:+ and others}"
 }
 
 # update_model ARCH MODEL: its folder, and its rows of the mapfile.
@@ -46,7 +46,8 @@ make_linux_history() {
 	while read -r path; do
 		update_model "${path%%/*}" "${path#*/}"
 	done < <(find "$old" "$new" -mindepth 3 -name '*.json' -printf '%P\n' | sed 's|/[^/]*$||' | sort -u)
-	update .
+	mapfile -t shared < <(find arch "$new" -mindepth 1 -maxdepth 1 -printf '%P\n' | sort -u)
+	update "${shared[@]}"
 	diff -r arch "$new"
 }
 

@@ -100,10 +100,14 @@ static char *explain_loss(char *cause, const char *folder)
 /* The result is looked for last: a runner that was already gone by then will never write one. */
 static bool find_ending(struct driver *driver, const struct attempt *attempt, struct result *result)
 {
-	char *folder = store_run_path(&driver->session->store, attempt->id, NULL), *loss = NULL;
+	char *folder, *loss = NULL;
 	bool ended;
 
-	if (attempt->remote == driver->pool->remote && !is_locked(driver, attempt))
+	/* A runner that has written its result has yet to give back its CPUs and its worktree. */
+	if (is_locked(driver, attempt))
+		return false;
+	folder = store_run_path(&driver->session->store, attempt->id, NULL);
+	if (attempt->remote == driver->pool->remote)
 		loss = driver->pool->operations->find_loss(driver->pool, attempt);
 	ended = result_read(result, folder);
 	if (ended) {
@@ -122,7 +126,7 @@ static bool find_ending(struct driver *driver, const struct attempt *attempt, st
 static bool settle_one(struct driver *driver, const struct attempt *attempt)
 {
 	struct session *session = driver->session;
-	struct result result;
+	struct result result = { 0 };
 	bool news;
 
 	if (!driver_owns(driver, attempt) && store_sweep_is_alive(&session->store, attempt->sweep))
