@@ -100,7 +100,8 @@ static void start_run(struct driver *driver, const struct ticket *ticket, uint32
 	free(handle);
 }
 
-static void launch(struct driver *driver, const struct entry *entry, double round)
+static void launch(struct driver *driver, const struct entry *entry, const struct spec *spec,
+		   double round)
 {
 	struct session *session = driver->session;
 	const struct task *task = entry->task;
@@ -116,8 +117,7 @@ static void launch(struct driver *driver, const struct entry *entry, double roun
 		.remote = driver->pool->remote,
 		.queued = round,
 	};
-	struct ticket ticket = { .attempt = &attempt,
-				 .spec = board_spec(&session->survey.board, task, entry->commit) };
+	struct ticket ticket = { .attempt = &attempt, .spec = spec };
 
 	store_begin(&session->store);
 	if (!store_is_stale(&session->store, attempt.key, attempt.sweep, &session->bookmark)) {
@@ -138,7 +138,11 @@ void driver_launch(struct driver *driver, const struct queue *queue)
 {
 	double round = wall_clock();
 
-	vector_for_each(entry, queue)
-		if (entry->worker)
-			launch(driver, entry, round);
+	vector_for_each(entry, queue) {
+		const struct spec *spec =
+			board_spec(&driver->session->survey.board, entry->task, entry->commit);
+
+		if (entry->worker && spec)
+			launch(driver, entry, spec, round);
+	}
 }
