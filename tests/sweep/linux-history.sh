@@ -57,7 +57,7 @@ true_changes() {
 	git clone -q . ../every
 	for id in $(git rev-list --reverse HEAD); do
 		git -C ../every checkout -q "$id"
-		now=$(cd ../every && pmutab check --format json --baseline ../baseline arch |
+		now=$(cd ../every && pmutab check --format json --baseline ../baseline arch 2>/dev/null |
 			jq -c '[.findings[] | select(.severity == "error") | [.file, .rule, .message]] | unique') || true
 		if [[ $before && $now != "$before" ]]; then
 			case "$before $now" in

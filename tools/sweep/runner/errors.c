@@ -13,6 +13,7 @@ static const char error_words[] =
 	" error errors fail fails failed failure failures failing fatal panic panicked abort aborted"
 	" assert assertion exception segmentation segfault undefined broke broken bug bad wrong"
 	" mismatch differ differs invalid cannot missing expected unexpected ";
+static const char counted_words[] = " error errors failed failing failure failures ";
 static const char calm_openings[] = " ok pass passed passing skip skipped run running ";
 static const char calm_labels[] = " warning note info debug ";
 static const char before_chance_numbers[] =
@@ -143,11 +144,33 @@ static size_t chance_number_length(const char *line, const char *at, struct word
 	return 0;
 }
 
+/* Of a tally such as "12 passed, 1 failed, 3 slow", only the counts of errors are kept. */
+static bool add_error_counts(struct buffer *essence, const char *line)
+{
+	bool opens_clause = true;
+
+	for (const char *at = line; *at; at++) {
+		size_t digits = opens_clause ? strspn(at, "0123456789") : 0;
+
+		if (digits && at[digits] == ' ') {
+			struct word word = word_at(at + digits + 1);
+
+			if (is_among(word, counted_words) && word.at[word.length] != ':')
+				buffer_add(essence, at, digits + 1 + word.length);
+		}
+		if (*at != ' ')
+			opens_clause = strchr(",;:=.", *at) && at[1] == ' ';
+	}
+	return essence->length;
+}
+
 char *error_essence(const char *line)
 {
 	struct word previous = { line, 0 };
 	struct buffer essence = { 0 };
 
+	if (add_error_counts(&essence, line))
+		return essence.data;
 	for (const char *at = line + strspn(line, " \t"); *at;) {
 		bool in_path = at > line && (is_word_byte(at[-1]) || at[-1] == '.') && *at == '/';
 		size_t masked = in_path ? 0 : chance_number_length(line, at, previous);
