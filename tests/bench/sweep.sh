@@ -72,6 +72,8 @@ make_long_history() {
 			printf "M 644 inline d%d/f\ndata <<END\n%d\nEND\n", n % 20, n
 			if (n > 1)
 				continue
+			for (t = 0; t < 20; t++)
+				printf "M 644 inline d%d/f\ndata <<END\n0\nEND\n", t
 			print "M 644 inline .pmutab-sweep\ndata <<END"
 			for (t = 0; t < 20; t++) {
 				printf "[task \"t%d\"]\ncommand = test $(cat d1/f) -lt 60000\n", t
@@ -101,7 +103,7 @@ bench_planning() {
 	ours=$(least_seconds pmutab-sweep plan --limit 100 main)
 	ratio=$(awk -v a="$ours" -v b="$theirs" 'BEGIN { printf "%.2f", a / b }')
 	judge "planning 100,000 commits and 20 tasks, $1: $ours s, git $theirs s, ratio $ratio" "$ratio" 3
-	megabytes=$(($(env time -f %M pmutab-sweep plan --limit 100 main 2>&1 >/dev/null) * 1024 / 1000000))
+	megabytes=$(($(env time -f %M pmutab-sweep plan --limit 100 main 2>&1 >/dev/null | tail -n 1) * 1024 / 1000000))
 	judge "planning 100,000 commits and 20 tasks, $1: the largest process has $megabytes MB" "$megabytes" 256
 }
 
