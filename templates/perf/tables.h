@@ -140,9 +140,12 @@ PMUTAB_ONCE int pmutab_visit_all(union pmutab_callback fn, void *data,
 PMUTAB_ONCE const struct pmutab_model *pmutab_find_model(const char *name, const char *cpuid,
 							 const struct pmutab_link *link)
 {
-	for (; link->name; link++) {
-		if ((!name || !strcmp(pmutab_string(link->name), name)) &&
-		    (!cpuid || !strcmp_cpuid_str(pmutab_string(link->cpuid), cpuid)))
+	bool named = true;
+
+	for (uint32_t compared = 0; link->name; compared = link++->name) {
+		if (name && link->name != compared)
+			named = !strcmp(pmutab_string(link->name), name);
+		if (named && (!cpuid || !strcmp_cpuid_str(pmutab_string(link->cpuid), cpuid)))
 			return &pmutab_models[link->model];
 	}
 	return NULL;

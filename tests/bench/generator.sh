@@ -205,11 +205,13 @@ time_step() {
 part_step() {
 	local build
 	copy_event_rules
-	for build in stock with_drop_in stock with_drop_in stock with_drop_in; do
+	for build in stock with_drop_in; do
 		rm -rf out
-		time_step $build >>"clean-$build"
-		touch linux/tools/perf/pmu-events/arch/x86/skylake/cache.json
-		time_step $build >>"edit-$build"
+		time_step $build >"clean-$build"
+		for _ in 1 2 3; do
+			touch linux/tools/perf/pmu-events/arch/x86/skylake/cache.json
+			time_step $build
+		done >"edit-$build"
 	done
 	row "perf's whole pmu-events step, clean" ms "$(median <clean-with_drop_in)" "$(median <clean-stock)" faster
 	row '  after one edit' ms "$(median <edit-with_drop_in)" "$(median <edit-stock)" faster
