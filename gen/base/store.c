@@ -48,17 +48,23 @@ static size_t round_up(size_t size, size_t unit)
 	return (size + unit - 1) & ~(unit - 1);
 }
 
+/* The size, or less, so that malloc() still has room under a limit. */
+static size_t half_of_limit(int resource, size_t size)
+{
+	struct rlimit limit;
+
+	return !getrlimit(resource, &limit) && limit.rlim_cur / 2 < size ? limit.rlim_cur / 2 : size;
+}
+
 void store_open(bool shared)
 {
 	int flags = MAP_ANONYMOUS | MAP_NORESERVE | (shared ? MAP_SHARED : MAP_PRIVATE);
-	size_t size = LARGEST_STORE;
-	struct rlimit limit;
+	size_t size;
 	char *start;
 
 	if (mapping)
 		return;
-	if (!getrlimit(RLIMIT_AS, &limit) && limit.rlim_cur / 2 < size)
-		size = limit.rlim_cur / 2;
+	size = half_of_limit(RLIMIT_DATA, half_of_limit(RLIMIT_AS, LARGEST_STORE));
 	while ((start = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, flags, -1, 0)) ==
 	       MAP_FAILED) {
 		size /= 2;

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # The generator beside jevents.py, on "x86 all" of the Linux 7.3 tree in LINUX. The first run builds
 # perf, which takes minutes; PARTS="generation size ..." runs only some of the parts below.
+# shellcheck disable=SC2317 # the parts are called by name
 set -euo pipefail
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
@@ -110,7 +111,7 @@ part_compilation() {
 	generate_all
 	mapfile -t flags < <(perf_includes)
 	for compiler in cc clang; do
-		command -v $compiler >/dev/null || continue
+		command -v "$compiler" >/dev/null || continue
 		compile="$compiler -O2 -D_GNU_SOURCE ${flags[*]@Q} -c"
 		race both=1="sh -c \"$jevents && $compile theirs.c theirs-strings.c\"" \
 			our-both=3="sh -c \"$ours && $compile ours.c ours-strings.c\""
@@ -170,7 +171,7 @@ copy_models() {
 	echo header >"$1/x86/mapfile.csv"
 	for ((copy = 0; copy < $2; copy++)); do
 		cp -rL arch/x86 "$1/x86/v$copy"
-		awk -F, -v OFS=, -v copy=$copy 'NR > 1 && NF > 3 { $1 = copy $1; $3 = "v" copy "/" $3; print }' \
+		awk -F, -v OFS=, -v copy="$copy" 'NR > 1 && NF > 3 { $1 = copy $1; $3 = "v" copy "/" $3; print }' \
 			arch/x86/mapfile.csv >>"$1/x86/mapfile.csv"
 		find "$1/x86/v$copy" -name '*.json' -exec sed -i -E \
 			"s/(\"(EventName|MetricName|BriefDescription|PublicDescription)\": \")/\\1v$copy/
@@ -207,10 +208,10 @@ part_step() {
 	copy_event_rules
 	for build in stock with_drop_in; do
 		rm -rf out
-		time_step $build >"clean-$build"
+		time_step "$build" >"clean-$build"
 		for _ in 1 2 3; do
 			touch linux/tools/perf/pmu-events/arch/x86/skylake/cache.json
-			time_step $build
+			time_step "$build"
 		done >"edit-$build"
 	done
 	row "perf's whole pmu-events step, clean" ms "$(median <clean-with_drop_in)" "$(median <clean-stock)" faster

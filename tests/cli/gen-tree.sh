@@ -88,7 +88,7 @@ test_model_lists_filter_one_depth_and_spare_test_and_common() {
 	put_map arm64 arm/a53 arm/a55 other/latest
 	put_map x86 one
 	for model in arm64/{arm/a53,arm/a55,other/latest} x86/one test/test_soc/cpu common/common; do
-		put_events $model/e.json "${model##*/}"
+		put_events "$model/e.json" "${model##*/}"
 	done
 	expect_equal "$(rows all arm/a53)" 'value=id-arm/a53 value=common value=testcpu value=id-one '
 	expect_equal "$(rows arm64 arm)" 'value=id-arm/a53 value=id-arm/a55 value=common value=testcpu '

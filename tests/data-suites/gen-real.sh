@@ -21,6 +21,7 @@ test_a_full_disk_leaves_the_old_output() {
 	unshare --mount true 2>/dev/null || skip 'cannot make a mount namespace'
 	large_tree
 	mkdir small
+	# shellcheck disable=SC2016 # for the inner shell
 	unshare --mount bash -c 'mount -t tmpfs -o size=128k none small && echo old >small/tables.c
 		pmutab-gen --target perf-7.3 x86 all arch small/tables.c
 		echo $? $(ls -A small) $(cat small/tables.c)' >result 2>stderr
