@@ -129,7 +129,8 @@ static unsigned int find_last_cache(struct pmutab__sysfs *fs, uint32_t cpu, int 
 		for (int i = 1; i < end; i++)
 			if (levels[i] > levels[*index])
 				*index = i;
-		if (!levels[*index] ||
+		/* No hardware keeps an L3 for instructions. */
+		if (!levels[*index] || (fs->live && levels[*index] >= 3) ||
 		    pmutab__sysfs_read(fs, "cpu%u/cache/index%d/type", cpu, *index) ||
 		    strcmp(fs->text, "Instruction"))
 			return levels[*index];

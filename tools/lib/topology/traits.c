@@ -99,8 +99,10 @@ static void read_traits(struct survey *survey, const struct pmus *pmus, uint32_t
 		if (traits->design)
 			suggest_architecture(survey, "aarch64");
 	}
-	traits->capacity = read_figure(survey, cpu, "cpu_capacity");
 	traits->max_mhz = read_figure(survey, cpu, "cpufreq/cpuinfo_max_freq") / 1000;
+	/* On a running x86 it is cpufreq that sets capacities; without it they say nothing. */
+	if (traits->max_mhz || !survey->root.live || strcmp(architecture, "x86_64"))
+		traits->capacity = read_figure(survey, cpu, "cpu_capacity");
 	/* A running kernel has a maximum wherever it has cpufreq at all. */
 	if (traits->max_mhz || !survey->root.live)
 		traits->base_mhz = read_figure(survey, cpu, "cpufreq/base_frequency") / 1000;
