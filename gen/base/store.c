@@ -53,7 +53,8 @@ static size_t half_of_limit(int resource, size_t size)
 {
 	struct rlimit limit;
 
-	return !getrlimit(resource, &limit) && limit.rlim_cur / 2 < size ? limit.rlim_cur / 2 : size;
+	return !getrlimit(resource, &limit) && limit.rlim_cur / 2 < size ? limit.rlim_cur / 2
+									 : size;
 }
 
 void store_open(bool shared)

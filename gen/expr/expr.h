@@ -53,6 +53,22 @@ struct expr {
 	};
 };
 
+static inline int expr_operand_count(const struct expr *expr)
+{
+	switch (expr->kind) {
+	case EXPR_NEGATION:
+		return 1;
+	case EXPR_BINARY:
+		return 2;
+	case EXPR_CALL:
+		return expr_functions[expr->function].arguments;
+	case EXPR_CHOICE:
+		return 3;
+	default:
+		return 0;
+	}
+}
+
 enum expr_flags {
 	/* As jevents.py does: compute what has two numbers, and put a compared number on the right.
 	 */

@@ -66,7 +66,7 @@ void expr_print(const struct expr *expr, struct buffer *out)
 		break;
 	case EXPR_CALL:
 		buffer_add_string(out, expr_functions[expr->function].name);
-		for (int i = 0; operands[i]; i++) {
+		for (int i = 0; i < expr_operand_count(expr); i++) {
 			buffer_add_string(out, i ? ", " : "(");
 			expr_print(operands[i], out);
 		}
@@ -103,9 +103,9 @@ bool expr_equal(const struct expr *a, const struct expr *b)
 	if (a->kind != b->kind || (a->kind == EXPR_BINARY && a->symbol != b->symbol) ||
 	    (a->kind == EXPR_CALL && a->function != b->function))
 		return false;
-	if (!a->operands[0])
+	if (!expr_operand_count(a))
 		return leaves_equal(a, b);
-	for (size_t i = 0; i < ARRAY_SIZE(a->operands) && a->operands[i]; i++) {
+	for (int i = 0; i < expr_operand_count(a); i++) {
 		if (!expr_equal(a->operands[i], b->operands[i]))
 			return false;
 	}

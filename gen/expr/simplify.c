@@ -39,9 +39,9 @@ static struct expr *simplify_binary(struct expr *expr, bool left_was_number)
 struct expr *expr_simplify(struct expr *expr)
 {
 	struct expr **operands = expr->operands;
-	bool left_was_number = operands[0] && operands[0]->kind == EXPR_NUMBER;
+	bool left_was_number = expr->kind == EXPR_BINARY && operands[0]->kind == EXPR_NUMBER;
 
-	for (size_t i = 0; i < ARRAY_SIZE(expr->operands) && operands[i]; i++)
+	for (int i = 0; i < expr_operand_count(expr); i++)
 		operands[i] = expr_simplify(operands[i]);
 
 	switch (expr->kind) {

@@ -4,10 +4,10 @@
 #define PMUTAB_TEMPLATES_PERF_GROUPED_H
 
 #define PMUTAB_METRIC struct pmu_metric
+#define PMUTAB_NOT_FOUND PMU_EVENTS__NOT_FOUND
 
 #include "templates/perf/tables.h"
 
-_Static_assert(PMUTAB_NOT_FOUND - PMU_EVENTS__NOT_FOUND == 0, "perf has another value for a miss");
 _Static_assert(sizeof(enum aggr_mode_class) == 1 || sizeof(enum aggr_mode_class) == 4,
 	       "numbers are stored as one byte or as four");
 

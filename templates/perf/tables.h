@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
  * Reading the tables, as every perf does. The including file defines PMUTAB_METRIC, the struct of
- * a metric, and PMUTAB_PMU_MATCHES(pmu, name).
+ * a metric, PMUTAB_NOT_FOUND, and PMUTAB_PMU_MATCHES(pmu, name).
  */
 #ifndef PMUTAB_TEMPLATES_PERF_TABLES_H
 #define PMUTAB_TEMPLATES_PERF_TABLES_H
@@ -11,8 +11,6 @@
 #include <strings.h>
 
 #include "templates/perf/text.h"
-
-#define PMUTAB_NOT_FOUND (-1000)
 
 /* A callback for events, or for metrics. */
 union pmutab_callback {

@@ -5,7 +5,7 @@
  *   FAULT_CPUS=N          the affinity mask holds N CPUs, and there is no cgroup
  *   FAULT_FORKS=N         fork fails after N successes
  *   FAULT_WORKER=SIGNAL   each worker raises it in the middle of its first task
- *   FAULT_PARENT=SIGNAL   the parent raises it in the middle of a task, while its workers hang
+ *   FAULT_PARENT=SIGNAL   the parent raises it in the middle of a task, with its workers stopped
  *   FAULT_WRITE=SIGNAL    raised at the second write of the output; 0 fails it with ENOSPC
  *   FAULT_PIDS=FILE       gets the pid of each worker
  */
@@ -93,9 +93,7 @@ int __wrap_file_read(const char *path, size_t limit, struct buffer *text)
 	if (forks && (worker > 0 || parent > 0)) {
 		if (in_worker) {
 			*worker_was_hit = 1;
-			while (parent > 0)
-				pause();
-			raise(worker);
+			raise(parent > 0 ? SIGSTOP : worker);
 		}
 		/* The parent must not finish every task before a worker has begun one. */
 		while (!*worker_was_hit)
