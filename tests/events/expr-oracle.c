@@ -23,6 +23,7 @@ static struct pmutab_catalog *catalog;
 /* The names that perf finds in a metric, and in those that it refers to. */
 static struct {
 	char *text;
+	char *perfs_copy; /* which perf frees */
 	const char *expression; /* NULL for an event */
 } names[MOST_NAMES];
 static size_t nr_names;
@@ -132,8 +133,8 @@ static struct expr_parse_ctx *perf_context(const struct pmutab_metric *metric, s
 			expr__add_ref(context, &(struct metric_ref){ text, names[i].expression });
 			continue;
 		}
-		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): perf takes the name over. */
-		expr__add_id_val_source_count_aggr_nr(context, strdup(text), count_of(text),
+		names[i].perfs_copy = strdup(text);
+		expr__add_id_val_source_count_aggr_nr(context, names[i].perfs_copy, count_of(text),
 						      1 + random_for(text, 3) % 9,
 						      1 + random_for(text, 4) % 9);
 		++*nr_events;
