@@ -1,0 +1,123 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# The command line of check: reports, switches, baselines and repairs.
+# shellcheck source=../harness.sh
+. "$(dirname "$0")/../harness.sh"
+# shellcheck source=../check/trees.sh
+. "$TOP/tests/check/trees.sh"
+
+faulty_tree() {
+	small_tree arch
+	entries arch/x86/demo/more.json "$(event E 1 "'Umask': '1'")" "{'EventName': 'F'}"
+}
+
+test_our_own_tree_passes_strictly() {
+	pmutab-gen check --strict "$TOP/arch"
+	pmutab-gen check --strict --arch common "$TOP/arch"
+}
+
+test_text_shows_the_line_a_caret_and_the_other_place() {
+	small_tree arch
+	entries arch/x86/demo/more.json "	{'BriefDescription': 'é', 'EventName': 'L2.HIT'}"
+	expect_status 1 pmutab-gen check arch
+	expect_equal "$(head -n 4 stdout)" 'arch/x86/demo/more.json:2:28: error: event L2.HIT is defined twice for PMU default_core (first defined at arch/x86/demo/cache.json:2) [duplicate-event]
+    2 | 	{"BriefDescription": "é", "EventName": "L2.HIT"}
+      | 	                          ^
+arch/x86/demo/cache.json:2:2: note: first defined here'
+	expect_equal "$(cat stderr)" '1 error'
+}
+
+test_switches_set_the_status() {
+	faulty_tree
+	expect_status 1 pmutab-gen check arch
+	expect_status 0 pmutab-gen check -Wno-unknown-key arch
+	expect_status 0 pmutab-gen check -Wno-error=unknown-key arch
+	expect_in stderr '2 warnings'
+	expect_status 1 pmutab-gen check -Wno-unknown-key --strict arch
+	expect_status 1 pmutab-gen check -Wno-unknown-key -Werror=missing-description arch
+	expect_status 2 pmutab-gen check -Wno-unknown-keys arch
+	expect_in stderr "did you mean 'unknown-key'"
+	expect_status 2 pmutab-gen check --arch mips arch
+	expect_status 2 pmutab-gen check nowhere
+}
+
+test_an_architecture_or_a_model_can_be_named() {
+	faulty_tree
+	expect_status 0 pmutab-gen check --strict --arch arm64 arch
+	expect_status 0 pmutab-gen check --strict arch/arm64/acme/wren
+	expect_status 1 pmutab-gen check arch/x86/
+	expect_status 1 pmutab-gen check arch/x86/demo
+	(cd arch/x86/demo && expect_status 1 pmutab-gen check . && expect_in stdout Umask)
+}
+
+test_a_syntax_error_hides_nothing_and_floods_nothing() {
+	small_tree arch
+	entries arch/x86/demo/metrics.json "$(metric a 'L2.HIT / L2.MISS')" "$(metric b NOWHERE)"
+	sed -i '2s/,$//' arch/x86/demo/cache.json
+	expect_status 1 pmutab-gen check --format json arch
+	expect_equal "$(jq -c '[.findings[] | [.rule, .name]]' stdout)" '[["json-syntax",null],["unknown-reference","b"]]'
+}
+
+test_a_linked_file_is_reported_once_under_its_real_name() {
+	faulty_tree
+	rows arch/x86 Demo-6-2A,v1,demo,core Demo-6-2B,v1,copy,core
+	mkdir arch/x86/copy
+	ln -s ../demo/more.json arch/x86/copy/
+	expect_status 1 pmutab-gen check --format sarif -Wno-missing-description arch
+	expect_equal "$(jq -r '.runs[0].results[].locations[0].physicalLocation.artifactLocation.uri' stdout)" \
+		arch/x86/demo/more.json
+}
+
+test_a_baseline_survives_moves_and_accepts_nothing_new() {
+	faulty_tree
+	expect_status 0 pmutab-gen check --write-baseline known arch
+	pmutab-gen fmt arch/x86/demo/more.json
+	mv arch moved
+	mv moved/x86/demo/{more,other}.json
+	expect_status 0 pmutab-gen check --strict --baseline known "$PWD/moved"
+	sed -i s/Umask/UMAsk/ moved/x86/demo/other.json
+	expect_status 1 pmutab-gen check --baseline known moved
+	expect_in stderr '1 error' '1 in the baseline' '1 entry of the baseline no longer needed'
+}
+
+test_a_bad_or_newer_baseline_is_refused() {
+	faulty_tree
+	echo '{"pmutab_baseline": 2}' >known
+	expect_status 1 pmutab-gen check --baseline known arch
+	expect_in stderr known:1: 'up to version 1'
+	echo '[' >arch/x86/demo/more.json
+	expect_status 1 pmutab-gen check --write-baseline known arch
+	expect_equal "$(cat known)" '{"pmutab_baseline": 2}'
+}
+
+test_fix_changes_no_other_byte() {
+	small_tree arch
+	small_tree want
+	entries arch/x86/demo/more.json \
+		"{'EventName':'E' , 'Umask':'0X1','BriefDescription': 'a, }', 'PerPkg' : 'true',}" \
+		"$(event F 2 "'UMask': 3, 'Invert': '1',  'Invert': '1',")" "$(metric n 1)" "$(metric n 1)" \
+		"$(metric m 1 "'MetricThreshold': 'm > 1 && m < 3'")"
+	entries want/x86/demo/more.json \
+		"{'EventName':'E' , 'UMask':'0x1','BriefDescription': 'a, }', 'PerPkg' : '1'}" \
+		"$(event F 2 "'UMask': '3', 'Invert': '1'")" "$(metric n 1)" \
+		"$(metric m 1 "'MetricThreshold': 'm > 1 & m < 3'")"
+	rows arch/x86 'Demo-6-2A, v1, demo/, core'
+	sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' {arch,want}/x86/demo/more.json
+	expect_status 0 pmutab-gen check --fix arch
+	diff -r arch want
+}
+
+test_fix_leaves_what_is_uncertain() {
+	small_tree arch
+	entries arch/x86/demo/more.json "$(event E 1 "'Umask': '1', 'UMask': '2', 'Invert': '0', 'Invert': '1'")" \
+		"$(metric m L2.MIS)" "$(metric m 2)"
+	cp -r arch want
+	expect_status 1 pmutab-gen check --fix arch
+	diff -r arch want
+}
+
+test_whatever_passes_generates_and_compiles() {
+	bash "$TOP/tests/check/mutants.sh" 120
+}
+
+run_tests
