@@ -183,7 +183,7 @@ const struct rule rules[] = {
 	{ TOPOLOGY_RULE, ERROR,
 	  .summary = "A fault in ARCH/topology.json or machines/NAME.json",
 	  .reason = "The native target stops. perf's targets do not read these files.",
-	  .wrong = "\"version\": \"1\"", .right = "\"version\": 1" },
+	  .wrong = "\"Version\": \"1\"", .right = "\"Version\": 1" },
 	{ 0 },
 };
 /* clang-format on */

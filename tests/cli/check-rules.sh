@@ -261,7 +261,7 @@ test_folders() {
 	mv arch/x86/demo/spare arch/x86/v1.2
 	rows arch/x86 Demo-6-2A,v1,demo,core Demo-6-2B,v1,v1.2,core && finds dir-layout v1.2
 	rm -r arch && small_tree arch
-	echo '{"version": "1"}' >arch/x86/topology.json && finds topology-file version
+	echo '{"Version": "1"}' >arch/x86/topology.json && finds topology-file Version
 }
 
 test_every_rule_is_explained_documented_and_tested() {
