@@ -264,11 +264,15 @@ static enum status run(const struct options *options, const struct tree_request 
 		size_t now = 0;
 
 		inspect_tree(&tree, request);
-		/* With no architecture to read, the command line is at fault and not the tree. */
-		if (!tree.archs.count || (tree.diags.first && tree.diags.first->place.line))
-			usage_error("check", "%s: %s", options->folder,
-				    tree.diags.first ? tree.diags.first->message
-						     : "nothing to check");
+		/* No such folder or architecture: this is said as generation says it. */
+		if (tree.diags.first && (!tree.archs.count || tree.diags.first->place.line)) {
+			struct diags first = { tree.diags.first, tree.diags.first, 1 };
+
+			first.first->next = NULL;
+			tree_free(&tree);
+			free(findings.list.at);
+			return diags_report(&first);
+		}
 		findings_gather(&findings, &tree, within, options->severities);
 		if (!options->new_baseline)
 			baseline_apply(baseline, &findings);

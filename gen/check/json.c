@@ -68,14 +68,16 @@ static void add_location(struct buffer *out, const struct place *place)
 	json_format(out, "}");
 }
 
-/* SARIF gives brackets and braces a meaning in messages: links and placeholders. */
+/* In a SARIF message, "{0}" is a placeholder and "[text](target)" a link. */
 static void add_message(struct buffer *out, const char *text)
 {
 	struct buffer plain = { 0 };
 
 	for (; *text; text++) {
-		if (strchr("[]{}", *text))
-			buffer_add_char(&plain, *text == '[' || *text == ']' ? '\\' : *text);
+		if (*text == '{' || *text == '}')
+			buffer_add_char(&plain, *text);
+		else if (text[0] == ']' && text[1] == '(')
+			buffer_add_char(&plain, '\\');
 		buffer_add_char(&plain, *text);
 	}
 	json_format(out, "'message': {'text': %s}", buffer_string(&plain));

@@ -60,9 +60,11 @@ void check_unit_pmu(struct record_view *view);
 void check_sys_needs_compat(struct record_view *view);
 void check_scale_unit(struct record_view *view);
 
-/* rules/formulas.c */
+/* rules/syntax.c */
 void check_expr_syntax(struct record_view *view);
 void check_threshold_syntax(struct record_view *view);
+
+/* rules/formulas.c */
 void check_unknown_literal(struct record_view *view);
 void check_repeated_operand(struct record_view *view);
 void check_threshold_self(struct record_view *view);

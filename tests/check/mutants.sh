@@ -22,7 +22,7 @@ pmutab-gen fmt arch/*/*.json arch/x86/*/*.json
 [[ -z ${JEVENTS-} ]] || cp -r "${JEVENTS%/*}"/arch/{common,test} arch
 files=(arch/x86/demo/{more,more,more,more,cache,metricgroups}.json arch/*/mapfile.csv
 	arch/arm64/{standard,acme/wren/core,acme/wren/sys/mesh}.json)
-pieces=("\\\\" '\"' '\n' '*/' '??/' '%s' '\u0001' é ' ' - / , '0' 1e400 '(' ')' '@' '#' ';' . x '"' '{' '&' '<' 99999999999999999999)
+pieces=("\\\\" '\"' '\n' '*/' '??/' '%s' '\u0001' é ' ' - / ',' '0' 1e400 '(' ')' '@' '#' ';' . x '"' '{' '&' '<' 99999999999999999999)
 targets=(perf-7.3 perf-7.3 native perf-6.12 perf-6.1)
 [[ -z ${JEVENTS-} ]] || targets=(perf-7.3)
 

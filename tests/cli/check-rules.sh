@@ -140,6 +140,8 @@ test_formulas() {
 		5 % L2.HIT|number on the left
 		L2.HIT +\n1|line break
 		source_count(2)|needs a name
+		L2.HIT / 1E3|1.5e3
+		L2.HIT * 010|leading 0
 	END
 	each unknown-literal formula <<-'END'
 		#num_core|#num_cores

@@ -37,8 +37,9 @@ test_switches_set_the_status() {
 	expect_status 1 pmutab-gen check -Wno-unknown-key -Werror=missing-description arch
 	expect_status 2 pmutab-gen check -Wno-unknown-keys arch
 	expect_in stderr "did you mean 'unknown-key'"
-	expect_status 2 pmutab-gen check --arch mips arch
-	expect_status 2 pmutab-gen check nowhere
+	expect_status 1 pmutab-gen check --arch mips arch
+	expect_in stderr "unknown architecture 'mips'"
+	expect_status 1 pmutab-gen check nowhere
 }
 
 test_an_architecture_or_a_model_can_be_named() {

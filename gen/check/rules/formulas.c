@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Rules on one formula or threshold, whatever model it is in. */
+/* Rules on what one formula or threshold says, whatever model it is in. */
 #include <stdio.h>
 #include <strings.h>
 
 #include "gen/base/bytes.h"
 #include "gen/base/nearest.h"
-#include "gen/check/rules.h"
-#include "gen/native/program.h"
+#include "gen/check/rules/visit.h"
 
 static const struct {
 	const char *name;
@@ -21,217 +20,6 @@ static const struct {
 	{ "#has_pmem", ERA_6_12, false, NULL },	   { "#slots", ERA_6_12, false, "arm64" },
 	{ "#target_cpu", ERA_7_3, false, NULL },
 };
-
-/* A walk over one formula. */
-struct visit {
-	struct record_view *view;
-	enum key key;
-	const struct written *written;
-	const char *text, *fault;
-};
-
-/* Returns the first node that passes the test, unless the formula is absent or has a finding. */
-static const struct expr *visit_formula(struct visit *visit, struct record_view *view, enum key key,
-					bool (*test)(const struct expr *expr, void *visit))
-{
-	const struct written *written = key == KEY_THRESHOLD ? &view->threshold : &view->expr;
-
-	if (!written->formula || !written->formula->root || view->faulty & KEY_BIT(key))
-		return NULL;
-	*visit = (struct visit){ view, key, written, written->formula->text, NULL };
-	return expr_find(written->formula->root, test, visit);
-}
-
-/* The text of a node, for a message. */
-static const char *printed(const struct expr *expr)
-{
-	struct buffer text = { 0 };
-	const char *quote;
-
-	expr_print(expr, &text);
-	quote = diag_quote(text.data, text.size);
-	buffer_free(&text);
-	return quote;
-}
-
-/* Reports at the node. The detail is the offending text. */
-static struct diag *report(const struct visit *visit, const struct expr *expr, const char *detail,
-			   const char *complaint)
-{
-	struct record_view *view = visit->view;
-	struct diag *diag = complain_at(view, view->converter->keyed.member[visit->key],
-					"%s: '%s' %s", keys[visit->key].name, detail, complaint);
-
-	diag->place.offset = written_offset(visit->written, expr->offset);
-	diag->detail = detail;
-	return diag;
-}
-
-static bool is_operator(const struct expr *expr, const char *symbols)
-{
-	return expr->kind == EXPR_BINARY && strchr(symbols, expr->symbol);
-}
-
-/* Whether an operation is in brackets that the one above it is not in. */
-static bool is_bracketed(const char *text, const struct expr *operand, const struct expr *above)
-{
-	size_t low = operand->offset < above->offset ? operand->offset : above->offset;
-	int depth = 0;
-
-	for (size_t i = low; i < operand->offset + above->offset - low; i++)
-		depth += (text[i] == '(') - (text[i] == ')');
-	return depth;
-}
-
-static bool has_bare_comparison(const char *text, const struct expr *expr)
-{
-	for (int i = 0; i < 2; i++) {
-		if (is_operator(expr->operands[i], "<>") &&
-		    !is_bracketed(text, expr->operands[i], expr))
-			return true;
-	}
-	return false;
-}
-
-static bool is_constant(const struct expr *expr)
-{
-	return expr->kind == EXPR_NUMBER ||
-	       (is_operator(expr, "+-*/") && is_constant(expr->operands[1]) &&
-		is_constant(expr->operands[0]));
-}
-
-/* These functions tell something about a name, and compute nothing. */
-static const char *call_fault(const struct expr *expr)
-{
-	if (expr->kind == EXPR_CALL && expr_functions[expr->function].arguments == 1 &&
-	    expr->operands[0]->kind != EXPR_NAME)
-		return "needs a name between its brackets";
-	return NULL;
-}
-
-/* What jevents.py, which reads formulas as Python, stops at or gives another meaning. */
-static const char *python_fault(const struct visit *visit, const struct expr *expr)
-{
-	char next;
-
-	switch (expr->kind) {
-	case EXPR_NAME:
-	case EXPR_LITERAL:
-		next = visit->text[expr->offset + expr->name.size];
-		if (next && strchr("<>&|^%\t", next))
-			return "needs a space after it, or jevents.py reads on as one name";
-		if (next == ',' && is_letter(visit->text[expr->offset + expr->name.size + 1]) &&
-		    visit->view->converter->era >= ERA_7_3)
-			return "needs a space after its comma, or jevents.py reads on as one name";
-		return NULL;
-	case EXPR_NEGATION:
-		return "stops jevents.py; subtract from 0";
-	case EXPR_BINARY:
-		if (is_operator(expr, "<>&|^") && has_bare_comparison(visit->text, expr))
-			return "needs brackets around each comparison, or jevents.py gives it another meaning";
-		if (is_operator(expr, "%^") && is_constant(expr->operands[0]))
-			return "has a number on the left, which jevents.py cannot take for this operator";
-		return NULL;
-	case EXPR_CALL:
-		if (expr->function <= EXPR_MAX && is_constant(expr->operands[0]) &&
-		    is_constant(expr->operands[1]))
-			return "stops jevents.py; write its value";
-		return NULL;
-	default:
-		return NULL;
-	}
-}
-
-static bool is_misread(const struct expr *expr, void *context)
-{
-	struct visit *visit = context;
-
-	visit->fault = call_fault(expr);
-	if (!visit->fault && visit->view->converter->era > ERA_6_1)
-		visit->fault = python_fault(visit, expr);
-	return visit->fault;
-}
-
-static struct diag *report_syntax(struct record_view *view, enum key key,
-				  const struct written *written, const char *error, size_t index)
-{
-	struct diag *diag = complain(view, key, ": %s", error);
-
-	diag->place.offset = written_offset(written, index);
-	return diag;
-}
-
-/* Except for Linux 6.1, the reader has reported what does not parse. */
-void check_expr_syntax(struct record_view *view)
-{
-	const struct formula *formula = view->expr.formula;
-	const struct expr *expr;
-	struct visit visit;
-	const char *end;
-
-	if (!formula || view->faulty & KEY_BIT(KEY_METRIC_EXPR))
-		return;
-	end = strpbrk(formula->text + strspn(formula->text, " \r\n"), "\r\n");
-	if (!formula->root)
-		report_syntax(view, KEY_METRIC_EXPR, &view->expr, formula->error,
-			      formula->error_offset);
-	else if (formula->reference_count > PROGRAM_MOST_OPERANDS)
-		complain(view, KEY_METRIC_EXPR, "has more names than the limit of %d",
-			 PROGRAM_MOST_OPERANDS);
-	else if (end && end[strspn(end, " \r\n")])
-		report_syntax(view, KEY_METRIC_EXPR, &view->expr,
-			      "jevents.py cannot take a line break", end - formula->text);
-	else if ((expr = visit_formula(&visit, view, KEY_METRIC_EXPR, is_misread)))
-		report(&visit, expr, printed(expr), visit.fault);
-}
-
-/* perf's own lexer gets a threshold as it is written, and skips what it does not know. */
-static bool is_mislexed(const struct expr *expr, void *context)
-{
-	struct visit *visit = context;
-	const char *at = visit->text + expr->offset;
-
-	visit->fault = call_fault(expr);
-	for (size_t i = 0; expr->kind == EXPR_NAME && i < expr->name.size; i++) {
-		if (at[i] == '\\')
-			i++;
-		else if (at[i] == ',' || at[i] == '=')
-			visit->fault = "needs a backslash before each ',' and '='";
-	}
-	if (expr->kind == EXPR_NUMBER) {
-		at += strspn(at, "0123456789.");
-		if (at[0] == 'E' || (at[0] == 'e' && at[1] == '+'))
-			visit->fault = "needs its exponent written as in 1e3 or 1e-3";
-	}
-	return visit->fault;
-}
-
-void check_threshold_syntax(struct record_view *view)
-{
-	const struct formula *formula = view->threshold.formula;
-	const struct expr *expr;
-	struct visit visit;
-	const char *at;
-
-	if (!formula || view->faulty & KEY_BIT(KEY_THRESHOLD))
-		return;
-	at = formula->text + (formula->root ? 0 : formula->error_offset);
-	if (at > formula->text && (*at == '&' || *at == '|') && at[-1] == *at) {
-		size_t index = formula->error_offset,
-		       start = written_offset(&view->threshold, index);
-
-		diag_repair(report_syntax(view, KEY_THRESHOLD, &view->threshold,
-					  *at == '&' ? "perf has no '&&'; did you mean '&'?"
-						     : "perf has no '||'; did you mean '|'?",
-					  index - 1),
-			    start, written_offset(&view->threshold, index + 1) - start, "");
-	} else if (!formula->root) {
-		report_syntax(view, KEY_THRESHOLD, &view->threshold, formula->error,
-			      formula->error_offset);
-	} else if ((expr = visit_formula(&visit, view, KEY_THRESHOLD, is_mislexed))) {
-		report(&visit, expr, printed(expr), visit.fault);
-	}
-}
 
 static bool report_unknown_literal(const struct expr *expr, void *context)
 {
@@ -255,7 +43,8 @@ static bool report_unknown_literal(const struct expr *expr, void *context)
 			return false;
 		nearest_offer(&nearest, literals[i].name);
 	}
-	diag_extend(report(visit, expr, printed(expr), "is not a literal that perf knows here"),
+	diag_extend(visit_report(visit, expr, expr_quote(expr),
+				 "is not a literal that perf knows here"),
 		    did_you_mean(nearest.word));
 	return ++*visit->view->suggestions > MOST_SUGGESTIONS;
 }
@@ -293,10 +82,10 @@ void check_repeated_operand(struct record_view *view)
 		const struct expr *expr = visit_formula(&visit, view, both[i], repeats_operand);
 
 		if (expr)
-			report(&visit, expr, printed(expr->operands[0]),
-			       expr->symbol == '/'
-				       ? "is divided by itself, which always gives 1"
-				       : "is subtracted from itself, which always gives 0");
+			visit_report(&visit, expr, expr_quote(expr->operands[0]),
+				     expr->symbol == '/'
+					     ? "is divided by itself, which always gives 1"
+					     : "is subtracted from itself, which always gives 0");
 	}
 }
 
@@ -362,7 +151,7 @@ void check_threshold_scale(struct record_view *view)
 		complaint, sizeof(complaint),
 		"compares the fraction with %g, which under ScaleUnit 100%% is %g%%; did you mean %g?",
 		number, number * 100, number / 100);
-	report(&visit, expr, printed(expr), complaint);
+	visit_report(&visit, expr, expr_quote(expr), complaint);
 }
 
 /* A factor of the whole product, and not of a divisor. */
@@ -391,6 +180,6 @@ void check_percent_twice(struct record_view *view)
 	if (is_percentage(view->record))
 		expr = visit_formula(&visit, view, KEY_METRIC_EXPR, is_any);
 	if (expr && (expr = factor_100(expr)))
-		report(&visit, expr, "100",
-		       "makes a percentage, which ScaleUnit 100% multiplies by 100 again");
+		visit_report(&visit, expr, "100",
+			     "makes a percentage, which ScaleUnit 100% multiplies by 100 again");
 }
