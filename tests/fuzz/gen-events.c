@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
- * An event file. The scanner must agree with jansson, and recognising repeated objects must give
- * the records that reading each one gives.
+ * An event file. The scanner must agree with jansson, recognising repeated objects must give the
+ * records that reading each one gives, and "fmt" must change no value, and nothing a second time.
  */
+#include "gen/fmt/layout.h"
 #include "gen/model/content.h"
 #include "gen/model/standard.h"
 #include "tests/fuzz/gen.h"
@@ -46,6 +47,34 @@ static void read_as_every_kind(struct reader *reader, const char *path, enum era
 	free(tree.files.at);
 }
 
+static bool lay_out(const void *bytes, size_t size, struct buffer *out, json_t **value)
+{
+	struct source source = { 0 };
+	struct diags diags = { 0 };
+	bool done = source_set(&source, "text", bytes, size, &diags) &&
+		    layout_json(&source, INDENT_OWN, out, &diags);
+
+	*value = done ? json_loadb(source.text, source.size, ORACLE_FLAGS, NULL) : NULL;
+	source_free(&source);
+	return done;
+}
+
+static void require_stable_layout(const void *bytes, size_t size)
+{
+	struct buffer once = { 0 }, twice = { 0 };
+	json_t *before, *after = NULL;
+
+	if (lay_out(bytes, size, &once, &before)) {
+		require(lay_out(once.data, once.size, &twice, &after));
+		require(!strcmp(buffer_string(&once), buffer_string(&twice)));
+		require(!before || json_equal(before, after));
+	}
+	json_decref(before);
+	json_decref(after);
+	buffer_free(&once);
+	buffer_free(&twice);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct reader reader = { 0 };
@@ -59,6 +88,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fprintf(stderr, "the scanner %s\n", disagreement);
 	require(!disagreement);
 
+	require_stable_layout(data, size);
 	read_as_every_kind(&reader, file_holding(data, size), size % ERA_COUNT);
 	reader_free(&reader);
 	return 0;

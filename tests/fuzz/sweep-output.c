@@ -2,7 +2,7 @@
 /* Any bytes as a task's output give one signature, wherever the pipe cuts them. */
 #include "tools/sweep/runner/output.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/fuzz.h"
 
 static uint64_t sign(const char *data, size_t size, size_t cut)
 {

@@ -2,7 +2,7 @@
 /* Any bytes as .pmutab-sweep give either an error with a place, or tasks in a sound order. */
 #include "tools/sweep/task/taskfile.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

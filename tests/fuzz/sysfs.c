@@ -4,62 +4,21 @@
  * allocator can serve from. The input is "NAME=TEXT|NAME|...": the files whose path ends in NAME
  * get that text, or without one are removed.
  */
-#include <fcntl.h>
-#include <ftw.h>
 #include <pmutab/pmutab.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/scratch.h"
 #include "tests/fuzz/sysfs-machine.h"
 
 #define FILE_COUNT (sizeof(machine_files) / sizeof(machine_files[0]))
 /* Larger machines only take longer. */
 #define MOST_CPUS 256
 
-static char *sysroot;
-static int root;
-
-static void put(const char *path, const char *text)
-{
-	int fd;
-
-	if (!text) {
-		unlinkat(root, path, 0);
-		return;
-	}
-	fd = openat(root, path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	require(fd >= 0 && !ftruncate(fd, dprintf(fd, "%s\n", text)));
-	close(fd);
-}
-
-static int remove_item(const char *path, const struct stat *status, int type, struct FTW *where)
-{
-	return remove(path);
-}
-
-static void remove_machine(void)
-{
-	nftw(sysroot, remove_item, 16, FTW_DEPTH | FTW_PHYS);
-	free(sysroot);
-}
-
 static void make_machine(void)
 {
-	require(asprintf(&sysroot, "%s/pmutab-fuzz.XXXXXX", getenv("TMPDIR") ?: "/tmp") > 0);
-	require(mkdtemp(sysroot) && !atexit(remove_machine));
-	root = open(sysroot, O_DIRECTORY | O_CLOEXEC);
+	scratch_open();
 	for (size_t i = 0; i < FILE_COUNT; i++) {
-		const char *path = machine_files[i].path;
-
-		for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-			char *folder = strndup(path, slash - path);
-
-			mkdirat(root, folder, 0700);
-			free(folder);
-		}
-		put(path, machine_files[i].text);
+		scratch_make_folders_for(machine_files[i].path);
+		scratch_put(machine_files[i].path, machine_files[i].text);
 	}
 }
 
@@ -99,12 +58,12 @@ static void require_allocations(const struct pmutab_topology *topology, size_t c
 
 static void examine(size_t choice)
 {
-	struct pmutab_topology_options options = { sizeof(options), sysroot,
+	struct pmutab_topology_options options = { sizeof(options), scratch,
 						   pmutab_builtin_tables() };
 	struct pmutab_topology *topology = pmutab_topology_discover(&options, NULL);
 	char id[PMUTAB_CPUID_SIZE];
 
-	pmutab_cpuid(sysroot, (int)(choice % 5) - 1, id, sizeof(id));
+	pmutab_cpuid(scratch, (int)(choice % 5) - 1, id, sizeof(id));
 	if (topology && pmutab_topology_nr_cpus(topology) <= MOST_CPUS) {
 		for (enum pmutab_level level = PMUTAB_CORE; level <= PMUTAB_KIND; level++)
 			require_partition(topology, level);
@@ -118,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *input = strndup((const char *)data, size), *rest = input;
 	bool spoilt[FILE_COUNT] = { false };
 
-	if (!sysroot)
+	if (!scratch)
 		make_machine();
 	for (char *text; (text = strsep(&rest, "|"));) {
 		const char *name = strsep(&text, "=");
@@ -129,14 +88,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			if (spoilt[i] || strlen(path) < strlen(name) ||
 			    strcmp(path + strlen(path) - strlen(name), name))
 				continue;
-			put(path, text);
+			scratch_put(path, text);
 			spoilt[i] = true;
 		}
 	}
 	examine(size);
 	for (size_t i = 0; i < FILE_COUNT; i++) {
 		if (spoilt[i])
-			put(machine_files[i].path, machine_files[i].text);
+			scratch_put(machine_files[i].path, machine_files[i].text);
 	}
 	free(input);
 	return 0;

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* A file read as facts about cores and as a machine. */
+/* A file read as facts about cores, as a machine, and as a baseline. */
+#include "gen/check/baseline.h"
 #include "gen/native/topology.h"
 #include "tests/fuzz/gen.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct topology_files files = { 0 };
+	struct baseline baseline = { 0 };
 	struct source source = { 0 };
 	struct diags diags = { 0 };
 
@@ -18,9 +20,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		errors = diags.count;
 		machine = machine_read(&source, &diags);
 		require(!machine == (diags.count > errors));
+		baseline_read(&baseline, &source, &diags);
 	}
 	require_clear_errors(&diags);
 	topology_files_free(&files);
+	free(baseline.entries.at);
 	source_free(&source);
 	return 0;
 }

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * A small tree, through every rule of "check" and on to each target's C. Form feeds cut the input
+ * into the files below.
+ */
+#include "gen/check/inspect.h"
+#include "gen/emit/target.h"
+#include "gen/os/pool.h"
+#include "tests/fuzz/gen.h"
+#include "tests/fuzz/scratch.h"
+
+static const struct {
+	const char *path, *otherwise;
+} files[] = {
+	{ "x86/m/events.json", "[]" },	   { "x86/mapfile.csv", "GenuineIntel-6-55,v1,m,core" },
+	{ "x86/standard.json", "[]" },	   { "x86/m/metricgroups.json", "{}" },
+	{ "x86/m/sys/events.json", "[]" },
+};
+
+static void check(const struct tree_request *request)
+{
+	struct tree tree;
+
+	start_afresh();
+	inspect_tree(&tree, request);
+	require(!diags_have_trouble(&tree.diags));
+	tree_free(&tree);
+}
+
+static void generate(const struct tree_request *wanted, const struct target *target, bool pack)
+{
+	struct tree tree;
+	struct emit_request request = { .target = target, .tree = &tree, .pack = pack };
+	struct output output;
+
+	start_afresh();
+	tree_load(&tree, wanted);
+	if (target->prepare)
+		target->prepare(&request);
+	require_clear_errors(&tree.diags);
+	if (!tree.diags.count) {
+		output_open(&output, "/dev/null");
+		target->emit(&request, &output);
+		output_finish(&output);
+		output_commit(&output);
+	}
+	if (target->release)
+		target->release(&request);
+	tree_free(&tree);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *input = strndup((const char *)data, size), *rest = input;
+	struct tree_request request = { .arch = "all", .models = "all" };
+	const struct target *target = targets;
+
+	if (!scratch) {
+		pool_prepare(1);
+		scratch_open();
+		scratch_make_folders_for(files[ARRAY_SIZE(files) - 1].path);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		scratch_put(files[i].path, strsep(&rest, "\f") ?: files[i].otherwise);
+	/* The size picks the target, so that any input is a space away from the next. */
+	for (size_t i = 0; i < size % 8; i++)
+		target = target[1].name ? target + 1 : targets;
+	request.folder = scratch;
+	request.era = target->era;
+	check(&request);
+	generate(&request, target, size & 4);
+	free(input);
+	return 0;
+}
