@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The files of a cgroup, under the names that each version gives them. */
 #include "tools/lib/cgroup/cgroup.h"
+#include "tools/lib/base/retry.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -52,7 +53,7 @@ int pmutab__cgroup_write(const struct pmutab__cgroup *cgroup, const char *file, 
 
 	if (fd < 0)
 		return -errno;
-	err = TEMP_FAILURE_RETRY(write(fd, text, strlen(text))) < 0 ? -errno : 0;
+	err = UNINTERRUPTED(write(fd, text, strlen(text))) < 0 ? -errno : 0;
 	close(fd);
 	return err;
 }

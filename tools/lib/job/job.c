@@ -4,6 +4,7 @@
  * that neither the move nor the set-up is measured.
  */
 #include "tools/lib/job/job.h"
+#include "tools/lib/base/retry.h"
 #include "tools/lib/process/clock.h"
 #include "tools/lib/process/scoped.h"
 
@@ -125,7 +126,7 @@ __attribute__((noreturn)) static void be_child(const struct pmutab_job *job, int
 
 	getrusage(RUSAGE_SELF, &arrival.used);
 	send(gate, &arrival, sizeof(arrival), MSG_NOSIGNAL);
-	if (TEMP_FAILURE_RETRY(recv(gate, &word, 1, 0)) != 1)
+	if (UNINTERRUPTED(recv(gate, &word, 1, 0)) != 1)
 		_exit(STATUS_NOT_STARTED);
 	if (job->supervises)
 		pmutab__supervise_restore_signals(job);
@@ -164,7 +165,7 @@ static int meet_child(struct pmutab_job *job, int gate, struct arrival *arrival,
 {
 	const struct pmutab_lease_info *info = &job->lease->record.info;
 
-	if (TEMP_FAILURE_RETRY(recv(gate, arrival, sizeof(*arrival), 0)) != sizeof(*arrival))
+	if (UNINTERRUPTED(recv(gate, arrival, sizeof(*arrival), 0)) != sizeof(*arrival))
 		return pmutab__fail(error, -ECHILD,
 				    "the child died before it could start the command");
 	if (arrival->err && pmutab_lease_check(job->lease, error))
@@ -187,7 +188,7 @@ static int reap_command(struct pmutab_job *job, const struct rusage *since)
 	struct rusage used;
 	int status;
 
-	if (TEMP_FAILURE_RETRY(wait4(job->pid, &status, 0, &used)) < 0)
+	if (UNINTERRUPTED(wait4(job->pid, &status, 0, &used)) < 0)
 		return -errno;
 	usage->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	usage->status = usage->signal ? 128 + usage->signal : WEXITSTATUS(status);

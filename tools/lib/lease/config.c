@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Reading the configuration file, a small INI dialect. */
 #include "tools/lib/lease/config.h"
+#include "tools/lib/base/retry.h"
 #include "tools/lib/base/text.h"
 
 #include <fcntl.h>
@@ -243,7 +244,7 @@ static ssize_t read_fully(int fd, char *bytes, size_t room)
 	size_t size = 0;
 	ssize_t got = 1;
 
-	while (size < room && (got = TEMP_FAILURE_RETRY(read(fd, bytes + size, room - size))) > 0)
+	while (size < room && (got = UNINTERRUPTED(read(fd, bytes + size, room - size))) > 0)
 		size += got;
 	return got < 0 ? -errno : (ssize_t)size;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Confining a job to its lease, and reading back that it is. */
+#include "tools/lib/base/retry.h"
 #include "tools/lib/cgroup/partition.h"
 #include "tools/lib/cgroup/teardown.h"
 #include "tools/lib/lease/lease.h"
@@ -183,7 +184,7 @@ int pmutab_lease_enter(struct pmutab_lease *lease)
 	lease->is_entered = true;
 	/* The cgroup first: joining one overwrites the affinity. */
 	if (fcntl(lease->job_fd, F_SETFD, 0) ||
-	    (lease->members_fd >= 0 && TEMP_FAILURE_RETRY(write(lease->members_fd, "0", 1)) < 0))
+	    (lease->members_fd >= 0 && UNINTERRUPTED(write(lease->members_fd, "0", 1)) < 0))
 		return -errno;
 	/* The set has been read into before, so it does not grow now. */
 	err = pmutab__set_affinity(0, cpus) ?: pmutab__get_affinity(0, &lease->read_back);

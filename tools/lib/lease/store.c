@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Files and locks of the ledger. */
 #include "tools/lib/lease/store.h"
+#include "tools/lib/base/retry.h"
 #include "tools/lib/cgroup/cgroup.h"
 #include "tools/lib/process/clock.h"
 #include "tools/lib/process/scoped.h"
@@ -170,7 +171,7 @@ static bool has_holder(int fd)
 static int write_all(int fd, const char *bytes, size_t size, off_t offset)
 {
 	while (size) {
-		ssize_t written = TEMP_FAILURE_RETRY(pwrite(fd, bytes, size, offset));
+		ssize_t written = UNINTERRUPTED(pwrite(fd, bytes, size, offset));
 
 		if (written <= 0)
 			return written ? -errno : -ENOSPC;
