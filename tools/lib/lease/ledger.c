@@ -18,12 +18,12 @@ static void drop_ghosts(struct pmutab__survey *survey)
 
 	for (size_t i = 0; i < survey->count; i++) {
 		struct pmutab__record *record = survey->records[i];
-		const struct pmutab__record *next =
-			i + 1 < survey->count ? survey->records[i + 1] : NULL;
+		bool is_seen_again = i + 1 < survey->count &&
+				     !strcmp(survey->records[i + 1]->info.id, record->info.id) &&
+				     survey->records[i + 1]->inode == record->inode;
 
-		if ((record->info.state == PMUTAB_LEASE_WAITING && !record->has_holder) ||
-		    (next && !strcmp(next->info.id, record->info.id) &&
-		     next->inode == record->inode)) {
+		if (is_seen_again ||
+		    (record->info.state == PMUTAB_LEASE_WAITING && !record->has_holder)) {
 			pmutab__record_release(record);
 			free(record);
 		} else {
