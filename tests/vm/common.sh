@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # hold sets holder, job, cpus and id
+# shellcheck shell=bash disable=SC2154,SC2016 # hold sets job and id; jobs expand their own words
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # The guest's tests that hold for both cgroup versions. Never run these on a machine that matters.
 # shellcheck source=tests/lease/helpers.sh
@@ -117,8 +117,8 @@ test_a_stuck_cpuset_keeps_its_cpus_until_it_is_reclaimed() {
 
 	expect_status 125 pmutab run --from 2-3 true
 	expect_in stderr 'stuck: 2-3'
-	pmutab host --json >host
-	expect_json host '.queues[0] | .stuck == "2-3" and .available == "0-1,4-5"'
+	pmutab host --json >sample
+	expect_json sample '.queues[0] | .stuck == "2-3" and .available == "0-1,4-5"'
 	expect_status 1 pmutab reclaim
 	expect_in stdout "stuck $id"
 
@@ -135,8 +135,8 @@ test_hot_unplug_breaks_a_lease_and_shrinks_the_queue() {
 	echo 0 >$CPUS/cpu3/online
 	expect_status 1 pmutab reclaim
 	expect_in stdout "mismatch $id: it is broken: CPU 3 went offline"
-	pmutab host --json >host
-	expect_json host '.queues[0].offline == "3" and .machine.cpus == 7 and (.cpus | length) == 7'
+	pmutab host --json >sample
+	expect_json sample '.queues[0].offline == "3" and .machine.cpus == 7 and (.cpus | length) == 7'
 	eventually grep -q '^broken' "state/$id.lease"
 	# That it has come back does not mend the measurement.
 	echo 1 >$CPUS/cpu3/online

@@ -46,8 +46,8 @@ test_an_exclusive_cpuset_of_another_is_left_alone() {
 	expect_status 0 pmutab reclaim
 	pmutab leases --json >list
 	expect_json list '.cpusets | map([.cpus, .exclusive]) | sort == [["0-3", true], ["4-5", false]]'
-	pmutab host --json >host
-	expect_json host '.queues[0] | .reserved == "0-3" and .available == "4-5"'
+	pmutab host --json >sample
+	expect_json sample '.queues[0] | .reserved == "0-3" and .available == "4-5"'
 }
 
 test_competing_runs_never_overlap() {

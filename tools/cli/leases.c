@@ -182,7 +182,7 @@ int cmd_leases(int argc, char **argv)
 	static const struct option options[] = {
 		{ "json", no_argument, NULL, 256 },
 		{ "help", no_argument, NULL, 'h' },
-		{ NULL },
+		{ 0 },
 	};
 	void (*print)(const struct pmutab_ledger *ledger) = print_table;
 	struct pmutab_ledger *ledger;

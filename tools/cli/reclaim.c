@@ -36,7 +36,7 @@ int cmd_reclaim(int argc, char **argv)
 	static const struct option options[] = {
 		{ "keep", no_argument, NULL, 256 },
 		{ "help", no_argument, NULL, 'h' },
-		{ NULL },
+		{ 0 },
 	};
 	unsigned int collected = 0;
 	struct pmutab_reclaim_options reclaim = { sizeof(reclaim), .report = print_finding,

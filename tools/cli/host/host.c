@@ -110,7 +110,7 @@ static int parse(struct view *view, int argc, char **argv)
 		{ "timeout", required_argument, NULL, TIMEOUT },
 		{ "sysroot", required_argument, NULL, SYSROOT },
 		{ "help", no_argument, NULL, 'h' },
-		{ NULL },
+		{ 0 },
 	};
 	int option;
 

@@ -58,7 +58,7 @@ static const struct option long_options[] = {
 	{ "json", no_argument, NULL, JSON },
 	{ "output", required_argument, NULL, 'o' },
 	{ "help", no_argument, NULL, 'h' },
-	{ NULL },
+	{ 0 },
 };
 
 static int take_wait(struct pmutab_lease_options *lease)

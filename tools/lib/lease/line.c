@@ -16,7 +16,7 @@
 #define ID_LIMIT (UINT64_C(1) << 4 * LEASE_ID_LENGTH)
 /* A sleeper looks whether the one before it was stopped, and now and then at the whole ledger. */
 #define GLANCE_MS 1000
-#define GLANCES 60
+#define GLANCES 600
 
 /* A request that Ctrl-Z has stopped keeps its place, but holds nobody up. */
 static bool is_stopped(const struct pmutab__record *record)

@@ -117,7 +117,7 @@ static int try_lock(struct pmutab__store *store)
 int pmutab__store_lock(struct pmutab__store *store, uint32_t patience_ms,
 		       struct pmutab_error *error)
 {
-	struct patience patience = patience_for(patience_ms, 100);
+	struct patience patience = patience_for(patience_ms, 500);
 	int err;
 
 	/* A lock that blocks could only be timed out by a signal, which is not a library's to use.
