@@ -119,6 +119,6 @@ new_repository long
 make_long_history
 bench_planning 'nothing run'
 sweep --confirm 0 main~1..main >/dev/null
-sweep --confirm 0 main~80001..main~80000 >/dev/null
+sweep --confirm 0 main~60001..main~60000 >/dev/null
 bench_planning 'ends that disagree'
 exit $status
