@@ -41,6 +41,16 @@ test_a_folder_that_cannot_be_spelt_is_refused_before_anything_is_written() {
 	[[ ! -e stage ]]
 }
 
+test_a_checkout_where_the_data_would_go_is_left_alone() {
+	mkdir -p share/pmutab/arch
+	touch share/pmutab/{Makefile,arch/mine.json}
+	for goal in install uninstall; do
+		expect_status 2 make_built $goal prefix="$PWD"
+		expect_in stderr 'holds sources'
+	done
+	[[ -e share/pmutab/arch/mine.json && ! -e bin ]]
+}
+
 test_pkg_config_is_all_that_a_program_needs() {
 	install_built "$PWD/usr"
 	expect_equal "$(pkg-config --modversion pmutab)" "$release"
