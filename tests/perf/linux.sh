@@ -16,12 +16,17 @@ run_jevents() {
 # make_in_pmu_events TREE OUTPUT ARGUMENT...: enters pmu-events/Build as perf's own Makefile does.
 # OUTPUT ends with a slash, or is empty for a build in the tree.
 make_in_pmu_events() {
-	local tree=$1 output=$2
+	local tree=$1 output=$2 arch=x86 argument arguments=()
 	shift 2
+	for argument; do
+		if [[ $argument == SRCARCH=* ]]; then arch=${argument#*=}; else arguments+=("$argument"); fi
+	done
 	mkdir -p "${output:-.}"
+	# perf hands this down in a file, not as a variable.
+	echo "SRCARCH=$arch" >"${output:-$tree/tools/perf/}.config-detected"
 	make -s -j"$(nproc)" -C "$tree/tools/perf" -f "$tree/tools/build/Makefile.build" \
-		srctree="$tree" OUTPUT="$output" SRCARCH=x86 PYTHON="$PYTHON3" \
-		dir=pmu-events obj=pmu-events "$@" >/dev/null
+		srctree="$tree" OUTPUT="$output" PYTHON="$PYTHON3" \
+		dir=pmu-events obj=pmu-events "${arguments[@]}" >/dev/null
 }
 
 # perf_includes: perf's -I options, one a line.

@@ -23,6 +23,9 @@ ifeq ($(pmutab_gen),)
 $(error pmutab: there is no $(PMUTAB_GEN) on PATH)
 endif
 
+# SRCARCH is in this file, which perf's makefiles read only after ours.
+-include $(OUTPUT).config-detected
+
 # These two are named so that perf's "make clean" removes them.
 pmutab_depfile := $(OUTPUT)pmu-events/.pmutab.d
 pmutab_settings := $(OUTPUT)pmu-events/.pmutab-settings.d
