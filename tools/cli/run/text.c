@@ -26,10 +26,8 @@ static struct quantity in_units(double value, const char *unit)
 	char digits[20], *out = quantity.number;
 	int length;
 
-	if (!(fabs(value) < 1e18) || (value != floor(value) && fabs(value) < 1) || value < 0) {
+	if (!(value >= 0 && value < 1e18) || (value != floor(value) && value < 1000)) {
 		snprintf(out, sizeof(quantity.number), "%.4g", value);
-	} else if (value != floor(value) && value < 1000) {
-		snprintf(out, sizeof(quantity.number), "%.3f", value);
 	} else {
 		length = snprintf(digits, sizeof(digits), "%.0f", value);
 		for (int i = 0; i < length; i++) {
@@ -56,15 +54,19 @@ static void start_row(const struct table *table, const char *label, const struct
 {
 	struct quantity median = format(summary->median, summary->max, dimension, unit);
 	FILE *out = table->out;
+	char spread[32] = "";
 
 	fprintf(out, "  %-*s %s%15s%s%s%s", table->label_width, label, styled(out, STYLE_BOLD),
 		median.number, styled(out, STYLE_PLAIN), *median.unit ? " " : "", median.unit);
-	if (!table->has_spread || !(summary->stddev > 0) || !summary->mean)
+	if (!table->has_spread || !(summary->stddev > 0))
 		return;
-	fprintf(out, "%*s +-%5.1f%%  %s(%s to %s)%s",
-		table->unit_width - (int)strlen(median.unit) + !*median.unit, "",
-		100 * summary->stddev / fabs(summary->mean), styled(out, STYLE_DIM),
-		format(summary->min, summary->max, dimension, unit).number,
+	/* A share of next to nothing would say nothing. */
+	if (summary->median && summary->mean)
+		snprintf(spread, sizeof(spread), "+-%5.1f%%",
+			 100 * summary->stddev / fabs(summary->mean));
+	fprintf(out, "%*s %8s  %s(%s to %s)%s",
+		table->unit_width - (int)strlen(median.unit) + !*median.unit, "", spread,
+		styled(out, STYLE_DIM), format(summary->min, summary->max, dimension, unit).number,
 		format(summary->max, summary->max, dimension, unit).number,
 		styled(out, STYLE_PLAIN));
 }
