@@ -5,7 +5,7 @@
 lint_only = $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(1)),$(1))
 lint_folders := $(wildcard gen templates tools tests .ci)
 lint_c = $(call lint_only,$(shell find $(lint_folders) -name '*.[ch]'))
-lint_shell = $(call lint_only,$(shell grep -rlE '^(.!/.*[ /](ba)?sh$$|. shellcheck shell=)' $(lint_folders)))
+lint_shell = $(call lint_only,$(shell grep -rlE --exclude='*.md' '^(.!/.*[ /](ba)?sh$$|. shellcheck shell=)' $(lint_folders)))
 lint_units := $(if $(filter lint%,$(MAKECMDGOALS)),$(filter %.c,$(lint_c)))
 
 STRICT_WARNINGS := -Werror -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
