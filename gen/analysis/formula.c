@@ -17,9 +17,11 @@ intern_id intern_lower(const char *text, size_t size)
 const struct expr *expr_find(const struct expr *expr,
 			     bool (*test)(const struct expr *expr, void *context), void *context)
 {
-	const struct expr *hit = test(expr, context) ? expr : NULL;
+	const struct expr *hit = NULL;
 
-	for (size_t i = 0; !hit && i < ARRAY_SIZE(expr->operands) && expr->operands[i]; i++)
+	if (!expr || test(expr, context))
+		return expr;
+	for (size_t i = 0; !hit && i < ARRAY_SIZE(expr->operands); i++)
 		hit = expr_find(expr->operands[i], test, context);
 	return hit;
 }

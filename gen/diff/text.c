@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The report for people: plain text, or Markdown for a review comment. */
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -186,6 +187,7 @@ static void add_row(struct writer *writer, const struct row_change *change)
 {
 	const struct map_row *old = change->old, *new = change->new, *row = new ? new : old;
 
+	assert(row);
 	begin_item(writer, change->verb, "row");
 	if (old && new && !change->id && strcmp(old->cpuid, new->cpuid))
 		say(writer, "%s -> ", old->cpuid);

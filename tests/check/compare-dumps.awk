@@ -46,8 +46,8 @@ $1 == "row" {
 		model = ""
 	next
 }
-$1 != "event" && $1 != "metric" { model = ""; next }
-model != "" {
+$1 == "sys" || $1 == "all core tables" { model = "" }
+model != "" && ($1 == "event" || $1 == "metric") {
 	key = model OFS $1 OFS substr($3, 5) OFS substr($2, index($2, "=") + 1)
 	has[side, key] = keys[key] = 1
 	for (i = 4; i <= NF; i++) {
