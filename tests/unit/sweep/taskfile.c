@@ -72,6 +72,7 @@ static void errors_have_a_place_and_a_cause(void **state)
 		{ TASK "command = a\ncommand = b\n", 3, 1, "already has a command" },
 		{ TASK "command = \"a\n", 2, 13, "closing quote" },
 		{ TASK "command = grep a\\.b\n", 2, 18, "unknown escape" },
+		{ TASK "command =\xc2\xa0make\n", 2, 10, "no-break space" },
 		{ TASK "command: a\n", 2, 8, "expected '='" },
 		{ TASK "command\n", 2, 1, "no value" },
 		{ TASK "cpus = 0\n", 2, 1, "whole number" },

@@ -124,6 +124,11 @@ static const char *read_value(struct reader *reader)
 			skip_line(reader);
 			break;
 		}
+		/* Text that was pasted from a web page has them, and the shell takes them for
+		 * letters. */
+		if (!quoted && next == 0xc2 && reader->end - reader->at > 1 &&
+		    reader->at[1] == '\xa0')
+			return "a no-break space; write a plain one, or put it in quotes";
 		while (reader->value.length && blanks--)
 			put(&reader->value, ' ');
 		take(reader);
