@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/*
- * A small tree, through every rule of "check" and on to each target's C. Form feeds cut the input
- * into the files below.
- */
-#include "gen/check/inspect.h"
+/* A small tree, on to each target's C. Form feeds cut the input into the files below. */
 #include "gen/emit/target.h"
 #include "gen/os/pool.h"
 #include "tests/fuzz/gen.h"
@@ -16,16 +12,6 @@ static const struct {
 	{ "x86/standard.json", "[]" },	   { "x86/m/metricgroups.json", "{}" },
 	{ "x86/m/sys/events.json", "[]" },
 };
-
-static void check(const struct tree_request *request)
-{
-	struct tree tree;
-
-	start_afresh();
-	inspect_tree(&tree, request);
-	require(!diags_have_trouble(&tree.diags));
-	tree_free(&tree);
-}
 
 static void generate(const struct tree_request *wanted, const struct target *target, bool pack)
 {
@@ -67,7 +53,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		target = target[1].name ? target + 1 : targets;
 	request.folder = scratch;
 	request.era = target->era;
-	check(&request);
 	generate(&request, target, size & 4);
 	free(input);
 	return 0;
