@@ -91,7 +91,7 @@ function describe(text, name, body) {
 	}
 }
 
-/^# [0-9]+ "/ { ours = $3 ~ /(^"|\/)pmutab\/[a-z]+\.h"$/; next }
+/^# [0-9]+ "/ { ours = $0 ~ /["\/]pmutab\/[a-z-]+\.h"/; next }
 !ours { next }
 /^#define / { if (NF > 2) print "macro " tidy(substr($0, 9)); next }
 /^#/ { die("describe.awk does not know this directive: " $0) }
