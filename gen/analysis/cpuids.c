@@ -23,6 +23,7 @@ struct search {
 	size_t size; /* of an id that is being drawn */
 	size_t literal; /* bytes at the pattern's start that every id must have */
 	uint32_t random;
+	const regex_t *compiled; /* a pattern that the quick matcher declines, else NULL */
 };
 
 static bool is_too_large(const char *pattern)
@@ -63,9 +64,24 @@ const char *pattern_fault(const char *pattern)
 	return store_copy(reason, strlen(reason));
 }
 
+/* Spares compiling the pattern for each id. A match is of the whole id, or all but its stepping. */
+static bool may_match(const struct search *search)
+{
+	const char *dash = strrchr(search->id, '-');
+	regmatch_t match;
+	size_t size;
+
+	if (!search->compiled)
+		return true;
+	if (regexec(search->compiled, search->id, 1, &match, 0))
+		return false;
+	size = match.rm_eo - match.rm_so;
+	return !search->id[size] || search->id + size == dash;
+}
+
 static bool matches(const struct search *search)
 {
-	return pmutab__cpuid_match(search->arch, search->pattern, search->id);
+	return may_match(search) && pmutab__cpuid_match(search->arch, search->pattern, search->id);
 }
 
 /* Returns the end of the bracket expression, escape, group or character at the start. */
@@ -258,12 +274,20 @@ bool cpuids_any(const char *arch, const char *pattern, bool (*test)(const char *
 	struct search search = {
 		.arch = arch, .pattern = pattern, .test = test, .context = context
 	};
+	regex_t compiled;
+	bool found;
 
 	if (!strcmp(arch, "arm64"))
 		return pmutab__cpuid_match(arch, pattern, pattern) && test(pattern, context);
 	if (pattern_fault(pattern))
 		return false;
-	return strcmp(arch, "x86") ? any_drawn_id(&search) : any_x86_id(&search);
+	if (pmutab__pattern_match_quickly(pattern, "") == PATTERN_DECLINED &&
+	    !regcomp(&compiled, pattern, REG_EXTENDED))
+		search.compiled = &compiled;
+	found = strcmp(arch, "x86") ? any_drawn_id(&search) : any_x86_id(&search);
+	if (search.compiled)
+		regfree(&compiled);
+	return found;
 }
 
 bool row_is_kept(const struct map_row *row)
