@@ -67,6 +67,10 @@ static void the_quick_matcher_agrees_with_regexec(void **state)
 	unsigned int answered = 0, matched = 0;
 	uint64_t seed = 1;
 
+#ifndef __GLIBC__
+	print_message("# the oracle is glibc's regexec(): musl's finds no match for '$^|'\n");
+	skip();
+#endif
 	for (int round = 0; round < 30000; round++) {
 		char pattern[128] = "", text[12] = "", *end = pattern;
 		regex_t compiled;
