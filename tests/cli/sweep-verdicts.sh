@@ -103,6 +103,23 @@ test_a_shifted_figure_is_bisected() {
 	expect_in stdout 'cost: 100 -> 120 ms (+20.0%'
 }
 
+test_a_drift_has_its_values_and_fails_only_for_the_worse() {
+	new_repository
+	count_up 0 5
+	expect_status 1 sweep --fail --bisect HEAD~5.. -x 'echo pmutab-figure cost 10$(cat n) ms'
+	expect_in stdout 'cost goes from 100 to 105 ms'
+	expect_equal "$(culprits)" ''
+	expect_status 0 sweep --fail --bisect HEAD~5.. -x 'echo pmutab-figure rate 10$(cat n) ops/s'
+	expect_in stdout 'rate goes from 100 to 105 ops/s'
+}
+
+test_a_figure_that_changes_its_unit_is_pointed_out() {
+	new_repository
+	count_up 0 1
+	expect_status 0 sweep --bisect HEAD~1.. -x 'grep -q 1 n && v="5 ms"; echo pmutab-figure cost ${v:-900 us}'
+	expect_in stdout 'gives cost both in' "'us'" "'ms'" 'not compared'
+}
+
 test_commits_that_leave_the_inputs_alone_share_a_result() {
 	new_repository
 	mkdir -p 'a dir/deep' && echo good >'a dir/deep/f' && commit first

@@ -15,10 +15,23 @@ static bool fell_short(const struct session *session)
 	return file != NONE && board->files.at[file]->error;
 }
 
+static bool drifts_for_the_worse(const struct task *task, const struct verdict *verdict)
+{
+	for (size_t i = 0; i < task->figures.count; i++) {
+		const struct gauge *gauge = &verdict->gauges[i];
+
+		if (gauge->drifts &&
+		    (gauge->new_value > gauge->old_value) != task->figures.at[i].higher_is_better)
+			return true;
+	}
+	return false;
+}
+
 static bool found_regression(const struct session *session)
 {
 	vector_for_each(task, &session->survey.board.tasks) {
-		if (task->standing[survey_tip(&session->survey)] == STANDING_FAILED)
+		if (task->standing[survey_tip(&session->survey)] == STANDING_FAILED ||
+		    drifts_for_the_worse(task, session_verdict(session, task)))
 			return true;
 		vector_for_each(change, &session_verdict(session, task)->changes)
 			if (change->kind == CHANGE_SLOWER &&

@@ -227,6 +227,15 @@ static bool is_dismissed(struct scale *scale, const struct step *step, struct ch
 	       !look_closer(scale, step->before, step->commit, REASON_CONFIRM);
 }
 
+static double value_at(const struct scale *scale, uint32_t commit)
+{
+	double median;
+
+	figure_median(task_evidence(scale->judge->task, commit), scale->figure,
+		      scale->judge->verdict->class, &median);
+	return median;
+}
+
 static void judge_step(struct scale *scale, const struct step *step)
 {
 	struct judge *judge = scale->judge;
@@ -237,10 +246,8 @@ static void judge_step(struct scale *scale, const struct step *step)
 		judge_add_change(judge, step, better ? CHANGE_FASTER : CHANGE_SLOWER);
 
 	change->figure = scale->figure;
-	figure_median(task_evidence(task, step->before), scale->figure, judge->verdict->class,
-		      &change->old_value);
-	figure_median(task_evidence(task, step->commit), scale->figure, judge->verdict->class,
-		      &change->new_value);
+	change->old_value = value_at(scale, step->before);
+	change->new_value = value_at(scale, step->commit);
 	if (is_dismissed(scale, step, change)) {
 		free(change->suspects.at);
 		judge->verdict->changes.count--;
@@ -266,6 +273,8 @@ static void judge_points(struct scale *scale)
 		judge_step(scale, step);
 	trace_free(&trace);
 
+	scale->gauge->old_value = value_at(scale, scale->oldest);
+	scale->gauge->new_value = value_at(scale, scale->newest);
 	if (series->level[scale->oldest] != series->level[scale->newest])
 		scale->gauge->drifts = judge->verdict->changes.count == earlier_changes;
 	else if (scale->gauge->calibrated && scale->gauge->noise > 0 &&

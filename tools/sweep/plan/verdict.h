@@ -62,6 +62,7 @@ struct gauge {
 	bool relative;
 	bool calibrated; /* there were enough repeats to tell */
 	bool drifts; /* the ends differ, but no single commit did it */
+	double old_value, new_value; /* the medians at the ends */
 };
 
 struct verdict {

@@ -230,6 +230,26 @@ static void describe_old_failure(struct session *session, const struct task *tas
 	free(failure);
 }
 
+static void describe_figure(const struct task *task, const struct figure *figure,
+			    const struct gauge *gauge, struct strings *notes)
+{
+	if (gauge->drifts)
+		strings_adopt(
+			notes,
+			xasprintf(
+				"drifts: %s goes from %.6g to %.6g%s%s, but no single commit moves it enough",
+				figure->name, gauge->old_value, gauge->new_value,
+				*figure->unit ? " " : "", figure->unit));
+	for (const struct figure *other = task->figures.at; other < figure; other++) {
+		if (strcmp(other->name, figure->name))
+			continue;
+		strings_adopt(notes,
+			      xasprintf("gives %s both in '%s' and in '%s', which are not compared",
+					figure->name, other->unit, figure->unit));
+		break;
+	}
+}
+
 void describe_task(struct session *session, const struct task *task, struct strings *notes)
 {
 	const struct verdict *verdict = session_verdict(session, task);
@@ -251,12 +271,7 @@ void describe_task(struct session *session, const struct task *task, struct stri
 					       " commit%s, where its runs kept being lost",
 					       count, plural(count)));
 	for (size_t i = 0; i < task->figures.count; i++)
-		if (verdict->gauges[i].drifts)
-			strings_adopt(
-				notes,
-				xasprintf(
-					"drifts: %s differs between the ends, but no single commit moves it enough",
-					task->figures.at[i].name));
+		describe_figure(task, &task->figures.at[i], &verdict->gauges[i], notes);
 }
 
 void put_run(FILE *out, const struct attempt *attempt, const struct result *result)
