@@ -120,6 +120,15 @@ test_a_figure_that_changes_its_unit_is_pointed_out() {
 	expect_in stdout 'gives cost both in' "'us'" "'ms'" 'not compared'
 }
 
+test_the_nearest_testable_commit_answers_for_a_skipped_tip() {
+	new_repository
+	count_up 0 3
+	expect_status 1 sweep --fail --bisect --confirm 0 HEAD~3.. -x 'grep -q 3 n && exit 125; grep -q 0 n'
+	expect_in stdout "fails at the newest commit that could be tested, $(git rev-parse --short=12 HEAD~1)"
+	expect_status 0 sweep --fail --bisect --confirm 0 HEAD~3.. -x '! grep -q "[23]" n || exit 125'
+	expect_in stdout "passes at the newest commit that could be tested, $(git rev-parse --short=12 HEAD~2)"
+}
+
 test_commits_that_leave_the_inputs_alone_share_a_result() {
 	new_repository
 	mkdir -p 'a dir/deep' && echo good >'a dir/deep/f' && commit first

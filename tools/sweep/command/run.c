@@ -30,7 +30,9 @@ static bool drifts_for_the_worse(const struct task *task, const struct verdict *
 static bool found_regression(const struct session *session)
 {
 	vector_for_each(task, &session->survey.board.tasks) {
-		if (task->standing[survey_tip(&session->survey)] == STANDING_FAILED ||
+		uint32_t newest = newest_tested(session, task);
+
+		if ((newest != NONE && task->standing[newest] == STANDING_FAILED) ||
 		    drifts_for_the_worse(task, session_verdict(session, task)))
 			return true;
 		vector_for_each(change, &session_verdict(session, task)->changes)

@@ -209,6 +209,35 @@ uint32_t count_commits(const struct session *session)
 	return count;
 }
 
+uint32_t newest_tested(const struct session *session, const struct task *task)
+{
+	const struct graph *graph = &session->survey.board.graph;
+	uint32_t commit = survey_tip(&session->survey);
+
+	while ((task->standing[commit] == STANDING_SKIPPED ||
+		task->standing[commit] == STANDING_BLOCKED ||
+		task->standing[commit] == STANDING_LOST) &&
+	       graph->nodes.at[commit].parent_count)
+		commit = graph->edges.at[graph->nodes.at[commit].first_edge];
+	return task->standing[commit] == STANDING_FAILED || standing_passed(task->standing[commit])
+		       ? commit
+		       : NONE;
+}
+
+static void describe_untested_tip(struct session *session, const struct task *task,
+				  struct strings *notes)
+{
+	uint32_t commit = newest_tested(session, task);
+	char id[ID_TEXT_SIZE];
+
+	if (commit != NONE && commit != survey_tip(&session->survey))
+		strings_adopt(
+			notes,
+			xasprintf("%s at the newest commit that could be tested, %s",
+				  standing_passed(task->standing[commit]) ? "passes" : "fails",
+				  short_id(session, commit, id)));
+}
+
 static void describe_old_failure(struct session *session, const struct task *task,
 				 struct strings *notes)
 {
@@ -255,6 +284,7 @@ void describe_task(struct session *session, const struct task *task, struct stri
 	const struct verdict *verdict = session_verdict(session, task);
 	uint32_t count;
 
+	describe_untested_tip(session, task, notes);
 	describe_old_failure(session, task, notes);
 	count = count_standing(session, task, STANDING_FLAKY);
 	if (count)
