@@ -122,6 +122,19 @@ test_a_run_holds_a_lease_in_which_another_nests() {
 	cmp ../given ../nested
 }
 
+test_a_finished_run_is_in_the_ledger_with_its_status_and_usage() {
+	export PMUTAB_STATE_DIR=$PWD/own-ledger
+	new_repository
+	count_up 0 0
+	sweep --confirm 0 HEAD -x 'sleep 0.1; exit 7'
+	eventually ledger_has_the_run
+}
+
+ledger_has_the_run() {
+	"$BUILD/pmutab" leases --json | jq -e '.leases[0] | .status == 7 and
+		(.usage | .runs == 1 and .wall_seconds >= 0.1 and .peak_bytes > 100000)'
+}
+
 test_a_task_that_no_worker_suits_is_refused_and_the_rest_run() {
 	new_repository
 	tasks first <<-'END'

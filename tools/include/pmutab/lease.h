@@ -103,6 +103,13 @@ const char *const *pmutab_lease_environment(const struct pmutab_lease *lease);
 int pmutab_lease_check(struct pmutab_lease *lease, struct pmutab_error *error);
 
 /*
+ * Adds a run to the status and usage that the ledger keeps once the lease ends, for a caller that
+ * starts its own processes; <pmutab/job.h> does it itself. @status is as a shell gives it.
+ */
+void pmutab_lease_add_run(struct pmutab_lease *lease, int status, uint64_t wall_ns,
+			  uint64_t user_ns, uint64_t system_ns, uint64_t peak_bytes);
+
+/*
  * Gives the CPUs back and frees @lease, which may be NULL, whatever the result. A caller that had
  * entered it is moved out; every other process in its cgroup is killed. Without a cgroup nothing is
  * killed, and the CPUs stay taken while any process holds the lock. Fails with -EBUSY if the cgroup

@@ -219,20 +219,6 @@ static int run_command(struct pmutab_job *job, int gate, const struct arrival *a
 	return err;
 }
 
-static void add_to_outcome(struct pmutab__record *record, const struct pmutab_usage *usage)
-{
-	struct pmutab_outcome *outcome = &record->outcome;
-
-	record->info.outcome = outcome;
-	outcome->status = usage->status;
-	outcome->runs++;
-	outcome->wall_ns += usage->wall_ns;
-	outcome->user_ns += usage->user_ns;
-	outcome->system_ns += usage->system_ns;
-	if (usage->peak_bytes > outcome->peak_bytes)
-		outcome->peak_bytes = usage->peak_bytes;
-}
-
 static int read_counters(struct pmutab_job *job, struct pmutab_error *error)
 {
 	const struct pmutab_usage *usage = &job->usage;
@@ -258,7 +244,9 @@ const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_
 	} else if ((err = run_command(job, gate, &arrival))) {
 		pmutab__fail_errno(error, err, "cannot wait for the command");
 	} else {
-		add_to_outcome(&job->lease->record, &job->usage);
+		pmutab_lease_add_run(job->lease, job->usage.status, job->usage.wall_ns,
+				     job->usage.user_ns, job->usage.system_ns,
+				     job->usage.peak_bytes);
 		pmutab_lease_check(job->lease, NULL);
 		err = read_counters(job, error);
 	}

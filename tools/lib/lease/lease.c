@@ -54,6 +54,21 @@ int pmutab_lease_check(struct pmutab_lease *lease, struct pmutab_error *error)
 	return pmutab__fail(error, -EXDEV, "lease %s is broken: %s", info->id, info->broken);
 }
 
+void pmutab_lease_add_run(struct pmutab_lease *lease, int status, uint64_t wall_ns,
+			  uint64_t user_ns, uint64_t system_ns, uint64_t peak_bytes)
+{
+	struct pmutab_outcome *outcome = &lease->record.outcome;
+
+	lease->record.info.outcome = outcome;
+	outcome->status = status;
+	outcome->runs++;
+	outcome->wall_ns += wall_ns;
+	outcome->user_ns += user_ns;
+	outcome->system_ns += system_ns;
+	if (peak_bytes > outcome->peak_bytes)
+		outcome->peak_bytes = peak_bytes;
+}
+
 static void close_fd(int *fd)
 {
 	if (*fd >= 0)

@@ -205,6 +205,9 @@ static char *run_task(struct runner *runner)
 	result->seconds = task.seconds;
 	result->status = ending == ENDING_TIMED_OUT ? STATUS_TIMED_OUT : task.status;
 	mishap = find_mishap(runner, ending);
+	if (runner->lease && ending != ENDING_UNSTARTED)
+		pmutab_lease_add_run(runner->lease, task.status, task.seconds * 1e9, task.user_ns,
+				     task.system_ns, task.peak_bytes);
 	if (ending == ENDING_TIMED_OUT)
 		note(runner, "timed out");
 	if (!mishap && !result->status)

@@ -13,6 +13,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -147,13 +148,23 @@ static void pass_on(struct watch *watch, enum stream stream)
 		write_all(watch->task->log, cut, sizeof(cut) - 1);
 }
 
+static void add_usage(struct supervision *task, const struct rusage *used)
+{
+	task->user_ns += used->ru_utime.tv_sec * 1000000000ULL + used->ru_utime.tv_usec * 1000ULL;
+	task->system_ns += used->ru_stime.tv_sec * 1000000000ULL + used->ru_stime.tv_usec * 1000ULL;
+	if (used->ru_maxrss * 1024ULL > task->peak_bytes)
+		task->peak_bytes = used->ru_maxrss * 1024ULL;
+}
+
 /* Collects the dead. False if no child is left. */
 static bool reap(struct watch *watch)
 {
+	struct rusage used;
 	int status;
 	pid_t pid;
 
-	while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+	while ((pid = wait4(-1, &status, WNOHANG, &used)) > 0) {
+		add_usage(watch->task, &used);
 		if (pid != watch->shell)
 			continue;
 		watch->exited = true;

@@ -20,6 +20,7 @@ struct supervision {
 
 	int status; /* as a shell gives it: 128 + N after signal N */
 	double seconds;
+	uint64_t user_ns, system_ns, peak_bytes; /* of all its processes */
 };
 
 enum ending supervise(struct supervision *supervision);
