@@ -231,11 +231,10 @@ static void describe_untested_tip(struct session *session, const struct task *ta
 	char id[ID_TEXT_SIZE];
 
 	if (commit != NONE && commit != survey_tip(&session->survey))
-		strings_adopt(
-			notes,
-			xasprintf("%s at the newest commit that could be tested, %s",
-				  standing_passed(task->standing[commit]) ? "passes" : "fails",
-				  short_id(session, commit, id)));
+		strings_adopt(notes, xasprintf("%s at the newest commit that could be tested, %s",
+					       standing_passed(task->standing[commit]) ? "passes"
+										       : "fails",
+					       short_id(session, commit, id)));
 }
 
 static void describe_old_failure(struct session *session, const struct task *task,
