@@ -2,6 +2,7 @@
 #include "gen/model/description.h"
 
 #include "gen/base/bytes.h"
+#include "gen/model/encoding.h"
 
 static inline struct value without_full_stop(struct value text)
 {
@@ -14,20 +15,25 @@ static inline struct value without_full_stop(struct value text)
 	return text;
 }
 
-static bool is_set(struct value value)
+/* PEBS or Data_LA as a number. Other text counts as 1. */
+static inline uint64_t level_of(struct value value)
 {
-	return value.size && !bytes_are(value.text, value.size, "0");
+	uint64_t number;
+
+	if (!value.size || bytes_are(value.text, value.size, "false"))
+		return 0;
+	return encoding_parse_number(value, &number) ? number : 1;
 }
 
 static void build_suffix(struct converter *converter, struct value brief)
 {
 	static const char said[] = "(Precise Event)";
 	struct value errata = value_text(converter, KEY_ERRATA);
-	struct value pebs = value_numeric(converter, KEY_PEBS);
+	uint64_t pebs = level_of(value_numeric(converter, KEY_PEBS));
 	struct buffer *suffix = &converter->suffix;
 
 	suffix->size = 0;
-	if (is_set(value_numeric(converter, KEY_DATA_LA))) {
+	if (level_of(value_numeric(converter, KEY_DATA_LA))) {
 		buffer_add_string(suffix, "  Supports address when precise");
 		if (errata.size)
 			buffer_add_char(suffix, '.');
@@ -36,10 +42,8 @@ static void build_suffix(struct converter *converter, struct value brief)
 		buffer_add_string(suffix, "  Spec update: ");
 		buffer_add(suffix, errata.text, errata.size);
 	}
-	if (is_set(pebs) && brief.size && !memmem(brief.text, brief.size, said, strlen(said)))
-		buffer_add_string(suffix, bytes_are(pebs.text, pebs.size, "2")
-						  ? " (Must be precise)"
-						  : " (Precise event)");
+	if (pebs && brief.size && !memmem(brief.text, brief.size, said, strlen(said)))
+		buffer_add_string(suffix, pebs == 2 ? " (Must be precise)" : " (Precise event)");
 }
 
 /* pmu is 0, or is named at the end as Linux 6.1 does. */

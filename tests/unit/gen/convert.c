@@ -91,6 +91,8 @@ static void descriptions_lose_their_stop_and_gain_notes(void **state)
 		{ ERA_7_3, "'BriefDescription': 'a.', 'Data_LA': '1', 'Errata': 'E1', 'PEBS': '2'", FIELD_DESC,
 		  "a  Supports address when precise.  Spec update: E1 (Must be precise)" },
 		{ ERA_7_3, "'BriefDescription': 'a', 'Data_LA': '0', 'Errata': '', 'PEBS': '0'", FIELD_DESC, "a" },
+		{ ERA_7_3, "'BriefDescription': 'a', 'Data_LA': 'false', 'PEBS': '0x0'", FIELD_DESC, "a" },
+		{ ERA_7_3, "'BriefDescription': 'a', 'PEBS': '0x2'", FIELD_DESC, "a (Must be precise)" },
 		{ ERA_7_3, "'BriefDescription': 'a (Precise Event)', 'PEBS': '1'", FIELD_DESC, "a (Precise Event)" },
 		{ ERA_7_3, "'PublicDescription': 'b', 'PEBS': '1'", FIELD_LONG_DESC, "b" },
 		{ ERA_7_3, "'PublicDescription': 'b', 'Errata': 'E'", FIELD_DESC, "" },
