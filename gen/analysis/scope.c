@@ -5,6 +5,7 @@
 #include <errno.h>
 
 #include "gen/base/bytes.h"
+#include "gen/model/walk.h"
 #include "gen/os/files.h"
 
 const char *path_below(const char *folder, const char *path)
@@ -27,21 +28,45 @@ static bool has_mapfile(const char *folder, size_t size, const char *below)
 	return !error || error == EFBIG;
 }
 
-/* SCOPE_TREE or SCOPE_LONE_MODEL, by what the folder holds. */
-static enum scope scope_by_content(const char *path, bool *certain)
+enum content {
+	HOLDS_NOTHING_KNOWN,
+	HOLDS_JSON,
+	HOLDS_ARCHS,
+	IS_UNREADABLE
+};
+
+static enum content content_of(const char *path)
 {
 	struct folder_listing listing;
-	bool has_json = false;
+	enum content content = folder_list(path, &listing) ? IS_UNREADABLE : HOLDS_NOTHING_KNOWN;
 
-	*certain = folder_list(path, &listing) != 0;
-	for (size_t i = 0; i < listing.items.count && !*certain; i++) {
+	for (size_t i = 0; i < listing.items.count && content < HOLDS_ARCHS; i++) {
 		const struct folder_item *item = &listing.items.at[i];
 
-		has_json |= !item->is_folder && ends_with(item->name, ".json");
-		*certain = item->is_folder && has_mapfile(path, strlen(path), item->name);
+		if (!item->is_folder && ends_with(item->name, ".json"))
+			content = HOLDS_JSON;
+		else if (item->is_folder && has_mapfile(path, strlen(path), item->name))
+			content = HOLDS_ARCHS;
 	}
 	free(listing.items.at);
-	return has_json && !*certain ? SCOPE_LONE_MODEL : SCOPE_TREE;
+	return content;
+}
+
+/* The tree that a Linux checkout has below this folder of it, or NULL. */
+static const char *tree_below(const char *path, size_t fixed)
+{
+	static const char *const ways[] = { "arch", "pmu-events/arch", "perf/pmu-events/arch",
+					    "tools/perf/pmu-events/arch" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
+		char *below = store_alloc(strlen(path) + strlen(ways[i]) + 2);
+		const char *slash = path[fixed] && !ends_with(path, "/") ? "/" : "";
+
+		stpcpy(stpcpy(stpcpy(below, path), slash), ways[i]);
+		if (content_of(below) == HOLDS_ARCHS)
+			return below;
+	}
+	return NULL;
 }
 
 static size_t without_slashes(const char *path, size_t fixed, size_t size)
@@ -66,12 +91,15 @@ static enum scope scope_by_ancestors(const char *path, size_t fixed, struct tree
 	for (int depth = 0; depth <= TREE_DEEPEST_FOLDER; depth++) {
 		size_t start = name_start(path, fixed, end);
 		size_t parent = without_slashes(path, fixed, start);
+		const char *folder = parent ? store_copy(path, parent) : ".";
+		const char *name = store_copy(path + start, end - start);
 
 		if (end - start <= strspn(path + start, "."))
 			break;
-		if (has_mapfile(path, end, "")) {
-			request->folder = parent ? store_copy(path, parent) : ".";
-			request->arch = store_copy(path + start, end - start);
+		if (has_mapfile(path, end, "") ||
+		    (arch_is_built_in(name) && content_of(folder) == HOLDS_ARCHS)) {
+			request->folder = folder;
+			request->arch = name;
 			if (depth)
 				request->models = store_copy(path + end + 1, size - end - 1);
 			return depth ? SCOPE_MODEL : SCOPE_ARCH;
@@ -83,20 +111,26 @@ static enum scope scope_by_ancestors(const char *path, size_t fixed, struct tree
 
 enum scope scope_of(const char *path, size_t fixed, struct tree_request *request)
 {
-	bool certain;
-	enum scope by_content = scope_by_content(path, &certain), scope = SCOPE_TREE;
+	enum content content = content_of(path);
+	const char *below;
+	enum scope scope;
 	char *real;
 
 	request->folder = path;
 	request->arch = request->models = "all";
-	if (certain)
+	if (content >= HOLDS_ARCHS)
 		return SCOPE_TREE;
 	scope = scope_by_ancestors(path, fixed, request);
 	if (scope == SCOPE_TREE && !fixed && (real = realpath(path, NULL))) {
 		scope = scope_by_ancestors(real, 0, request);
 		free(real);
 	}
-	if (scope == SCOPE_TREE && by_content == SCOPE_LONE_MODEL)
+	if (scope != SCOPE_TREE)
+		return scope;
+	below = tree_below(path, fixed);
+	if (below)
+		request->folder = below;
+	else if (content == HOLDS_JSON)
 		request->arch = NULL;
-	return scope == SCOPE_TREE ? by_content : scope;
+	return request->arch ? SCOPE_TREE : SCOPE_LONE_MODEL;
 }

@@ -172,7 +172,7 @@ const struct model *arch_find_model(const struct arch *arch, const char *name)
 	return found ? *found : NULL;
 }
 
-static bool is_built_in(const char *arch)
+bool arch_is_built_in(const char *arch)
 {
 	return !strcmp(arch, "test") || !strcmp(arch, "common");
 }
@@ -183,7 +183,7 @@ static void walk_arch(struct walk *walk, const char *name)
 
 	arch->name = name;
 	arch->path = join(walk->tree->request.folder, name);
-	arch->built_in = is_built_in(name);
+	arch->built_in = arch_is_built_in(name);
 	*array_push(&walk->tree->archs) = arch;
 	walk->arch = arch;
 	walk_folder(walk, arch->path, "", 0);
@@ -216,7 +216,7 @@ static void walk_archs(struct tree *tree)
 			continue;
 		known |= named;
 		buffer_printf(&names, "%s%s", names.size ? ", " : "", name);
-		if (all || named || (is_built_in(name) && !request->without_built_in))
+		if (all || named || (arch_is_built_in(name) && !request->without_built_in))
 			walk_arch(&walk, name);
 	}
 	if (!known || !names.size)

@@ -10,4 +10,7 @@ void tree_walk(struct tree *tree);
 /* The model of that path below the architecture, or NULL. */
 const struct model *arch_find_model(const struct arch *arch, const char *name);
 
+/* "test" and "common", which have no mapfile. */
+bool arch_is_built_in(const char *arch);
+
 #endif

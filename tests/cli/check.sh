@@ -51,6 +51,32 @@ test_an_architecture_or_a_model_can_be_named() {
 	(cd arch/x86/demo && expect_status 1 pmutab-gen check . && expect_in stdout Umask)
 }
 
+test_a_folder_above_the_tree_stands_for_it() {
+	local folder
+	small_tree linux/tools/perf/pmu-events/arch
+	echo '{"pmutab_baseline": 1, "accepted": []}' >linux/tools/perf/pmu-events/known.json
+	entries linux/tools/perf/pmu-events/arch/x86/demo/more.json "$(metric m NOPE)"
+	for folder in linux linux/tools/perf linux/tools/perf/pmu-events/; do
+		expect_status 1 pmutab-gen check "$folder"
+		expect_equal "$(grep -c error stdout)" 1
+		expect_in stdout linux/tools/perf/pmu-events/arch/x86/demo/more.json:2
+		pmutab-gen diff "$folder" linux/tools/perf/pmu-events/arch
+		pmutab-gen show "$folder" Demo-6-2A-0 L2.HIT >stdout
+	done
+}
+
+test_an_architecture_without_a_mapfile_can_be_named() {
+	small_tree arch
+	entries arch/test/standard.json "$(event STD 1)"
+	entries arch/test/soc/cpu/a.json "{'ArchStdEvent': 'STD'}" "$(metric m NOPE)"
+	for folder in arch/test arch/test/soc arch/test/soc/cpu; do
+		expect_status 1 pmutab-gen check "$folder"
+		expect_equal "$(grep -c error stdout)" 1
+		expect_in stdout unknown-reference
+		pmutab-gen diff "$folder" "$folder"
+	done
+}
+
 test_a_syntax_error_hides_nothing_and_floods_nothing() {
 	small_tree arch
 	entries arch/x86/demo/metrics.json "$(metric a 'L2.HIT / L2.MISS')" "$(metric b NOWHERE)"
