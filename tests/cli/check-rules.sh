@@ -69,7 +69,9 @@ test_numbers_and_flags() {
 		'MSRIndex': '0x1a6, 0x1g7', 'MSRValue': '1'|0x1g7
 		'MSRIndex': '0x1a6', 'MSRValue': '0x11111111111111111'|64 bits
 		'RetirementLatencyMin': '1,5'|1,5
+		'ExtSel': '0x1'|decimal
 	END
+	with "$(event E '')" && finds bad-number empty
 	with "$(event E 010)" && finds bad-number 'leading 0'
 	with "$(event E '0xb7, 0x1000')" && finds field-range '12 bits'
 	with "$(keyed "'UMask': '0x10000'")" && finds field-range '16 bits'
@@ -94,6 +96,8 @@ test_missing_fields() {
 	with "{'MetricName': 'm', 'BriefDescription': 'd'}" && finds missing-field MetricExpr
 	with "{'MetricExpr': 'L2.HIT'}" && finds missing-field MetricName
 	with "{'EventCode': '0x1'}" && finds missing-field EventName
+	with "{'UMask': '0x1', 'BriefDescription': 'd'}" && finds missing-field 'without a name'
+	with "{'ArchStdEvent': ''}" && finds missing-field 'without a name'
 	with "{'EventName': 'E'}" && finds missing-description E
 	with "{'EventName': 'E', 'PublicDescription': 'd'}" && finds nothing
 	IN=arm64/acme/wren with "{'EventName': 'E', 'BriefDescription': 'd'}"
@@ -109,6 +113,8 @@ test_text_and_names() {
 	with "$(event 'A B' 1)" && finds bad-name "' '"
 	with "$(keyed "'Unit': 'my-unit'")" && finds bad-name "'-'"
 	with "$(keyed "'Unit': 'cpu_tiny'")" && finds unit-pmu uncore_cpu_tiny
+	with "$(keyed "'Unit': 'cpu'")" && finds unit-pmu uncore_cpu
+	with "$(keyed "'Unit': 'core'")" && finds unit-pmu uncore_core
 	with "$(metric m 1 "'ScaleUnit': '%'")" && finds scale-unit ScaleUnit
 	with "$(keyed "'PublicDescription': 'a \\\"b\\\"\\n', 'Unit': 'QPI LL', 'ScaleUnit': '.5e-3KB'")"
 	finds nothing
@@ -130,6 +136,7 @@ test_standard_events_and_sys() {
 
 test_formulas() {
 	each expr-syntax formula <<-'END'
+		cpu@L2.HIT + 1|closing '@'
 		L2.HIT +|an operand
 		L2.HIT == 1|==
 		L2.HIT < 2 < L2.MISS|brackets
@@ -158,6 +165,7 @@ test_formulas() {
 
 test_thresholds() {
 	limited() { metric share L2.HIT "'ScaleUnit': '100%', 'MetricThreshold': '$1'"; }
+	with "$(limited 'share >\n0.5')" && finds string-escape 'line break'
 	each threshold-syntax limited <<-'END'
 		share > 0.1 && L2.HIT > 1|&&
 		share >= 0.1|>=

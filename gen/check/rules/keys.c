@@ -247,6 +247,17 @@ static void report_nameless(struct record_view *view, key_set present, const cha
 		->subject = diag_quote(member->value, member->value_size);
 }
 
+/* The keys that mean nothing without a name. A counter.json has entries with only a Unit. */
+static key_set lost_without_name(const struct record_view *view)
+{
+	const key_set naming =
+		KEY_BIT(KEY_EVENT_NAME) | KEY_BIT(KEY_METRIC_NAME) | KEY_BIT(KEY_ARCH_STD_EVENT);
+
+	if (has_any(view, naming))
+		return 0;
+	return view->converter->keyed.present & ~KEY_BIT(KEY_UNIT);
+}
+
 void check_missing_field(struct record_view *view)
 {
 	const key_set codes = keys_used_as(USE_CODE), present = view->converter->keyed.present;
@@ -267,6 +278,8 @@ void check_missing_field(struct record_view *view)
 	    !field[FIELD_METRIC_NAME] && !has_any(view, KEY_BIT(KEY_METRIC_NAME)) &&
 	    !(view->converter->era == ERA_6_1 && field[FIELD_NAME]))
 		report_nameless(view, KEY_BIT(KEY_METRIC_EXPR), "MetricName");
+	else if (!(present & codes) && lost_without_name(view))
+		report_nameless(view, lost_without_name(view), "a name");
 	/* The reader holds this back if it has other errors, and for Linux 6.1. */
 	if (!readers && present & KEY_BIT(KEY_METRIC_NAME) && field[FIELD_METRIC_NAME] &&
 	    !field[FIELD_METRIC_EXPR] && view->file->kind != FILE_STANDARD &&

@@ -50,6 +50,9 @@ static void check_integer(struct record_view *view, enum key key, struct value v
 
 	if (!encoding_parse_number(value, &number) && !(list && read_list(value, &number))) {
 		complain(view, key, "is not a decimal or 0x number of up to 64 bits");
+	} else if (key == KEY_EXT_SEL) {
+		if (memchr(value.text, 'x', value.size) || memchr(value.text, 'X', value.size))
+			complain(view, key, "must be decimal, or jevents.py stops");
 	} else if (value.size < 2 || value.text[0] != '0' || value.text[1] == 'x') {
 		return;
 	} else if (parsed_by_python && number && is_digit(value.text[1])) {
@@ -74,6 +77,10 @@ void check_bad_number(struct record_view *view)
 		if (value.size)
 			(KEY_BIT(key) & LATENCY_KEYS ? check_latency : check_integer)(view, key,
 										      value);
+		else if (KEY_BIT(key) & ~view->faulty &
+				 (keys_used_as(USE_CODE) | KEY_BIT(KEY_EXT_SEL)) &&
+			 view->converter->keyed.member[key]->type == VALUE_STRING)
+			complain(view, key, "is empty, where jevents.py stops");
 	}
 }
 

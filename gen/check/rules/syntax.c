@@ -41,6 +41,20 @@ static const char *call_fault(const struct expr *expr)
 	return NULL;
 }
 
+/* perf reads each '@' as one of the two slashes around an event's terms. */
+static const char *name_fault(const struct expr *expr)
+{
+	bool open = false;
+
+	for (size_t i = 0; expr->kind == EXPR_NAME && i < expr->name.size; i++) {
+		if (expr->name.text[i] == '\\')
+			i++;
+		else if (expr->name.text[i] == '@')
+			open = !open;
+	}
+	return open ? "lacks its closing '@'; inside, a '-' needs a backslash" : NULL;
+}
+
 static bool has_bare(const struct expr *name, const char *characters)
 {
 	for (size_t i = 0; i < name->name.size; i++) {
@@ -121,7 +135,7 @@ static bool is_misread(const struct expr *expr, void *context)
 {
 	struct visit *visit = context;
 
-	visit->fault = call_fault(expr);
+	visit->fault = call_fault(expr) ?: name_fault(expr);
 	if (!visit->fault && visit->view->converter->era > ERA_6_1)
 		visit->fault = python_fault(visit, expr);
 	return visit->fault;
@@ -166,7 +180,7 @@ static bool is_mislexed(const struct expr *expr, void *context)
 	struct visit *visit = context;
 	const char *at = visit->text + expr->offset;
 
-	visit->fault = call_fault(expr);
+	visit->fault = call_fault(expr) ?: name_fault(expr);
 	if (expr->kind == EXPR_NAME && has_bare(expr, ",="))
 		visit->fault = "needs a backslash before each ',' and '='";
 	if (expr->kind == EXPR_NUMBER) {

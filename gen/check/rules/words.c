@@ -19,9 +19,9 @@ static const char *unescaped(const struct record_view *view, const struct member
 
 	if (holds(member, '*') && memmem(member->value, member->value_size, "*/", 2))
 		return "\"*/\", which ends a comment in the C that jevents.py writes";
-	if (!has_escapes || key == KEY_METRIC_EXPR || key == KEY_THRESHOLD)
+	if (!has_escapes)
 		return NULL;
-	if (holds(member, '\\'))
+	if (key != KEY_THRESHOLD && holds(member, '\\'))
 		return "a backslash, which jevents.py passes on as the start of a C escape";
 	if (key == KEY_BRIEF || key == KEY_PUBLIC)
 		return NULL;
@@ -45,7 +45,7 @@ void check_string_escape(struct record_view *view)
 			complain_at(view, member, "the description of group '%s' holds %s",
 				    diag_quote(member->key, member->key_size), what);
 	}
-	texts &= ~(KEY_BIT(KEY_METRIC_NAME) | KEY_BIT(KEY_THRESHOLD) | view->faulty);
+	texts &= ~(KEY_BIT(KEY_METRIC_NAME) | view->faulty);
 	for (texts &= view->converter->keyed.present; texts; texts &= texts - 1) {
 		enum key key = key_set_first(texts);
 
@@ -134,9 +134,10 @@ void check_unknown_arch_std_event(struct record_view *view)
 void check_unit_pmu(struct record_view *view)
 {
 	const char *pmu = text_of(view->record->field[FIELD_PMU]);
+	bool core = !strncmp(pmu, "uncore_cpu_", strlen("uncore_cpu_")) ||
+		    !strcmp(pmu, "uncore_cpu") || !strcmp(pmu, "uncore_core");
 
-	if (view->notes.spelling && !strncmp(pmu, "uncore_cpu_", strlen("uncore_cpu_")) &&
-	    unit_is_unlisted(view))
+	if (view->notes.spelling && core && unit_is_unlisted(view))
 		value_error(view->converter, KEY_UNIT, view->rule,
 			    "turns into the PMU name %s, which no core PMU matches",
 			    quoted(view->record->field[FIELD_PMU]));
