@@ -129,6 +129,13 @@ test_the_nearest_testable_commit_answers_for_a_skipped_tip() {
 	expect_in stdout "passes at the newest commit that could be tested, $(git rev-parse --short=12 HEAD~2)"
 }
 
+test_a_printed_time_is_not_mixed_with_the_wall_time() {
+	new_repository
+	count_up 0 0
+	sweep --time HEAD -x 'echo pmutab-figure time 5000 s'
+	expect_equal "$(status_of '[.tasks[0].figures[].points[].value] | @csv')" 5000
+}
+
 test_commits_that_leave_the_inputs_alone_share_a_result() {
 	new_repository
 	mkdir -p 'a dir/deep' && echo good >'a dir/deep/f' && commit first

@@ -92,7 +92,7 @@ static void figures_are_read_with_unit_and_direction(void **state)
 {
 	struct result result =
 		read_output("pmutab-figure a 3 ms\npmutab-figure a 100 ms\r\npmutab-figure a 1 ms\n"
-			    "pmutab-figure b 2e3 ops/s\npmutab-figure c -1 higher",
+			    "50%\rpmutab-figure b 2e3 ops/s\npmutab-figure c -1 higher",
 			    STREAM_OUT, 0, "");
 	const struct reading *readings = result.readings.at;
 

@@ -144,6 +144,8 @@ static void read_line(struct output *output, enum stream stream)
 	if (!output->lines[stream].length)
 		return;
 	output->lines[stream].length = 0;
+	/* A progress display leaves no newline, and the figure is then printed over it. */
+	line = strstr(line, "\r" FIGURE_MARK " ") ?: line;
 	tidy(line, output->tree);
 	if (!strncmp(line, FIGURE_MARK " ", strlen(FIGURE_MARK) + 1)) {
 		read_figure(output, line);

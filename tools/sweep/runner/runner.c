@@ -189,6 +189,16 @@ static char *find_mishap(struct runner *runner, enum ending ending)
 	return NULL;
 }
 
+/* A figure of that name from the task itself is not to be mixed with the wall time. */
+static void add_wall_time(struct result *result)
+{
+	vector_for_each(reading, &result->readings)
+		if (!strcmp(reading->name, "time"))
+			return;
+	*vector_add(&result->readings) =
+		(struct reading){ xstrdup("time"), xstrdup("s"), false, result->seconds };
+}
+
 static char *run_task(struct runner *runner)
 {
 	struct result *result = &runner->result;
@@ -214,8 +224,7 @@ static char *run_task(struct runner *runner)
 		mishap = keep_outputs(runner, task.output);
 	output_finish(task.output, result);
 	if (*job_value(runner, "time"))
-		*vector_add(&result->readings) =
-			(struct reading){ xstrdup("time"), xstrdup("s"), false, task.seconds };
+		add_wall_time(result);
 	return mishap;
 }
 
