@@ -39,6 +39,8 @@ test_kinds_go_by_name_core_or_pmu() {
 	expect_alloc 4-5 2 --kind efficiency
 	expect_alloc 4-5 2 --kind gracemont
 	expect_alloc 4-5 2 --kind cpu_atom
+	expect_status 1 pmutab alloc 2 --sysroot root --kind cove
+	expect_in stderr "no kind 'cove', only: efficiency (Gracemont), performance ("
 }
 
 test_a_refusal_says_what_was_short_and_prints_no_list() {

@@ -75,6 +75,12 @@ test_log_shows_runs_output_and_blamelists() {
 	expect_status 1 pmutab-sweep log --run 3
 }
 
+test_an_option_of_forget_is_not_taken_for_another() {
+	new_repository
+	expect_status 2 "$BUILD/pmutab-sweep" status --task build
+	expect_in stderr "only 'forget' has --task"
+}
+
 test_subjects_paths_and_names_stay_text() {
 	local nasty="'\"\$(touch \$HERE/ran)\`touch ran\`<script>&%s%n'); DROP TABLE runs;--" view
 	local path=${nasty//\//}

@@ -125,7 +125,8 @@ static const struct example {
 	  "asked for 3 CPUs in whole cores, but no set of the free cores has just 3 threads",
 	  WHOLE },
 	{ "no such kind", &hybrid, 1,
-	  "the machine has no 'turbo' CPUs, only: efficiency, performance", .kind = "turbo" },
+	  "the machine has no kind 'turbo', only: efficiency (Blizzard), performance (Avalanche)",
+	  .kind = "turbo" },
 	{ "no such node", &numa, 1, "the machine has no NUMA node 5", .nodes = "0,5" },
 };
 

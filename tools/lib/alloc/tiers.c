@@ -109,9 +109,10 @@ static int no_such_kind(const struct work *work, struct pmutab_error *error)
 
 	for (uint32_t i = 0; (kind = pmutab_topology_kind(work->topology, i)); i++)
 		if (length < sizeof(names))
-			length += snprintf(names + length, sizeof(names) - length, "%s%s",
-					   i ? ", " : "", kind->name);
-	return pmutab__fail(error, -ENOENT, "the machine has no '%.64s' CPUs, only: %s",
+			length += snprintf(names + length, sizeof(names) - length, "%s%s%s%s%s",
+					   i ? ", " : "", kind->name, *kind->core_name ? " (" : "",
+					   kind->core_name, *kind->core_name ? ")" : "");
+	return pmutab__fail(error, -ENOENT, "the machine has no kind '%.64s', only: %s",
 			    work->request->kind, names);
 }
 

@@ -228,6 +228,9 @@ static void read_options(struct arguments *arguments, const struct subcommand *s
 			    optopt && optopt < FIRST_LONG_CODE ? (char[]){ '-', optopt, 0 }
 							       : argv[optind - 1],
 			    subcommand->name);
+		/* It would pass for short for --task-file, and its value for a range. */
+		if (!optarg && !strcmp(argv[optind - 1], "--task"))
+			die(EXIT_TROUBLE, "only 'forget' has --task");
 		for (const struct row *row = rows; row < rows + ARRAY_SIZE(rows); row++)
 			if (code == code_of(row))
 				apply(arguments, row, row->value ? optarg : "true");

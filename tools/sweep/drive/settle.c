@@ -26,17 +26,19 @@ static bool was_cancelled(const struct driver *driver, int64_t run)
 static void announce(struct driver *driver, const struct attempt *attempt,
 		     const struct result *result)
 {
+	const char *worker = attempt->remote ? attempt->host : attempt->class;
+
 	if (result->state == RUN_LOST) {
 		progress_clear(&driver->progress);
 		caution("%s at %.*s was lost on %s: %s", attempt->task, SHORT_ID, attempt->commit,
-			attempt->host, result->message);
+			worker, result->message);
 	} else if (driver->options->verbose) {
 		progress_clear(&driver->progress);
 		put_run(stdout, attempt, result);
 		fflush(stdout);
 	}
 	if (pool_note_result(driver->pool, attempt, result))
-		caution("%s keeps losing runs, and gets no more for a while", attempt->host);
+		caution("runs keep being lost on %s, so none goes there for a while", worker);
 }
 
 void driver_finish(struct driver *driver, const struct attempt *attempt, struct result *result)
