@@ -125,6 +125,16 @@ static struct model *add_model(struct walk *walk, const char *path, const char *
 	return model;
 }
 
+/* Generation passes over them, as jevents.py does. Hidden ones are editors' locks. */
+static void report_dead_links(struct walk *walk, const char *path, const struct dead_link *link)
+{
+	for (; link; link = link->next) {
+		if (link->name[0] != '.' && ends_with(link->name, ".json"))
+			diag_error(&walk->tree->diags, place_at(join(path, link->name), NO_OFFSET),
+				   NULL, "this link leads to no file, so its entries are left out");
+	}
+}
+
 /* name is the path below the architecture, whose own folder has depth 0. */
 static void walk_folder(struct walk *walk, const char *path, const char *name, int depth)
 {
@@ -134,6 +144,8 @@ static void walk_folder(struct walk *walk, const char *path, const char *name, i
 
 	if (!list(walk, path, &listing))
 		return;
+	if (walk->tree->request.inspect)
+		report_dead_links(walk, path, listing.dead_links);
 	if (depth && is_model(&listing, era))
 		model = add_model(walk, path, name);
 	for (size_t i = 0; i < listing.items.count && within_limits(walk, path); i++) {

@@ -97,6 +97,11 @@ static int list_on_disk(const char *path, struct folder_listing *listing)
 			item.is_folder = S_ISDIR(status.st_mode);
 			item.size = status.st_size;
 		} else if (errno == ENOENT) {
+			struct dead_link link = { listing->dead_links,
+						  store_copy(entry->d_name,
+							     strlen(entry->d_name)) };
+
+			listing->dead_links = store_copy(&link, sizeof(link));
 			continue;
 		} else {
 			item.error = errno;

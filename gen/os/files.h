@@ -21,8 +21,15 @@ struct folder_item {
 	int error; /* an errno, if it could not be examined */
 };
 
+/* A symbolic link that leads nowhere. It is in the store. */
+struct dead_link {
+	const struct dead_link *next;
+	const char *name;
+};
+
 struct folder_listing {
 	ARRAY(struct folder_item) items;
+	const struct dead_link *dead_links; /* in no order, and not among the items */
 };
 
 /*

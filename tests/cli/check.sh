@@ -95,6 +95,16 @@ test_a_linked_file_is_reported_once_under_its_real_name() {
 		arch/x86/demo/more.json
 }
 
+test_a_dead_link_fails_check_but_not_generation() {
+	small_tree arch
+	ln -s user@host.1 'arch/x86/demo/.#cache.json'
+	pmutab-gen check --strict arch
+	ln -s ../gone.json arch/x86/demo/shared.json
+	expect_status 1 pmutab-gen check arch/x86/demo
+	expect_in stdout 'arch/x86/demo/shared.json: error: this link leads to no file' '[unreadable]'
+	pmutab-gen --target perf-7.3 all all arch /dev/null
+}
+
 test_a_baseline_survives_moves_and_accepts_nothing_new() {
 	faulty_tree
 	expect_status 0 pmutab-gen check --write-baseline known arch
