@@ -9,6 +9,7 @@
 
 #include "gen/base/buffer.h"
 #include "gen/os/files.h"
+#include "tools/lib/base/mounts.h"
 
 #define MOST_CPUS (1 << 20)
 #define LARGEST_PROC_FILE (16 << 20)
@@ -60,61 +61,20 @@ static unsigned int quota_of_folder(const char *folder, bool version_2)
 	return (quota - 1) / period + 1;
 }
 
-static bool lists_cpu(char *names)
+/* The tightest quota from the folder of @cgroup up to the mount point. */
+static unsigned int quota_of_mount(const char *root, const struct pmutab__mount *mount,
+				   const char *cgroup, bool version_2)
 {
-	while (names) {
-		if (!strcmp(strsep(&names, ","), "cpu"))
-			return true;
-	}
-	return false;
-}
-
-/* Undoes the \040 that mountinfo writes for a space, and its like. */
-static void unescape(char *path)
-{
-	char *out = path;
-
-	for (; *path; path++) {
-		if (*path == '\\' && strspn(path + 1, "01234567") >= 3) {
-			*out++ = (char)((path[1] & 3) << 6 | (path[2] & 7) << 3 | (path[3] & 7));
-			path += 3;
-		} else {
-			*out++ = *path;
-		}
-	}
-	*out = '\0';
-}
-
-/* One line of mountinfo. own[0] and own[1] are our cgroups of version 1 and 2, or NULL. */
-static unsigned int quota_of_mount(const char *root, char *line, char *const own[2])
-{
-	char *tail = strstr(line, " - cgroup"), *field[5], *type, *path;
+	const char *below = pmutab__mount_path_to(mount, cgroup);
 	unsigned int least = UINT_MAX;
 	struct buffer folder = { 0 };
-	size_t top, shown;
-	bool version_2;
+	size_t top;
 
-	if (!tail)
+	if (!below)
 		return least;
-	tail += strlen(" - ");
-	type = strsep(&tail, " ");
-	strsep(&tail, " ");
-	version_2 = !strcmp(type, "cgroup2");
-	path = own[version_2];
-	for (size_t i = 0; i < ARRAY_SIZE(field); i++)
-		field[i] = strsep(&line, " ");
-	if (!path || !field[4] || (!version_2 && !lists_cpu(tail)))
-		return least;
-
-	/* A container's mount shows only the part of the hierarchy below field[3]. */
-	unescape(field[3]);
-	unescape(field[4]);
-	shown = strcmp(field[3], "/") ? strlen(field[3]) : 0;
-	if (strncmp(path, field[3], shown) || (path[shown] && path[shown] != '/'))
-		return least;
-	buffer_printf(&folder, "%s%s", root, field[4]);
+	buffer_printf(&folder, "%s%s", root, mount->point);
 	top = folder.size;
-	buffer_add_string(&folder, strcmp(path, "/") ? path + shown : "");
+	buffer_add_string(&folder, below);
 	for (;;) {
 		unsigned int quota = quota_of_folder(buffer_string(&folder), version_2);
 
@@ -132,21 +92,18 @@ unsigned int cpus_quota(const char *root)
 {
 	struct buffer cgroups = { 0 }, mounts = { 0 };
 	unsigned int least = UINT_MAX;
-	char *own[2] = { NULL, NULL };
+	const char *own;
+	int version;
 
-	for (char *rest = slurp(&cgroups, root, "proc/self/cgroup"); rest;) {
-		char *path = strsep(&rest, "\n"), *controllers;
+	own = pmutab__own_cgroup(slurp(&cgroups, root, "proc/self/cgroup"), "cpu", &version);
+	for (char *rest = own ? slurp(&mounts, root, "proc/self/mountinfo") : NULL; rest;) {
+		struct pmutab__mount mount;
+		unsigned int quota;
 
-		strsep(&path, ":");
-		controllers = strsep(&path, ":");
-		if (path && !*controllers)
-			own[1] = path;
-		else if (path && lists_cpu(controllers))
-			own[0] = path;
-	}
-	for (char *rest = slurp(&mounts, root, "proc/self/mountinfo"); rest;) {
-		unsigned int quota = quota_of_mount(root, strsep(&rest, "\n"), own);
-
+		if (!pmutab__mount_parse(&mount, strsep(&rest, "\n"), true) ||
+		    pmutab__mount_cgroup_version(&mount, "cpu") != version)
+			continue;
+		quota = quota_of_mount(root, &mount, own, version == 2);
 		least = quota < least ? quota : least;
 	}
 	buffer_free(&cgroups);

@@ -3,6 +3,7 @@
 #ifndef PMUTAB_CGROUP_HIERARCHY_H
 #define PMUTAB_CGROUP_HIERARCHY_H
 
+#include "tools/lib/base/mounts.h"
 #include "tools/lib/cgroup/cgroup.h"
 
 /* Leaves room for a lease's own name in struct pmutab_lease_info. */
@@ -21,9 +22,6 @@ int pmutab__hierarchy_find(struct pmutab__hierarchy *hierarchy);
 /* The CPUs that the caller's cpuset allows, whatever its affinity; -ENOENT if nothing limits it. */
 int pmutab__hierarchy_permitted(const struct pmutab__hierarchy *hierarchy,
 				struct pmutab_cpuset *cpus);
-
-/* Whether the folder @path is @top, or lies below it. */
-bool pmutab__path_is_within(const char *path, const char *top);
 
 /* The parent of a lease's cpuset. */
 struct pmutab__place {
