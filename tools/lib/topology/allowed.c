@@ -1,28 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Which CPUs are isolated, and which CPUs and nodes the caller may use. */
 #include "tools/lib/base/cpuset.h"
+#include "tools/lib/process/task.h"
 #include "tools/lib/topology/survey.h"
 
-#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
 /* The process's affinity, not this thread's: a worker that is pinned still sees the machine. */
 static int ask_affinity(struct survey *survey, struct pmutab_cpuset *set)
 {
-	/* The kernel refuses a mask that is smaller than its own. */
-	for (unsigned int bits = 1024;; bits *= 4) {
-		int err = checked(survey, pmutab__cpuset_reserve(set, bits - 1));
-
-		if (err)
-			return err;
-		pmutab_cpuset_clear(set);
-		if (!sched_getaffinity(getpid(), set->nr_words * sizeof(*set->words),
-				       (cpu_set_t *)set->words))
-			return 0;
-		if (errno != EINVAL)
-			return -errno;
-	}
+	return checked(survey, pmutab__get_affinity(getpid(), set));
 }
 
 static int read_status(struct survey *survey, const char *key, struct pmutab_cpuset *set)
