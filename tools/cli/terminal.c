@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Colour and width. */
 #include "tools/cli/terminal.h"
+#include "tools/lib/base/terminal.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-
-static bool wants_colour(int fd)
-{
-	const char *off = getenv("NO_COLOR"), *term = getenv("TERM");
-
-	return !(off && *off) && !(term && !strcmp(term, "dumb")) && isatty(fd);
-}
 
 bool has_colour(FILE *out)
 {
@@ -22,7 +15,7 @@ bool has_colour(FILE *out)
 	if (fd < 0 || fd > STDERR_FILENO)
 		return false;
 	if (known[fd] < 0)
-		known[fd] = wants_colour(fd);
+		known[fd] = terminal_wants_colour(fd);
 	return known[fd];
 }
 

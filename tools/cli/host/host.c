@@ -4,6 +4,7 @@
 #include "tools/cli/host/views.h"
 #include "tools/cli/lease-view.h"
 #include "tools/cli/report.h"
+#include "tools/lib/base/terminal.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -138,7 +139,7 @@ static void print_sample(const struct view *view, const struct pmutab_host *host
 		return;
 	}
 	if (view->format == TEXT && view->watch_ms && !ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) &&
-	    strcmp(getenv("TERM") ?: "", "dumb"))
+	    terminal_can_redraw(STDOUT_FILENO))
 		fputs("\033[H\033[J", stdout); /* home, and clear */
 	else if (!is_first)
 		putchar('\n');

@@ -2,10 +2,10 @@
 /* The bar is drawn between runs only, so that it disturbs none. */
 #include "tools/cli/run/progress.h"
 #include "tools/cli/terminal.h"
+#include "tools/lib/base/terminal.h"
+#include "tools/lib/process/clock.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #define BAR_WIDTH 30
@@ -13,17 +13,13 @@
 
 static double seconds_now(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
+	return now_ns() / 1e9;
 }
 
 void progress_start(struct progress *progress, unsigned int total)
 {
 	*progress = (struct progress){ .total = total, .started = seconds_now() };
-	progress->is_shown =
-		total > 1 && isatty(STDERR_FILENO) && strcmp(getenv("TERM") ?: "", "dumb");
+	progress->is_shown = total > 1 && terminal_can_redraw(STDERR_FILENO);
 }
 
 void progress_show(struct progress *progress, unsigned int done)

@@ -7,6 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "tools/lib/base/terminal.h"
 #include "tools/sweep/base/process.h"
 #include "tools/sweep/view/words.h"
 
@@ -17,10 +18,8 @@
 
 void progress_init(struct progress *progress)
 {
-	const char *terminal = getenv("TERM");
-
 	*progress = (struct progress){
-		.enabled = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb")),
+		.enabled = terminal_can_redraw(STDERR_FILENO),
 		.started = steady_clock(),
 	};
 }

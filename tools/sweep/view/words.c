@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "tools/lib/base/terminal.h"
 #include "tools/sweep/runner/errors.h"
 
 #define STATUS_NOT_FOUND 127
@@ -44,9 +44,7 @@ const char *change_name(enum change_kind kind)
 
 void put_coloured(FILE *out, const char *colour, const char *text)
 {
-	const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
-	bool wanted = isatty(fileno(out)) && !(refusal && *refusal) &&
-		      !(terminal && !strcmp(terminal, "dumb"));
+	bool wanted = terminal_wants_colour(fileno(out));
 
 	if (wanted)
 		fprintf(out, "\033[%sm", colour);
