@@ -2,6 +2,7 @@
 /* An allocation from start to end: check the request, take tier after tier, hand over the set. */
 #include "tools/lib/alloc/work.h"
 #include "tools/lib/base/cpuset.h"
+#include "tools/lib/base/sized.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Failures, remarks and option structs. */
+/* Failures, remarks and the release. */
 #include "tools/lib/base/error.h"
 
 #include <stdarg.h>
@@ -62,24 +62,6 @@ void pmutab__log(enum pmutab_log_level level, const char *format, ...)
 	va_end(arguments);
 	log(level, text);
 	errno = saved_errno;
-}
-
-int pmutab__copy_options(void *ours, size_t size, const void *theirs, struct pmutab_error *error)
-{
-	size_t their_size;
-
-	memset(ours, 0, size);
-	if (!theirs)
-		return 0;
-	memcpy(&their_size, theirs, sizeof(their_size));
-	if (their_size < sizeof(their_size))
-		return pmutab__fail(error, -EINVAL, "the options' size field is not set");
-	for (size_t i = size; i < their_size; i++)
-		if (((const char *)theirs)[i])
-			return pmutab__fail(error, -EINVAL, "an option is newer than libpmutab %s",
-					    PMUTAB_VERSION);
-	memcpy(ours, theirs, their_size < size ? their_size : size);
-	return 0;
 }
 
 const char *pmutab_version(void)

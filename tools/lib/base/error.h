@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Wording failures and remarks inside the library, and reading option structs of any release. */
+/* Wording failures and remarks inside the library. */
 #ifndef PMUTAB_BASE_ERROR_H
 #define PMUTAB_BASE_ERROR_H
 
@@ -31,12 +31,5 @@ void pmutab__set_error(struct pmutab_error *error, int code, int cause, const ch
 #define pmutab__no_memory(error) pmutab__fail(error, -ENOMEM, "out of memory")
 
 PMUTAB__PRINTF(2, 3) void pmutab__log(enum pmutab_log_level level, const char *format, ...);
-
-/*
- * Copies a caller's option struct, which starts with its size_t size, into @ours. Fields that an
- * older caller lacks, and all of them if @theirs is NULL, become zero. Fails with -EINVAL if the
- * size is unset, or if a newer caller has set a field that this release does not know.
- */
-int pmutab__copy_options(void *ours, size_t size, const void *theirs, struct pmutab_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Making and freeing a set of counters, and the parts that events and metrics are planned from. */
 #include "tools/lib/counters/plan.h"
+#include "tools/lib/base/sized.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Reading counters, and making up for the time that they had to wait for the PMU. */
+#include "tools/lib/base/sized.h"
 #include "tools/lib/counters/plan.h"
 
 #include <math.h>

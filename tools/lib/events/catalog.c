@@ -3,6 +3,7 @@
 #include "tools/lib/events/catalog.h"
 
 #include "tools/lib/base/cpuid.h"
+#include "tools/lib/base/sized.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Events as callers see them. */
+#include "tools/lib/base/sized.h"
 #include "tools/lib/events/catalog.h"
-#include "tools/lib/tables/sized.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Running the sources side by side, and keeping what they last said. */
+#include "tools/lib/base/sized.h"
 #include "tools/lib/host/sources.h"
 #include "tools/lib/process/clock.h"
 #include "tools/lib/process/scoped.h"

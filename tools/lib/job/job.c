@@ -5,6 +5,7 @@
  */
 #include "tools/lib/job/job.h"
 #include "tools/lib/base/retry.h"
+#include "tools/lib/base/sized.h"
 #include "tools/lib/process/clock.h"
 #include "tools/lib/process/scoped.h"
 

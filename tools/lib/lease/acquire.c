@@ -3,6 +3,7 @@
  * Getting a lease. The ledger is locked only to read it, decide and write one record. Waiting,
  * reclaiming and making cgroups all happen outside the lock.
  */
+#include "tools/lib/base/sized.h"
 #include "tools/lib/lease/decide.h"
 #include "tools/lib/lease/settle.h"
 #include "tools/lib/process/scoped.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The ledger for those who only look. */
 #include "tools/lib/lease/ledger.h"
+#include "tools/lib/base/sized.h"
 #include "tools/lib/lease/lease.h"
 #include "tools/lib/lease/settle.h"
 #include "tools/lib/process/scoped.h"

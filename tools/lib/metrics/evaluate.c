@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Arithmetic as perf does it, where NaN stands for a value that is missing. */
+#include "tools/lib/base/sized.h"
 #include "tools/lib/metrics/formula.h"
-#include "tools/lib/tables/sized.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Making a formula: binding it, and listing the events that its result depends on. */
 #include "tools/lib/metrics/formula.h"
+#include "tools/lib/base/sized.h"
 
 #include <stdio.h>
 #include <stdlib.h>

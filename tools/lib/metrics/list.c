@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Metrics as callers see them. */
+#include "tools/lib/base/sized.h"
 #include "tools/lib/metrics/formula.h"
-#include "tools/lib/tables/sized.h"
 
 static void describe(const struct pmutab_catalog *catalog, const struct pmutab__entry *entry,
 		     struct pmutab_metric *metric)
