@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* From command-line options to a request. */
 #include "tools/cli/alloc-options.h"
+#include "tools/cli/number.h"
 #include "tools/cli/report.h"
 
 #include <limits.h>

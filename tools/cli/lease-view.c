@@ -4,7 +4,6 @@
 #include "tools/cli/report.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 void json_put_optional(struct json *json, const char *key, const char *text)
@@ -78,17 +77,6 @@ struct quantity in_bytes(double bytes, double like)
 {
 	return like < 1 << 30 ? scaled(bytes / (1 << 20), 1, "MiB")
 			      : scaled(bytes / (1 << 30), 1, "GiB");
-}
-
-bool parse_seconds(const char *text, unsigned int most, uint32_t *ms)
-{
-	char *end;
-	double seconds = strtod(text, &end);
-
-	if (text[strspn(text, "0123456789.")] || end == text || *end || seconds > most)
-		return false;
-	*ms = seconds * 1000 + 0.999;
-	return true;
 }
 
 int report_lease_failure(const struct pmutab_error *error)

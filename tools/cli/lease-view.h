@@ -20,9 +20,6 @@ struct quantity {
 struct quantity in_seconds(double seconds, double like);
 struct quantity in_bytes(double bytes, double like);
 
-/* Reads a decimal number of seconds, from 0 to @most, as milliseconds that are rounded up. */
-bool parse_seconds(const char *text, unsigned int most, uint32_t *ms);
-
 /* As report_failure(), but a message that is about a place in a file is printed as it is. */
 int report_lease_failure(const struct pmutab_error *error);
 

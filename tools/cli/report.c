@@ -114,17 +114,3 @@ const char *list_of(const struct pmutab_cpuset *set)
 	*list = must_have(pmutab_cpuset_string(set));
 	return *list;
 }
-
-bool parse_number(const char *text, unsigned int most, unsigned int *number)
-{
-	unsigned long long value;
-	char *end;
-
-	if (*text < '0' || *text > '9')
-		return false;
-	value = strtoull(text, &end, 10);
-	if (*end || value > most)
-		return false;
-	*number = value;
-	return true;
-}

@@ -32,7 +32,4 @@ void *must_have(void *pointer);
 /* The set as a list, in a buffer that the fourth call from now takes back. */
 const char *list_of(const struct pmutab_cpuset *set);
 
-/* Reads a decimal number from 0 to @most, and nothing else. */
-bool parse_number(const char *text, unsigned int most, unsigned int *number);
-
 #endif

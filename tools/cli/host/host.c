@@ -2,7 +2,7 @@
 /* pmutab host: samples the machine, once or again and again. */
 #include "tools/cli/commands.h"
 #include "tools/cli/host/views.h"
-#include "tools/cli/lease-view.h"
+#include "tools/cli/number.h"
 #include "tools/cli/report.h"
 #include "tools/lib/base/terminal.h"
 
@@ -10,7 +10,7 @@
 #include <getopt.h>
 #include <limits.h>
 #include <pmutab/tables.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
