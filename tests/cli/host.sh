@@ -62,9 +62,17 @@ test_the_live_view_redraws_a_terminal() {
 
 test_wrong_usage_is_2() {
 	local words
-	for words in '--watch 0' '--watch x' '--count 2' '--json --prometheus' '--sysroot nosuch' extra; do
+	for words in '--watch 0' '--watch x' '--count 2' '--json --prometheus' --sysroot= extra; do
 		# shellcheck disable=SC2086 # several words
 		expect_status 2 pmutab host $words
+	done
+}
+
+test_a_missing_sysroot_is_1_as_for_topo() {
+	local command
+	for command in host topo; do
+		expect_status 1 pmutab $command --sysroot nosuch
+		expect_in stderr 'pmutab: error: cannot open nosuch: '
 	done
 }
 

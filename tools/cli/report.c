@@ -62,10 +62,9 @@ int report_bad_option(int option, char **argv)
 	return report_usage("unknown option '%s'", word);
 }
 
-int report_failure(const struct pmutab_error *error)
+int status_for(int cause)
 {
-	report_error("%s", error->message);
-	switch (-error->code) {
+	switch (cause) {
 	case ENOSPC:
 	case ENOENT:
 	case ENOTDIR:
@@ -76,6 +75,12 @@ int report_failure(const struct pmutab_error *error)
 	default:
 		return STATUS_TROUBLE;
 	}
+}
+
+int report_failure(const struct pmutab_error *error)
+{
+	report_error("%s", error->message);
+	return status_for(-error->code);
 }
 
 static void log_warnings(enum pmutab_log_level level, const char *message)

@@ -22,6 +22,8 @@ PRINTF_LIKE(1, 2) int report_usage(const char *format, ...);
 /* For the '?' or ':' of a getopt_long() whose short options start with ':' (or "+:"). */
 int report_bad_option(int option, char **argv);
 
+/* The exit status that an errno calls for. */
+int status_for(int cause);
 /* Prints the library's message, and returns the status that its code calls for. */
 int report_failure(const struct pmutab_error *error);
 

@@ -92,9 +92,7 @@ static int take_option(struct view *view, int option, char **argv)
 		return 0;
 	case SYSROOT:
 		view->options.sysroot = optarg;
-		return access(optarg, X_OK)
-			       ? report_usage("--sysroot: %s: %s", optarg, strerror(errno))
-			       : 0;
+		return *optarg ? 0 : report_usage("--sysroot is empty");
 	default:
 		return report_bad_option(option, argv);
 	}
@@ -163,6 +161,12 @@ int cmd_host(int argc, char **argv)
 
 	if (status >= 0)
 		return status;
+	if (view.options.sysroot && access(view.options.sysroot, X_OK)) {
+		int cause = errno;
+
+		report_error("cannot open %s: %s", view.options.sysroot, strerror(cause));
+		return status_for(cause);
+	}
 	/* A frame reaches the terminal in one piece, so that it does not flicker. */
 	setvbuf(stdout, NULL, _IOFBF, 1 << 16);
 	host = must_have(pmutab_host_new(&view.options, NULL));
