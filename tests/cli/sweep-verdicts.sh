@@ -177,7 +177,11 @@ test_wrong_usage_is_refused() {
 	expect_status 2 pmutab-sweep run -x true -j 0 HEAD
 	expect_status 2 pmutab-sweep run --timeout 1 HEAD
 	expect_status 2 pmutab-sweep run -x make check HEAD
-	expect_in stderr 'in quotes'
+	expect_in stderr 'in quotes' "Try 'pmutab-sweep run --help'."
+	expect_status 2 pmutab-sweep run --verbose=yes HEAD
+	expect_in stderr 'error: --verbose takes no value'
+	expect_status 2 pmutab-sweep --frobnicate
+	expect_in stderr "unknown option '--frobnicate'" "Try 'pmutab-sweep --help'."
 	expect_status 1 pmutab-sweep run -x true nowhere..HEAD
 	expect_in stderr "pmutab-sweep: error: 'nowhere' names no commit"
 	expect_status 1 pmutab-sweep run -x true HEAD..HEAD~1

@@ -60,7 +60,7 @@ static int run_subcommand(int argc, char **argv)
 		arguments_free(&arguments);
 		return status;
 	}
-	die(EXIT_TROUBLE, "unknown command '%s'; see '" PROGRAM " --help'", argv[0]);
+	die_of_usage("unknown %s '%s'", argv[0][0] == '-' ? "option" : "command", argv[0]);
 }
 
 int main(int argc, char **argv)

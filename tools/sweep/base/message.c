@@ -10,6 +10,8 @@
 #include "tools/lib/base/text.h"
 #include "tools/sweep/base/memory.h"
 
+static const char *usage_command;
+
 char *valid_text(const char *text)
 {
 	char *copy = xstrdup(text);
@@ -100,4 +102,22 @@ void die(int status, const char *format, ...)
 	/* Stored state is whole at every instant, so there is nothing to unwind. */
 	fflush(NULL);
 	_Exit(status);
+}
+
+void die_of_usage(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	report("error", format, arguments);
+	va_end(arguments);
+	fprintf(stderr, "Try '" PROGRAM " %s%s--help'.\n", usage_command ?: "",
+		usage_command ? " " : "");
+	fflush(NULL);
+	_Exit(EXIT_TROUBLE);
+}
+
+void set_usage_command(const char *name)
+{
+	usage_command = name;
 }

@@ -129,9 +129,9 @@ static void add_task_key(struct arguments *arguments, const struct row *row, con
 	if (strcmp(row->name, "name"))
 		error = spec_set(taskfile_add(trial, ""), row->name, value);
 	if (error)
-		die(EXIT_TROUBLE, "%s", error);
+		die_of_usage("%s", error);
 	if (!strcmp(row->name, "command") && *record_get(&arguments->task, "command"))
-		die(EXIT_TROUBLE, "-x can be given once; put several tasks in " TASKFILE_NAME);
+		die_of_usage("-x can be given once; put several tasks in " TASKFILE_NAME);
 	record_add(&arguments->task, row->name, value);
 	taskfile_free(trial);
 }
@@ -142,8 +142,8 @@ static int parse_enforcement(const char *value)
 		if (!strcmp(value, pmutab_enforcement_name(level)))
 			return level;
 	if (strcmp(value, "none"))
-		die(EXIT_TROUBLE, "--enforce must be affinity, cpuset, partition or none, not '%s'",
-		    value);
+		die_of_usage("--enforce must be affinity, cpuset, partition or none, not '%s'",
+			     value);
 	return ENFORCE_NONE;
 }
 
@@ -153,7 +153,7 @@ static double parse_fraction(const struct row *row, const char *value)
 	double fraction = strtod(value, &end);
 
 	if (end == value || *end || !(fraction >= 0 && fraction <= 1))
-		die(EXIT_TROUBLE, "--%s must be a number from 0 to 1, not '%s'", row->name, value);
+		die_of_usage("--%s must be a number from 0 to 1, not '%s'", row->name, value);
 	return fraction;
 }
 
@@ -173,14 +173,14 @@ static void apply(struct arguments *arguments, const struct row *row, const char
 		break;
 	case KIND_COUNT:
 		if (!parse_count(value, row->least, row->most, field))
-			die(EXIT_TROUBLE, "--%s must be a whole number from %u to %u, not '%s'",
-			    row->name, row->least, row->most, value);
+			die_of_usage("--%s must be a whole number from %u to %u, not '%s'",
+				     row->name, row->least, row->most, value);
 		arguments->has_confirm |= field == &arguments->confirm;
 		break;
 	case KIND_DURATION:
 		if (!parse_duration(value, field))
-			die(EXIT_TROUBLE, "--%s must be a time such as 30s, 10m or 7d, not '%s'",
-			    row->name, value);
+			die_of_usage("--%s must be a time such as 30s, 10m or 7d, not '%s'",
+				     row->name, value);
 		break;
 	case KIND_FRACTION:
 		*(double *)field = parse_fraction(row, value);
@@ -197,6 +197,17 @@ static void apply(struct arguments *arguments, const struct row *row, const char
 static int code_of(const struct row *row)
 {
 	return row->letter ? row->letter : FIRST_LONG_CODE + (int)(row - rows);
+}
+
+static _Noreturn void refuse_option(int code, const char *word)
+{
+	if (code == ':')
+		die_of_usage("%s needs a value", word);
+	if (optopt && !strncmp(word, "--", 2) && strchr(word, '='))
+		die_of_usage("%.*s takes no value", (int)strcspn(word, "="), word);
+	if (optopt > ' ' && optopt < 0x7f)
+		die_of_usage("unknown option '-%c'", optopt);
+	die_of_usage("unknown option '%s'", word);
 }
 
 static void read_options(struct arguments *arguments, const struct subcommand *subcommand, int argc,
@@ -221,16 +232,11 @@ static void read_options(struct arguments *arguments, const struct subcommand *s
 	while ((code = getopt_long(argc, argv, letters, options, NULL)) >= 0) {
 		if (code == 'h')
 			show_help(subcommand);
-		if (code == ':')
-			die(EXIT_TROUBLE, "%s needs a value", argv[optind - 1]);
-		if (code == '?')
-			die(EXIT_TROUBLE, "unknown option '%s'; see '" PROGRAM " %s --help'",
-			    optopt && optopt < FIRST_LONG_CODE ? (char[]){ '-', optopt, 0 }
-							       : argv[optind - 1],
-			    subcommand->name);
+		if (code == ':' || code == '?')
+			refuse_option(code, argv[optind - 1]);
 		/* It would pass for short for --task-file, and its value for a range. */
 		if (!optarg && !strcmp(argv[optind - 1], "--task"))
-			die(EXIT_TROUBLE, "only 'forget' has --task");
+			die_of_usage("only 'forget' has --task");
 		for (const struct row *row = rows; row < rows + ARRAY_SIZE(rows); row++)
 			if (code == code_of(row))
 				apply(arguments, row, row->value ? optarg : "true");
@@ -240,18 +246,18 @@ static void read_options(struct arguments *arguments, const struct subcommand *s
 static void check_together(const struct arguments *arguments)
 {
 	if (arguments->task.length && !*record_get(&arguments->task, "command"))
-		die(EXIT_TROUBLE, "--%s goes with -x; in " TASKFILE_NAME " it is a key of the task",
-		    arguments->task.data);
+		die_of_usage("--%s goes with -x; in " TASKFILE_NAME " it is a key of the task",
+			     arguments->task.data);
 	if (arguments->task.length && arguments->task_file)
-		die(EXIT_TROUBLE, "-x and --task-file exclude each other");
+		die_of_usage("-x and --task-file exclude each other");
 	if (arguments->json && arguments->html)
-		die(EXIT_TROUBLE, "--json and --html exclude each other");
+		die_of_usage("--json and --html exclude each other");
 	if (arguments->pool.slurm && arguments->local)
-		die(EXIT_TROUBLE, "--slurm and --local exclude each other");
+		die_of_usage("--slurm and --local exclude each other");
 	if (!arguments->pool.slurm && (arguments->pool.partition || arguments->pool.sbatch.count))
-		die(EXIT_TROUBLE, "--partition and --sbatch go with --slurm");
+		die_of_usage("--partition and --sbatch go with --slurm");
 	if (!arguments->watch && (arguments->drive.fetch || arguments->drive.interval >= 0))
-		die(EXIT_TROUBLE, "--fetch and --interval go with --watch");
+		die_of_usage("--fetch and --interval go with --watch");
 }
 
 void arguments_parse(struct arguments *arguments, const struct subcommand *subcommand, int argc,
@@ -263,6 +269,7 @@ void arguments_parse(struct arguments *arguments, const struct subcommand *subco
 		.limit = 20,
 		.age = 90 * 86400,
 	};
+	set_usage_command(subcommand->name);
 	read_options(arguments, subcommand, argc, argv);
 	check_together(arguments);
 	if (arguments->task.length)
@@ -272,9 +279,9 @@ void arguments_parse(struct arguments *arguments, const struct subcommand *subco
 	arguments->operands = argv + optind;
 	arguments->operand_count = argc - optind;
 	if (arguments->operand_count > subcommand->most_operands)
-		die(EXIT_TROUBLE, "unexpected argument '%s'%s",
-		    arguments->operands[subcommand->most_operands],
-		    arguments->task.length ? "; put the command of -x in quotes" : "");
+		die_of_usage("unexpected argument '%s'%s",
+			     arguments->operands[subcommand->most_operands],
+			     arguments->task.length ? "; put the command of -x in quotes" : "");
 }
 
 void arguments_free(struct arguments *arguments)

@@ -184,7 +184,7 @@ int command_log(const struct arguments *arguments)
 	uint32_t commit = NONE;
 
 	if (arguments->run && arguments->operand_count)
-		die(EXIT_TROUBLE, "name a run or a commit, not both");
+		die_of_usage("name a run or a commit, not both");
 	session_open(&session, arguments, false);
 	if (arguments->run) {
 		vector_add(&picks)->run = arguments->run;

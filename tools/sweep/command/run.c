@@ -65,10 +65,9 @@ int command_sweep(const struct arguments *arguments)
 	int status;
 
 	if (!arguments->operand_count)
-		die(EXIT_TROUBLE, "name a range of commits, such as v1.0..HEAD");
+		die_of_usage("name a range of commits, such as v1.0..HEAD");
 	if (arguments->json && (arguments->watch || arguments->drive.verbose))
-		die(EXIT_TROUBLE,
-		    "--json goes with neither --watch nor --verbose; ask 'status --json'");
+		die_of_usage("--json goes with neither --watch nor --verbose; ask 'status --json'");
 	session_open(&session, arguments, true);
 	session.sweep.watch = arguments->watch;
 	session_load_range(&session, arguments->operands[0]);
