@@ -7,7 +7,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-bool has_colour(FILE *out)
+/* Whether @out is a terminal, TERM is not "dumb", and NO_COLOR is unset or empty. */
+static bool has_colour(FILE *out)
 {
 	static int known[] = { -1, -1, -1 };
 	int fd = fileno(out);

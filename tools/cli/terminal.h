@@ -3,7 +3,6 @@
 #ifndef PMUTAB_CLI_TERMINAL_H
 #define PMUTAB_CLI_TERMINAL_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 enum style {
@@ -17,9 +16,6 @@ enum style {
 	STYLE_MAGENTA,
 	STYLE_CYAN,
 };
-
-/* Whether @out is a terminal, TERM is not "dumb", and NO_COLOR is unset or empty. */
-bool has_colour(FILE *out);
 
 /* The escape sequence that starts @style, or "" where @out has no colour. */
 const char *styled(FILE *out, enum style style);

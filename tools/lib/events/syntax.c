@@ -105,7 +105,8 @@ const struct pmutab__term *pmutab__find_term(const struct pmutab__terms *terms, 
 	return NULL;
 }
 
-bool pmutab__parse_modifiers(struct pmutab__modifiers *modifiers, const char *text, size_t length)
+/* Adds the letters of @text to @modifiers; false if one is not known. */
+static bool parse_modifiers(struct pmutab__modifiers *modifiers, const char *text, size_t length)
 {
 	static const struct {
 		char letter;
@@ -141,7 +142,7 @@ bool pmutab__parse_modifiers(struct pmutab__modifiers *modifiers, const char *te
 static int take_modifiers(struct pmutab__modifiers *modifiers, const char *text, size_t length,
 			  struct pmutab_error *error)
 {
-	if (pmutab__parse_modifiers(modifiers, text, length))
+	if (parse_modifiers(modifiers, text, length))
 		return 0;
 	return pmutab__fail(error, -EINVAL, NOT_MODIFIERS, (int)length, text);
 }
@@ -168,7 +169,7 @@ static int parse_with_colon(struct pmutab__event_text *event, char *rest,
 {
 	char *colon = strchr(rest, ':');
 
-	if (!colon && pmutab__parse_modifiers(&event->modifiers, rest, strlen(rest)))
+	if (!colon && parse_modifiers(&event->modifiers, rest, strlen(rest)))
 		return 0;
 	if (colon)
 		*colon++ = '\0';

@@ -40,9 +40,6 @@ struct pmutab__modifiers {
 	unsigned int precision;
 };
 
-/* Adds the letters of @text to @modifiers; false if one is not known. */
-bool pmutab__parse_modifiers(struct pmutab__modifiers *modifiers, const char *text, size_t length);
-
 struct pmutab__event_text {
 	char head[MAX_EVENT_TEXT]; /* the name, or what comes before the terms */
 	const char *tracepoint; /* in @head, which then is the subsystem; or NULL */

@@ -89,7 +89,8 @@ static const char *first_new_line(const struct strings *lines, const char *old_m
 	return found ? found : lines->at[0];
 }
 
-char *describe_failure(const struct result *result, const struct result *old)
+/* "exit 2: the first error line". Lines that "old" has too are passed over, if there are others. */
+static char *describe_failure(const struct result *result, const struct result *old)
 {
 	struct strings lines = { 0 };
 	char *text;
@@ -115,8 +116,9 @@ static bool find_failure(struct session *session, const struct task *task, uint3
 	return run && store_find_run(&session->store, run->id, attempt);
 }
 
-char *describe_failure_at(struct session *session, const struct task *task, uint32_t commit,
-			  uint32_t before)
+/* Describes a commit's typical failure. "before" may be NONE. NULL if it has never failed. */
+static char *describe_failure_at(struct session *session, const struct task *task, uint32_t commit,
+				 uint32_t before)
 {
 	struct attempt new = { 0 }, old = { 0 };
 	char *text = NULL;

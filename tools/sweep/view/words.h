@@ -26,11 +26,6 @@ static inline const char *plural(size_t count)
 char *short_id(const struct session *session, uint32_t commit, char text[ID_TEXT_SIZE]);
 /* "2025-03-01 12:00:00 UTC". */
 char *format_time(double seconds, char text[32]);
-/* "exit 2: the first error line". Lines that "old" has too are passed over, if there are others. */
-char *describe_failure(const struct result *result, const struct result *old);
-/* The same for a commit's typical failure. "before" may be NONE. NULL if it has never failed. */
-char *describe_failure_at(struct session *session, const struct task *task, uint32_t commit,
-			  uint32_t before);
 /* "broke at", "got slower in one of 3 commits up to", and so on. */
 char *describe_change(const struct change *change);
 /* What changed: the error, or the figure's values. */
