@@ -54,10 +54,6 @@ static void parse_operands(struct options *options, int count, char **operands)
 	options->strings = count > 4 ? operands[4] : NULL;
 	if (!options->out && (options->depfile || options->verify))
 		usage_error("", "%s needs OUT", options->verify ? "--verify" : "--depfile");
-	if (options->out && strncmp(options->out, "/dev/", 5) &&
-	    ((options->strings && !strcmp(options->out, options->strings)) ||
-	     (options->depfile && !strcmp(options->out, options->depfile))))
-		usage_error("", "OUT, STRINGS and the depfile must be different files");
 }
 
 static void parse_options(struct options *options, int argc, char **argv)
@@ -146,6 +142,9 @@ static void write_outputs(const struct options *options, const struct emit_reque
 			fatal("no make rule can name '%s'", options->out);
 		output_finish(&depfile);
 	}
+	if (outputs_collide(&out, &strings) || outputs_collide(&out, &depfile) ||
+	    outputs_collide(&strings, &depfile))
+		usage_error("", "OUT, STRINGS and the depfile must be different files");
 	output_commit(&depfile);
 	output_commit(&out);
 	output_commit(&strings);

@@ -214,6 +214,27 @@ void output_finish(struct output *output)
 		fail(output);
 }
 
+static bool stat_folder(const char *path, struct stat *status)
+{
+	struct buffer folder = { 0 };
+	int result;
+
+	buffer_printf(&folder, "%.*s.", (int)folder_length(path), path);
+	result = stat(folder.data, status);
+	buffer_free(&folder);
+	return !result;
+}
+
+bool outputs_collide(const struct output *a, const struct output *b)
+{
+	struct stat x, y;
+
+	return a->path && b->path &&
+	       !strcmp(a->path + folder_length(a->path), b->path + folder_length(b->path)) &&
+	       stat_folder(a->path, &x) && stat_folder(b->path, &y) && x.st_dev == y.st_dev &&
+	       x.st_ino == y.st_ino;
+}
+
 /*
  * Renaming over a file makes ext4 start writing the new one to disk, which takes a tenth of the
  * run. Swapping the two names is as atomic, and does not.

@@ -42,4 +42,7 @@ static inline void output_drain(struct output *output)
 void output_finish(struct output *output);
 void output_commit(struct output *output);
 
+/* Whether both would replace the same file, however it is spelt. Ask before they are committed. */
+bool outputs_collide(const struct output *a, const struct output *b);
+
 #endif

@@ -6,6 +6,19 @@
 # shellcheck source=../gen/trees.sh
 . "$TOP/tests/gen/trees.sh"
 
+test_one_file_cannot_be_two_outputs() {
+	small_tree
+	echo old >tables.c
+	ln -s tables.c link.c
+	expect_status 2 gen x86 all arch tables.c ./tables.c
+	expect_status 2 gen x86 all arch tables.c link.c
+	expect_status 2 gen --depfile "$PWD/tables.c" x86 all arch other.c tables.c
+	expect_in stderr 'must be different files'
+	expect_equal "$(cat tables.c)" old
+	expect_equal "$(find . -name other.c -o -name '.pmutab-*')" ''
+	gen x86 all arch tables.c arch/tables.c
+}
+
 test_bytes_do_not_depend_on_workers_locale_path_or_time() {
 	large_tree
 	for pack in --pack -j1; do
