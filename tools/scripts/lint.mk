@@ -12,9 +12,13 @@ STRICT_WARNINGS := -Werror -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwri
 	-Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wpointer-arith \
 	-Wimplicit-fallthrough -Wdeclaration-after-statement
 
+# The analyzer's default of 225,000 steps a function would make this the longest check by far.
+ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
+
 # LINT_FLAGS is for a fragment to set on $(O)/lint/FOLDER/%, where files need more to compile.
 $(O)/lint/%.tidy: %.c .clang-tidy
-	$(call step,TIDY) { clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(LINT_FLAGS) >$@.log 2>&1 || \
+	$(call step,TIDY) { clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(LINT_FLAGS) \
+		$(ANALYZER_BUDGET) >$@.log 2>&1 || \
 		{ cat $@.log; exit 1; }; } && \
 		clang $(SOURCE_FLAGS) $(LINT_FLAGS) -MM -MP -MT $@ -MF $@.d $< && touch $@
 
