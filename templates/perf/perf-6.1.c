@@ -7,7 +7,7 @@
 
 /* This perf has one struct for events and metrics, and a table is one group. */
 #define PMUTAB_METRIC struct pmu_event
-#define PMUTAB_NOT_FOUND 0
+#define PMUTAB_NOT_FOUND (-1)
 #define PMUTAB_PMU_MATCHES(pmu, name) true
 
 #include "templates/perf/tables.h"
