@@ -29,6 +29,11 @@ need_program() {
 	command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+# need_real_machine REASON: skips under the qemu-user of "make test-cross".
+need_real_machine() {
+	[[ -z ${EMULATED-} ]] || skip "$1"
+}
+
 # expect_status N COMMAND...: runs the command, leaving its output in ./stdout and ./stderr.
 expect_status() {
 	local want=$1 got=0

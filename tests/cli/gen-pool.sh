@@ -71,7 +71,7 @@ test_eight_descriptors_are_enough() {
 
 test_a_small_address_space_is_enough() {
 	[[ -z ${SANITIZE-} ]] || skip 'the sanitizers reserve terabytes'
-	[[ -z ${EMULATED-} ]] || skip 'qemu-user needs the address space for itself'
+	need_real_machine 'qemu-user needs the address space for itself'
 	prepare
 	ulimit -v 200000
 	expect_workers 4 -j4

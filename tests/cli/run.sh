@@ -46,6 +46,7 @@ test_a_signal_is_handed_on_and_the_cpus_come_back() {
 }
 
 test_the_command_inherits_the_callers_signal_state() {
+	need_real_machine 'qemu-user does not pass ignored signals on'
 	local show=(grep -E '^Sig(Blk|Ign)' /proc/self/status)
 	fresh_ledger
 	trap '' HUP
@@ -60,6 +61,7 @@ test_ctrl_c_reaches_the_command_once_and_stops_the_repeats() {
 }
 
 test_stragglers_are_killed_and_bystanders_are_not() {
+	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
 	fresh_ledger
 	expect_status 0 "${RUN[@]}" --json sh -c 'setsid sleep 1000 & echo $!; (sleep 1000 & echo $!)'
 	expect_json stderr '.stragglers == 2 and .lease.state == "finished"'

@@ -87,6 +87,7 @@ test_attempts_retry_a_failure_before_it_blocks() {
 }
 
 test_a_time_out_ends_the_whole_process_tree() {
+	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
 	new_repository
 	count_up 0 0
 	local limit=1 pid
@@ -105,6 +106,7 @@ test_a_time_out_ends_the_whole_process_tree() {
 }
 
 test_a_task_that_ends_leaves_no_process_behind() {
+	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
 	new_repository
 	count_up 0 0
 	sweep -x 'setsid sleep 1000 & echo $! >$HERE/pid' HEAD

@@ -20,7 +20,7 @@ test_this_machine_allows_what_our_affinity_does() {
 	need_program taskset
 	first=$(awk -F'[\t,-]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
 	taskset -c "$first" pmutab topo --json >topo.json
-	expect_equal "$(jq -r .fingerprint.architecture topo.json)" "$(uname -m)"
+	[[ -n ${EMULATED-} ]] || expect_equal "$(jq -r .fingerprint.architecture topo.json)" "$(uname -m)"
 	expect_equal "$(jq -r '.online' topo.json)" "$(cat /sys/devices/system/cpu/online)"
 	expect_equal "$(jq -r 'if .isolated == "" then .allowed_cpus else $first end' --arg first "$first" topo.json)" "$first"
 }
