@@ -16,6 +16,22 @@ struct loader {
 	struct sorter sorter;
 };
 
+/* The lists of things in the store go there too: nothing in it may own other memory. */
+#define move_to_store(array)                                                            \
+	do {                                                                            \
+		void *heap_ = (array)->at;                                              \
+		(array)->at = store_copy(heap_, (array)->count * sizeof(*(array)->at)); \
+		free(heap_);                                                            \
+	} while (0)
+
+static void keep_lists(struct tree *tree)
+{
+	for (size_t i = 0; i < tree->archs.count; i++)
+		move_to_store(&tree->archs.at[i]->models);
+	for (size_t i = 0; i < tree->models.count; i++)
+		move_to_store(&tree->models.at[i]->files);
+}
+
 static void read_standards(struct loader *loader)
 {
 	struct tree *tree = loader->tree;
@@ -99,6 +115,7 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 
 	*tree = (struct tree){ .request = *request };
 	tree_walk(tree);
+	keep_lists(tree);
 	intern_expect(tree->files.count ? tree->bytes : 0);
 	repeats_prepare();
 	read_standards(&loader);
@@ -123,10 +140,6 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 
 void tree_free(struct tree *tree)
 {
-	for (size_t i = 0; i < tree->archs.count; i++)
-		free(tree->archs.at[i]->models.at);
-	for (size_t i = 0; i < tree->models.count; i++)
-		free(tree->models.at[i]->files.at);
 	free(tree->archs.at);
 	free(tree->models.at);
 	free(tree->files.at);
