@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/analysis/cpuids.h"
 
-#include <regex.h>
 #include <stdio.h>
 
 #include "gen/base/bytes.h"
@@ -12,8 +11,6 @@
 /* Families up to here are always tried, and higher ones where the pattern spells them out. */
 #define USUAL_FAMILIES 32
 #define LAST_FAMILY 270
-/* regcomp() copies what a count repeats, so nested counts multiply. */
-#define MOST_COPIES 65536
 
 struct search {
 	const char *arch, *pattern;
@@ -26,42 +23,13 @@ struct search {
 	const regex_t *compiled; /* a pattern that the quick matcher declines, else NULL */
 };
 
-static bool is_too_large(const char *pattern)
-{
-	uint64_t copies = 1;
-
-	for (const char *at = pattern; copies <= MOST_COPIES && (at = strpbrk(at, "{+")); at++) {
-		const char *last = at + strspn(at, "{0123456789");
-		unsigned long count =
-			strtoul(*last == ',' && is_digit(last[1]) ? last + 1 : at + 1, NULL, 10);
-
-		copies *= *at == '+' || count < 2 ? 2
-			  : count > MOST_COPIES	  ? MOST_COPIES + 1
-						  : count;
-	}
-	return copies > MOST_COPIES;
-}
-
 const char *pattern_fault(const char *pattern)
 {
-	char reason[128];
-	regex_t compiled;
-	int error;
+	struct pattern_fault fault;
 
-	if (strlen(pattern) > 4 * CPUID_LONGEST)
-		return "it is longer than the limit of 1020 bytes";
-	if (pmutab__pattern_match_quickly(pattern, "") != PATTERN_DECLINED)
+	if (pmutab__pattern_is_valid(pattern, &fault))
 		return NULL;
-	if (is_too_large(pattern))
-		return "its repeat counts multiply to more than the limit of 65536";
-	error = regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB);
-	if (!error) {
-		regfree(&compiled);
-		return NULL;
-	}
-	regerror(error, &compiled, reason, sizeof(reason));
-	reason[0] = to_lower(reason[0]);
-	return store_copy(reason, strlen(reason));
+	return store_copy(fault.text, strlen(fault.text));
 }
 
 /* Spares compiling the pattern for each id. A match is of the whole id, or all but its stepping. */
@@ -282,7 +250,7 @@ bool cpuids_any(const char *arch, const char *pattern, bool (*test)(const char *
 	if (pattern_fault(pattern))
 		return false;
 	if (pmutab__pattern_match_quickly(pattern, "") == PATTERN_DECLINED &&
-	    !regcomp(&compiled, pattern, REG_EXTENDED))
+	    pmutab__pattern_compile(&compiled, pattern, 0, NULL))
 		search.compiled = &compiled;
 	found = strcmp(arch, "x86") ? any_drawn_id(&search) : any_x86_id(&search);
 	if (search.compiled)

@@ -3,7 +3,6 @@
 #include "gen/native/topology.h"
 
 #include <errno.h>
-#include <regex.h>
 #include <unistd.h>
 
 #include "gen/base/bytes.h"
@@ -24,20 +23,23 @@ static const char *stored_string(const struct spot *object, const char *key, siz
 	return text ? store_copy(text, strlen(text)) : NULL;
 }
 
-static bool is_pattern(const char *arch, const char *pattern)
+static bool is_midr(const char *text)
 {
-	regex_t compiled;
+	return !strncmp(text, "0x", 2) && text[2] && strlen(text) <= 18 &&
+	       !text[2 + strspn(text + 2, "0123456789abcdefABCDEF")];
+}
 
-	if (!strcmp(arch, "arm64"))
-		return !strncmp(pattern, "0x", 2) && pattern[2] && strlen(pattern) <= 18 &&
-		       !pattern[2 + strspn(pattern + 2, "0123456789abcdefABCDEF")];
-	if (pmutab__pattern_match_quickly(pattern, "") != PATTERN_DECLINED)
-		return true;
-	/* regcomp() can take gigabytes for counts within counts, and no id needs them. */
-	if (strchr(pattern, '{') || regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB))
-		return false;
-	regfree(&compiled);
-	return true;
+static void check_id(const struct spot *id, const char *arch, const char *pattern)
+{
+	struct pattern_fault fault;
+
+	if (!strcmp(arch, "arm64")) {
+		if (!is_midr(pattern))
+			spot_error(id, "must be a MIDR such as 0x00000000410fd0c0");
+	} else if (!pmutab__pattern_is_valid(pattern, &fault)) {
+		spot_error(id, "must be a POSIX extended pattern, as in mapfile.csv: %s",
+			   fault.text);
+	}
 }
 
 static void read_core(struct topology_files *files, const struct spot *row, const char *arch)
@@ -57,10 +59,8 @@ static void read_core(struct topology_files *files, const struct spot *row, cons
 	core.pmu = stored_string(row, "Pmu", MEMBER_SIZE(struct pmutab_kind, pmu));
 	core.mhz = spot_number(&mhz, FASTEST_MHZ);
 
-	if (core.pattern && !is_pattern(arch, core.pattern))
-		spot_error(&id, "must be %s",
-			   strcmp(arch, "arm64") ? "a POSIX extended pattern, as in mapfile.csv"
-						 : "a MIDR such as 0x00000000410fd0c0");
+	if (core.pattern)
+		check_id(&id, arch, core.pattern);
 	if (core.kind && strcmp(core.kind, "performance") && strcmp(core.kind, "efficiency"))
 		spot_error(&kind, "must be \"performance\" or \"efficiency\"");
 	*array_push(&files->cores) = core;

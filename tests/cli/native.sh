@@ -124,6 +124,7 @@ test_a_mistake_in_the_facts_about_cores_is_located() {
 		{"Version": 1, "Cores": [{"CpuId": "a", "Core": "b",\n"NominalMHz": "1"}]}|2:1: error: NominalMHz must be a whole number
 		{"Version": 1, "Cores": [{"CpuId": "a", "Core": "b",\n"Kind": "big"}]}|2:1: error: Kind must be "performance" or
 		{"Version": 1, "Cores": [{"Core": "b",\n"CpuId": "a("}]}|2:1: error: CpuId must be a POSIX extended pattern
+		{"Version": 1, "Cores": [{"Core": "b",\n"CpuId": "a****"}]}|2:1: error: CpuId must be a POSIX extended pattern, as in mapfile.csv: it repeats what can match nothing, at byte 3
 	END
 	refuses arm64/topology.json <<<'{"Version": 1, "Cores": [{"Core": "b",\n"CpuId": "0x41.*"}]}|2:1: error: CpuId must be a MIDR'
 }

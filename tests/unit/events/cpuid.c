@@ -97,6 +97,67 @@ static void the_quick_matcher_agrees_with_regexec(void **state)
 	assert_true(answered > 5000 && matched > 1000);
 }
 
+static void patterns_that_would_stall_regcomp_are_refused(void **state)
+{
+	static const struct {
+		const char *start, *repeated;
+		unsigned int times;
+		const char *fault;
+	} cases[] = {
+		{ "", "a", 1025, "longer than the limit of 1024 bytes, at byte 1025" },
+		{ "", "(", 17, "deeper than the limit of 16, at byte 17" },
+		{ "a", "*", 100, "repeats what can match nothing, at byte 3" },
+		{ "a", "+", 100, "limit of 256 choices" },
+		{ "a", "?", 100, "limit of 6 anchors or empty choices in a row" },
+		{ "((a|b?)c*)", "{2}", 1, "repeats what can match nothing, at byte 13" },
+		{ "a", "{200}", 4, "multiply to over the limit of 2048 items, at byte 11" },
+		{ "a", "{99999999999999999999}", 1, "count is over the limit of 255" },
+		{ "a", "{1\\,200}", 4, "starts no count" },
+		{ "", "a?", 300, "limit of 256 choices" },
+		{ "(a*)", "\\1", 1, "back-reference, at byte 6" },
+		{ "", "^", 7, "in a row, at byte 7" },
+		{ "", "\\b.*", 40, "in a row" },
+		{ "^", "(a*|b*)", 40, "in a row" },
+		{ "(\\b\\ba\\b\\b)", "*", 1, "in a row" },
+		{ "", "a$|", 65, "limit of 64 anchors" },
+		{ "[[:alpha:]]", "**", 1, "at byte 13" },
+		{ ")", "**", 1, "at byte 3" },
+	};
+
+	for (size_t i = 0; i < COUNT(cases); i++) {
+		char pattern[2048], *end = stpcpy(pattern, cases[i].start);
+		struct pattern_fault fault = { "accepted" };
+
+		for (unsigned int n = 0; n < cases[i].times; n++)
+			end = stpcpy(end, cases[i].repeated);
+		if (pmutab__pattern_is_valid(pattern, &fault) ||
+		    !strstr(fault.text, cases[i].fault))
+			fail_msg("case %zu: %s", i, fault.text);
+	}
+	assert_int_equal(pmutab__pattern_match_length("(a*)*", "aa"), PATTERN_NO_MATCH);
+}
+
+static void ordinary_patterns_pass_the_guard(void **state)
+{
+	static const char *const patterns[] = {
+		"^IBM.209[78].*[13]\\.[1-5].[[:xdigit:]]+$",
+		"(434|436|43c|43a).*",
+		"^\\s*\\b(error|FAIL(ED|URE)?)\\b.*\\bat\\b.*$",
+		"^([^:]+:)+[0-9]{1,6}: (fatal )?error",
+		"([0-9]{1,3}\\.){3}[0-9]{1,3} [0-9a-f]{40}",
+		"^E |^F |^not ok|: failed$|^\\*\\*\\* ",
+		"[]**{(] [^]**] [[:alpha:]**] \\{",
+		"(a.*)?b",
+	};
+
+	for (size_t i = 0; i < COUNT(patterns); i++) {
+		struct pattern_fault fault;
+
+		if (!pmutab__pattern_is_valid(patterns[i], &fault))
+			fail_msg("%s: %s", patterns[i], fault.text);
+	}
+}
+
 static void facts_tell_cores_apart_by_id_or_by_pmu(void **state)
 {
 	const struct pmutab_tables *tables = pmutab_builtin_tables();
@@ -152,6 +213,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_architecture_has_its_rule),
 		cmocka_unit_test(the_quick_matcher_agrees_with_regexec),
+		cmocka_unit_test(patterns_that_would_stall_regcomp_are_refused),
+		cmocka_unit_test(ordinary_patterns_pass_the_guard),
 		cmocka_unit_test(facts_tell_cores_apart_by_id_or_by_pmu),
 		cmocka_unit_test(a_compiled_machine_takes_no_heap),
 		cmocka_unit_test(the_processor_and_cpuinfo_give_one_id),

@@ -83,6 +83,7 @@ static void errors_have_a_place_and_a_cause(void **state)
 		{ TASK "output = ../x\n", 2, 1, "inside the tree" },
 		{ TASK "output = .\n", 2, 1, "inside the tree" },
 		{ TASK "errors = (\n", 2, 1, "regular expression" },
+		{ TASK "errors = (a*)+\n", 2, 1, "repeats what can match nothing, at byte 5" },
 		{ "command = a\n", 1, 1, "before any" },
 		{ "[task]\n", 1, 1, "needs a name" },
 		{ "[task t]\n", 1, 7, "expected a header" },

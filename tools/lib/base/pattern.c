@@ -6,8 +6,6 @@
  */
 #include "tools/lib/base/pattern.h"
 
-#include <regex.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -232,6 +230,18 @@ int pmutab__pattern_match_quickly(const char *pattern, const char *text)
 	return PATTERN_NO_MATCH;
 }
 
+bool pmutab__pattern_is_valid(const char *pattern, struct pattern_fault *fault)
+{
+	regex_t compiled;
+
+	if (pmutab__pattern_match_quickly(pattern, "") != PATTERN_DECLINED)
+		return pmutab__pattern_is_tame(pattern, fault);
+	if (!pmutab__pattern_compile(&compiled, pattern, REG_NOSUB, fault))
+		return false;
+	regfree(&compiled);
+	return true;
+}
+
 int pmutab__pattern_match_length(const char *pattern, const char *text)
 {
 	int length = pmutab__pattern_match_quickly(pattern, text);
@@ -240,7 +250,7 @@ int pmutab__pattern_match_length(const char *pattern, const char *text)
 
 	if (length != PATTERN_DECLINED)
 		return length;
-	if (regcomp(&compiled, pattern, REG_EXTENDED))
+	if (!pmutab__pattern_compile(&compiled, pattern, 0, NULL))
 		return PATTERN_NO_MATCH;
 	if (regexec(&compiled, text, 1, &match, 0))
 		length = PATTERN_NO_MATCH;

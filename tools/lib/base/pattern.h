@@ -3,8 +3,13 @@
 #ifndef PMUTAB_BASE_PATTERN_H
 #define PMUTAB_BASE_PATTERN_H
 
+#include "tools/lib/base/pattern-guard.h"
+
 #define PATTERN_NO_MATCH (-1)
 #define PATTERN_DECLINED (-2)
+
+/* Whether @pattern is well formed and within the guard's limits. @fault may be NULL. */
+bool pmutab__pattern_is_valid(const char *pattern, struct pattern_fault *fault);
 
 /* The length of the leftmost longest match, as regexec() finds it, or PATTERN_NO_MATCH. */
 int pmutab__pattern_match_length(const char *pattern, const char *text);

@@ -3,9 +3,9 @@
 #include "tools/sweep/runner/output.h"
 
 #include <math.h>
-#include <regex.h>
 #include <string.h>
 
+#include "tools/lib/base/pattern-guard.h"
 #include "tools/sweep/plan/noise.h"
 #include "tools/sweep/runner/errors.h"
 
@@ -13,6 +13,7 @@
 #define MAX_DISTINCT_ERRORS 100000
 #define MAX_MESSAGE 32768
 #define MAX_VALUES 10000 /* of one figure in one run */
+#define PATTERN_LIFE 16384 /* bytes of output, after which it is compiled anew */
 #define LAST_WORDS 3 /* lines of standard error that stand in where no line looks like an error */
 
 struct tally {
@@ -22,6 +23,8 @@ struct tally {
 
 struct output {
 	regex_t pattern;
+	char *pattern_text;
+	size_t matched_bytes;
 	bool has_pattern, bad_figure;
 	char *tree;
 	struct buffer lines[STREAMS];
@@ -32,12 +35,33 @@ struct output {
 	VECTOR(struct tally) tallies;
 };
 
+static void compile_pattern(struct output *output)
+{
+	if (output->has_pattern)
+		regfree(&output->pattern);
+	output->matched_bytes = 0;
+	output->has_pattern =
+		*output->pattern_text &&
+		pmutab__pattern_compile(&output->pattern, output->pattern_text, REG_NOSUB, NULL);
+}
+
+/* glibc keeps every state that matching has been in, and ".*a.{30}b" has one for each byte. */
+static bool is_error(struct output *output, const char *line)
+{
+	if (output->matched_bytes > PATTERN_LIFE)
+		compile_pattern(output);
+	if (!output->has_pattern)
+		return is_error_line(line);
+	output->matched_bytes += strlen(line);
+	return !regexec(&output->pattern, line, 0, NULL, 0);
+}
+
 struct output *output_new(const char *pattern, const char *tree)
 {
 	struct output *output = xcalloc(1, sizeof(*output));
 
-	output->has_pattern =
-		*pattern && !regcomp(&output->pattern, pattern, REG_EXTENDED | REG_NOSUB);
+	output->pattern_text = xstrdup(pattern);
+	compile_pattern(output);
 	output->tree = xasprintf("%s/", tree);
 	output->errors.key_size = sizeof(struct digest);
 	return output;
@@ -149,8 +173,7 @@ static void read_line(struct output *output, enum stream stream)
 	tidy(line, output->tree);
 	if (!strncmp(line, FIGURE_MARK " ", strlen(FIGURE_MARK) + 1)) {
 		read_figure(output, line);
-	} else if (output->has_pattern ? !regexec(&output->pattern, line, 0, NULL, 0)
-				       : is_error_line(line)) {
+	} else if (is_error(output, line)) {
 		output_add_error(output, line);
 	} else if (stream == STREAM_ERROR && !output->has_pattern && line[strspn(line, " \t")] &&
 		   strncmp(line, "+ ", 2)) {
@@ -221,6 +244,7 @@ void output_finish(struct output *output, struct result *result)
 	catalog_free(&output->errors);
 	free(output->tallies.at);
 	free(output->message.data);
+	free(output->pattern_text);
 	free(output->tree);
 	free(output);
 }

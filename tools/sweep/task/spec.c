@@ -2,14 +2,12 @@
 /* The keys of a task: one row and one small function each. */
 #include <ctype.h>
 #include <math.h>
-#include <regex.h>
 #include <string.h>
 #include <strings.h>
 
+#include "tools/lib/base/pattern.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/task/taskfile.h"
-
-#define MAX_PATTERN_LENGTH 1024
 
 /* Reads a plain decimal number and returns what follows it, or NULL. */
 static const char *parse_number(const char *text, double *number)
@@ -143,16 +141,9 @@ static bool set_threshold(struct spec *spec, const char *value)
 
 static bool set_errors(struct spec *spec, const char *value)
 {
-	regex_t pattern;
-
-	/* Counted repeats nest, and a short pattern with them can take regcomp() gigabytes. */
-	if (!*value || strlen(value) > MAX_PATTERN_LENGTH || strchr(value, '{') ||
-	    regcomp(&pattern, value, REG_EXTENDED | REG_NOSUB))
-		return false;
-	regfree(&pattern);
 	free(spec->errors);
 	spec->errors = xstrdup(value);
-	return true;
+	return *value;
 }
 
 static bool set_time(struct spec *spec, const char *value)
@@ -179,7 +170,7 @@ static const struct {
 	{ "priority", set_priority, "a number above 0, such as '0.5' or '2'" },
 	{ "timeout", set_timeout, "a time such as '90s', '10m' or '1.5h'" },
 	{ "threshold", set_threshold, "a percentage such as '2%'" },
-	{ "errors", set_errors, "an extended regular expression without '{'" },
+	{ "errors", set_errors, "an extended regular expression" },
 	{ "time", set_time, "true or false" },
 	{ "clean", set_clean, "true or false" },
 };
@@ -200,6 +191,10 @@ static char *unknown_key(const char *key)
 
 char *spec_set(struct spec *spec, const char *key, const char *value)
 {
+	struct pattern_fault fault;
+
+	if (!strcmp(key, "errors") && !pmutab__pattern_is_valid(value, &fault))
+		return xasprintf("'errors' must be an extended regular expression: %s", fault.text);
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		if (strcmp(key, keys[i].name))
 			continue;
