@@ -57,11 +57,6 @@ static intern_id same_formula(intern_id text)
 	return intern_buffer(&out);
 }
 
-static int by_text(const void *a, const void *b)
-{
-	return text_compare(*(const intern_id *)a, *(const intern_id *)b);
-}
-
 static intern_id same_list(intern_id text)
 {
 	ARRAY(intern_id) items = { 0 };
@@ -71,7 +66,7 @@ static intern_id same_list(intern_id text)
 		end = strchrnul(at, ';');
 		*array_push(&items) = intern_text(at, end - at);
 	}
-	array_sort(&items, by_text);
+	array_sort(&items, ids_by_text);
 	for (size_t i = 0; i < items.count; i++) {
 		if (items.at[i] && (!i || items.at[i] != items.at[i - 1]))
 			buffer_printf(&out, "%s;", text_of(items.at[i]));

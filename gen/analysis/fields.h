@@ -11,6 +11,17 @@ typedef uint32_t field_set;
 /* The fields that perf has for an event or a metric, the name and the PMU aside. */
 field_set fields_of(bool metric);
 
+static inline enum field name_field(bool metric)
+{
+	return metric ? FIELD_METRIC_NAME : FIELD_NAME;
+}
+
+/* The field that says what is counted. */
+static inline enum field defining_field(bool metric)
+{
+	return metric ? FIELD_METRIC_EXPR : FIELD_EVENT;
+}
+
 const char *field_name(enum field field);
 
 /* As a reader wants it: enumerations by their words. NULL if the field is not set. */

@@ -8,12 +8,6 @@ static struct expr_parser parser;
 static ARRAY(struct reference) found;
 static struct buffer scratch;
 
-intern_id intern_lower(const char *text, size_t size)
-{
-	copy_lower(buffer_room(&scratch, size), text, size);
-	return intern_text(scratch.data, size);
-}
-
 const struct expr *expr_find(const struct expr *expr,
 			     bool (*test)(const struct expr *expr, void *context), void *context)
 {

@@ -3,7 +3,7 @@
 #ifndef PMUTAB_GEN_ANALYSIS_FORMULA_H
 #define PMUTAB_GEN_ANALYSIS_FORMULA_H
 
-#include "gen/base/intern.h"
+#include "gen/analysis/text.h"
 #include "gen/expr/expr.h"
 
 /* A name in a formula, taken apart: "EVENT:k", "pmu@EVENT\,cmask\=1@k" or "EVENT@cmask\=1@". */
@@ -11,8 +11,7 @@ struct reference {
 	uint32_t offset; /* in the text */
 	intern_id whole; /* without backslashes */
 	intern_id head; /* what stands before ':' or '@', in lower case */
-	intern_id
-		inner; /* the first term between the '@' signs in lower case, unless it has a '=' */
+	intern_id inner; /* the first term between the '@' signs in lower case; 0 if it has a '=' */
 	bool wrapped; /* it has '@' signs */
 	bool guarded; /* has_event() asks for it, or chooses the branch that it is in */
 };
@@ -20,8 +19,7 @@ struct reference {
 /* In the store, with all that it points to. */
 struct formula {
 	const char *text;
-	const struct expr
-		*root; /* neither folded nor simplified; NULL if the text does not parse */
+	const struct expr *root; /* not folded or simplified; NULL if the text does not parse */
 	const char *error;
 	size_t error_offset;
 	const struct reference *references; /* in the order of the text */
@@ -39,7 +37,5 @@ static inline const struct formula *formula_of(intern_id text)
 /* Returns the first node, from the root down and from left to right, that passes the test. */
 const struct expr *expr_find(const struct expr *expr,
 			     bool (*test)(const struct expr *expr, void *context), void *context);
-
-intern_id intern_lower(const char *text, size_t size);
 
 #endif

@@ -8,13 +8,30 @@
 #include "gen/model/standard.h"
 #include "gen/model/walk.h"
 
+/*
+ * Each of these says more of a symbol than the one before. A symbol is filed by the first that sets
+ * it apart from those filed already, so a name that thousands of PMUs share makes no long chain.
+ */
+enum trait {
+	BY_NAME,
+	BY_CORE_TYPE,
+	BY_PMU,
+	BY_SPELLING
+};
+
+enum {
+	NEARBY_PARTNER,
+	NEARBY_COMMON,
+	NEARBY_COUNT
+};
+
 /* "cpu_atom" for that PMU, and also for one that an unlisted Unit has named "uncore_cpu_atom". */
-static const char *core_type(intern_id pmu)
+static intern_id core_type(intern_id pmu)
 {
 	const char *name = text_of(pmu);
 
 	name += strncmp(name, "uncore_", 7) ? 0 : 7;
-	return strncmp(name, "cpu_", 4) ? NULL : name;
+	return strncmp(name, "cpu_", 4) ? 0 : name == text_of(pmu) ? pmu : intern_string(name);
 }
 
 bool pmu_is_core(intern_id pmu)
@@ -22,55 +39,99 @@ bool pmu_is_core(intern_id pmu)
 	return !pmu || !strcmp(text_of(pmu), "default_core") || core_type(pmu);
 }
 
-static uint32_t *bucket_of(const struct names *names, intern_id key)
+static bool alike(const struct symbol *a, const struct symbol *b, enum trait trait)
 {
-	return &names->buckets[(uint32_t)(key * 0x9e3779b1U) >> (32 - names->buckets_log2)];
+	return a->sought == b->sought && a->metric == b->metric &&
+	       (trait < BY_CORE_TYPE || a->core_type == b->core_type) &&
+	       (trait < BY_PMU || a->pmu == b->pmu) && (trait < BY_SPELLING || a->name == b->name);
 }
 
-static struct symbol *symbol_at(const struct names *names, uint32_t number)
+static uint32_t *bucket_of(const struct names *names, const struct symbol *symbol, enum trait trait)
 {
-	return number ? &names->symbols.at[number - 1] : NULL;
+	const intern_id parts[] = { symbol->sought, symbol->core_type, symbol->pmu, symbol->name };
+	uint32_t hash = 0;
+
+	for (enum trait part = BY_NAME; part <= trait; part++)
+		hash = ((hash ^ hash >> 16) + parts[part]) * 0x9e3779b1U;
+	return &names->buckets[hash >> (32 - names->buckets_log2)];
+}
+
+static const struct symbol *filed_under(const struct names *names, const struct symbol *like,
+					enum trait trait)
+{
+	for (uint32_t number = *bucket_of(names, like, trait); number;) {
+		const struct symbol *symbol = &names->symbols.at[number - 1];
+
+		if (symbol->filed_by == trait && alike(symbol, like, trait))
+			return symbol;
+		number = symbol->next;
+	}
+	return NULL;
+}
+
+/* The first in reading order that agrees as far as the trait, or NULL. */
+static const struct symbol *first_alike(const struct names *names, const struct symbol *like,
+					enum trait trait)
+{
+	for (enum trait filing = BY_NAME; filing <= trait; filing++) {
+		const struct symbol *symbol = filed_under(names, like, filing);
+
+		if (!symbol || alike(symbol, like, trait))
+			return symbol;
+	}
+	return NULL;
+}
+
+/* A repeated name stays out of the table, as it stays out of perf's reach. */
+static void file_symbol(struct names *names, struct symbol *symbol)
+{
+	const struct symbol *other;
+	uint32_t *bucket;
+
+	for (; (other = filed_under(names, symbol, symbol->filed_by)); symbol->filed_by++) {
+		if (alike(other, symbol, BY_SPELLING)) {
+			symbol->first = other;
+			return;
+		}
+	}
+	bucket = bucket_of(names, symbol, symbol->filed_by);
+	symbol->next = *bucket;
+	*bucket = symbol - names->symbols.at + 1;
+}
+
+/* Before Linux 7, perf found metrics in any case. */
+static bool metric_case_counts(const struct names *names)
+{
+	return names->tree->request.era >= ERA_7_3;
 }
 
 static void add_symbols(struct names *names, const struct entry *entry)
 {
 	const intern_id *field = record_of(entry->record)->field;
-	intern_id event = field[FIELD_NAME], metric = field[FIELD_METRIC_NAME];
+	struct symbol symbol = { .entry = entry,
+				 .pmu = field[FIELD_PMU],
+				 .core_type = core_type(field[FIELD_PMU]) };
 
-	if (event)
-		*array_push(&names->symbols) = (struct symbol){
-			.entry = entry, .key = event, .name = event, .pmu = field[FIELD_PMU]
-		};
-	if (metric)
-		*array_push(&names->symbols) =
-			(struct symbol){ .entry = entry,
-					 .key = intern_lower(text_of(metric), text_size(metric)),
-					 .name = metric,
-					 .pmu = field[FIELD_PMU],
-					 .metric = true };
-}
-
-/* A repeated name stays out of the table, as it stays out of perf's reach. */
-static void link_symbol(struct names *names, struct symbol *symbol)
-{
-	uint32_t *link = bucket_of(names, symbol->key);
-
-	for (struct symbol *other; (other = symbol_at(names, *link)); link = &other->next) {
-		if (other->name == symbol->name && other->pmu == symbol->pmu &&
-		    other->metric == symbol->metric) {
-			symbol->first = other;
-			return;
-		}
+	if (field[FIELD_NAME]) {
+		symbol.name = symbol.key = symbol.sought = field[FIELD_NAME];
+		*array_push(&names->symbols) = symbol;
 	}
-	*link = symbol - names->symbols.at + 1;
+	if (field[FIELD_METRIC_NAME]) {
+		symbol.metric = true;
+		symbol.name = field[FIELD_METRIC_NAME];
+		symbol.key = intern_lower(text_of(symbol.name), text_size(symbol.name));
+		symbol.sought = metric_case_counts(names) ? symbol.name : symbol.key;
+		*array_push(&names->symbols) = symbol;
+	}
 }
 
-void names_index(struct names *names, const struct tree *tree, const struct model *model)
+/* No model gives no symbols. */
+static void index_model(struct names *names, const struct tree *tree, const struct model *model)
 {
 	names->tree = tree;
 	names->model = model;
 	names->symbols.count = 0;
-	for (size_t i = 0; i < model->files.count; i++) {
+	for (size_t i = 0; model && i < model->files.count; i++) {
 		const struct file_content *content = model->files.at[i]->content;
 
 		for (size_t j = 0; content->entries && j < content->count; j++)
@@ -81,89 +142,88 @@ void names_index(struct names *names, const struct tree *tree, const struct mode
 	free(names->buckets);
 	names->buckets = must_calloc((size_t)1 << names->buckets_log2, sizeof(*names->buckets));
 	for (size_t i = 0; i < names->symbols.count; i++)
-		link_symbol(names, &names->symbols.at[i]);
+		file_symbol(names, &names->symbols.at[i]);
 }
 
-void names_free(struct names *names)
+/* A model and its "sys" folder serve the same machine. */
+static const struct model *partner_of(const struct model *model)
 {
-	free(names->symbols.at);
-	free(names->buckets);
+	size_t size = strlen(model->name);
+
+	if (!model->sys)
+		return arch_find_model(model->arch, joined(model->name, "/sys"));
+	return arch_find_model(model->arch, store_copy(model->name, size > 4 ? size - 4 : 0));
 }
 
-static bool other_core_type(intern_id pmu, intern_id wanted)
+/* The model that serves every machine, or NULL. */
+static const struct model *common_model(const struct tree *tree)
 {
-	return pmu != wanted && core_type(pmu) && core_type(wanted) &&
-	       strcmp(core_type(pmu), core_type(wanted));
-}
-
-/* Looks for result->name. exact is 0, or the case that it must have. The wanted PMU goes first. */
-static bool look_up(const struct names *names, bool metric, intern_id exact,
-		    struct resolution *result)
-{
-	const struct symbol *symbol = symbol_at(names, *bucket_of(names, result->name));
-	bool found = false;
-
-	for (; symbol; symbol = symbol_at(names, symbol->next)) {
-		if (symbol->key != result->name || symbol->metric != metric ||
-		    (exact && symbol->name != exact) || (found && symbol->pmu != result->pmu))
-			continue;
-		found = !other_core_type(symbol->pmu, result->pmu);
-		result->meaning = !found ? MEANS_WRONG_PMU : metric ? MEANS_METRIC : MEANS_EVENT;
-		result->entry = symbol->entry;
-		result->symbol = symbol - names->symbols.at;
-	}
-	return found;
-}
-
-static int by_event_name(const void *name, const void *entry)
-{
-	return text_compare(*(const intern_id *)name,
-			    entry_field(*(const struct entry *const *)entry, FIELD_NAME));
-}
-
-static const struct entry *event_in(const struct tree *tree, const struct model *model,
-				    intern_id name)
-{
-	const struct table *table = &model->tables->events;
-
-	/* Linux 6.1 does not sort by name. */
-	for (size_t i = 0; tree->request.era == ERA_6_1 && i < table->count; i++) {
-		if (entry_field(table->entries[i], FIELD_NAME) == name)
-			return table->entries[i];
-	}
-	for (size_t i = 0; tree->request.era > ERA_6_1 && i < table->group_count; i++) {
-		const struct entry **found =
-			bsearch(&name, table->entries + table->groups[i].first,
-				table->groups[i].count, sizeof(*table->entries), by_event_name);
-
-		if (found)
-			return *found;
+	for (size_t i = 0; i < tree->archs.count; i++) {
+		if (!strcmp(tree->archs.at[i]->name, "common"))
+			return arch_find_model(tree->archs.at[i], "common");
 	}
 	return NULL;
 }
 
-/* A model and its "sys" folder serve the same machine, and "common" serves every one. */
+void names_index(struct names *names, const struct tree *tree, const struct model *model)
+{
+	if (!names->nearby) {
+		names->nearby = must_calloc(NEARBY_COUNT, sizeof(*names->nearby));
+		index_model(&names->nearby[NEARBY_COMMON], tree, common_model(tree));
+	}
+	index_model(&names->nearby[NEARBY_PARTNER], tree, partner_of(model));
+	index_model(names, tree, model);
+}
+
+void names_free(struct names *names)
+{
+	for (size_t i = 0; names->nearby && i < NEARBY_COUNT; i++)
+		names_free(&names->nearby[i]);
+	free(names->nearby);
+	free(names->symbols.at);
+	free(names->buckets);
+}
+
+/* That of the wanted PMU, else the first that is not bound to another type of core. */
+static const struct symbol *best_fit(const struct names *names, struct symbol wanted)
+{
+	const struct symbol *typed, *untyped, *own = first_alike(names, &wanted, BY_PMU);
+
+	if (own || !wanted.core_type)
+		return own ? own : first_alike(names, &wanted, BY_NAME);
+	typed = first_alike(names, &wanted, BY_CORE_TYPE);
+	wanted.core_type = 0;
+	untyped = first_alike(names, &wanted, BY_CORE_TYPE);
+	return !typed || (untyped && untyped < typed) ? untyped : typed;
+}
+
+/* Looks on result->pmu. What exists only on another type of core is noted, but is not found. */
+static bool look_up(const struct names *names, bool metric, intern_id name,
+		    struct resolution *result)
+{
+	struct symbol wanted = { .metric = metric, .sought = name, .pmu = result->pmu };
+	const struct symbol *any = first_alike(names, &wanted, BY_NAME), *fit;
+
+	if (!any)
+		return false;
+	wanted.core_type = core_type(wanted.pmu);
+	fit = best_fit(names, wanted);
+	result->meaning = !fit ? MEANS_WRONG_PMU : metric ? MEANS_METRIC : MEANS_EVENT;
+	result->entry = (fit ? fit : any)->entry;
+	result->symbol = (fit ? fit : any) - names->symbols.at;
+	return fit;
+}
+
 static const struct entry *event_nearby(const struct names *names, intern_id name)
 {
-	const struct model *model = names->model, *partner;
-	const struct entry *entry = NULL;
-	struct buffer path = { 0 };
+	for (size_t i = 0; i < NEARBY_COUNT; i++) {
+		const struct symbol *symbol =
+			first_alike(&names->nearby[i], &(struct symbol){ .sought = name }, BY_NAME);
 
-	buffer_printf(&path, "%s/sys", model->name);
-	if (model->sys)
-		path.size = strlen(model->name) > 4 ? strlen(model->name) - 4 : 0;
-	partner = arch_find_model(model->arch, buffer_string(&path));
-	buffer_free(&path);
-	if (partner)
-		entry = event_in(names->tree, partner, name);
-	for (size_t i = 0; !entry && i < names->tree->archs.count; i++) {
-		const struct arch *arch = names->tree->archs.at[i];
-
-		partner = strcmp(arch->name, "common") ? NULL : arch_find_model(arch, "common");
-		if (partner)
-			entry = event_in(names->tree, partner, name);
+		if (symbol)
+			return symbol->entry;
 	}
-	return entry;
+	return NULL;
 }
 
 static bool find_event(const struct names *names, struct resolution *result)
@@ -172,7 +232,7 @@ static bool find_event(const struct names *names, struct resolution *result)
 	const char *name = text_of(result->name);
 	const struct entry *entry;
 
-	if (look_up(names, false, 0, result))
+	if (look_up(names, false, result->name, result))
 		return true;
 	entry = standard_find(arch, name, text_size(result->name));
 	if (entry && entry_field(entry, FIELD_NAME) != result->name)
@@ -205,8 +265,8 @@ static void resolve_wrapped(const struct names *names, const struct reference *r
 {
 	bool core = names_core_pmu(reference->head);
 
-	if (!core &&
-	    (look_up(names, false, 0, result) || !could_name_pmu(text_of(reference->whole)))) {
+	if (!core && (look_up(names, false, result->name, result) ||
+		      !could_name_pmu(text_of(reference->whole)))) {
 		find_event(names, result);
 		return;
 	}
@@ -215,7 +275,7 @@ static void resolve_wrapped(const struct names *names, const struct reference *r
 				       .pmu = core ? reference->head : 0 };
 	if (core && reference->inner)
 		find_event(names, result);
-	else if (!reference->inner || !look_up(names, false, 0, result))
+	else if (!reference->inner || !look_up(names, false, result->name, result))
 		result->meaning = MEANS_OUTSIDE;
 }
 
@@ -225,13 +285,12 @@ struct resolution names_resolve(const struct names *names, const struct referenc
 	struct resolution result = { .meaning = MEANS_NOTHING,
 				     .name = reference->head,
 				     .pmu = pmu };
-	/* Before Linux 7, perf found metrics in any case. */
-	intern_id exact = names->tree->request.era >= ERA_7_3 ? reference->whole : 0;
+	intern_id metric = metric_case_counts(names) ? reference->whole : reference->head;
 	bool plain = text_size(reference->head) == text_size(reference->whole);
 
 	if (reference->wrapped)
 		resolve_wrapped(names, reference, &result);
-	else if (!plain || !look_up(names, true, exact, &result))
+	else if (!plain || !look_up(names, true, metric, &result))
 		find_event(names, &result);
 	if (reference->guarded && result.meaning >= MEANS_WRONG_PMU)
 		result = (struct resolution){ .meaning = MEANS_OUTSIDE };

@@ -12,17 +12,21 @@ struct symbol {
 	intern_id key; /* the name in lower case */
 	intern_id name, pmu;
 	bool metric;
+	intern_id sought; /* what a reference must spell: the name, or the key if case is free */
+	intern_id core_type; /* "cpu_atom", or 0 if the PMU is not that of one type of core */
 	uint32_t next; /* in its bucket, from 1 */
+	uint8_t filed_by;
 	const struct symbol *first; /* the earlier one of this kind, name and PMU, or NULL */
 };
 
-/* Zeroed at first, and reused from model to model. */
+/* Zeroed at first, and reused from model to model of one tree. */
 struct names {
 	const struct tree *tree;
 	const struct model *model;
 	ARRAY(struct symbol) symbols; /* in reading order */
 	uint32_t *buckets;
 	unsigned int buckets_log2;
+	struct names *nearby; /* of the model's "sys" partner, and of "common" */
 };
 
 enum meaning {

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 
+#include "gen/analysis/text.h"
 #include "gen/base/bytes.h"
 #include "gen/model/walk.h"
 #include "gen/os/files.h"
@@ -59,10 +60,9 @@ static const char *tree_below(const char *path, size_t fixed)
 					    "tools/perf/pmu-events/arch" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
-		char *below = store_alloc(strlen(path) + strlen(ways[i]) + 2);
 		const char *slash = path[fixed] && !ends_with(path, "/") ? "/" : "";
+		const char *below = joined(path, slash, ways[i]);
 
-		stpcpy(stpcpy(stpcpy(below, path), slash), ways[i]);
 		if (content_of(below) == HOLDS_ARCHS)
 			return below;
 	}

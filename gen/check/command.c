@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* pmutab-gen check: its command line, and the steps from a tree to a report. */
-#include <getopt.h>
+/* pmutab-gen check: the steps from a tree to a report. */
 #include <stdio.h>
 
 #include "gen/analysis/scope.h"
-#include "gen/base/nearest.h"
 #include "gen/check/baseline.h"
 #include "gen/check/fix.h"
 #include "gen/check/inspect.h"
+#include "gen/check/options.h"
 #include "gen/commands.h"
 #include "gen/emit/target.h"
 #include "gen/os/pool.h"
@@ -16,180 +15,6 @@
 /* One repair can lay the next fault bare, as a comma that hid the rest of its file does. */
 #define MOST_FIX_ROUNDS 8
 
-static const char help[] =
-	"usage: pmutab-gen check [OPTION...] DIR\n"
-	"       pmutab-gen check --explain RULE | --list-rules\n"
-	"\n"
-	"Reports the mistakes in an event tree, or in one of its architectures or models.\n"
-	"\n"
-	"  --arch A            only this architecture; 'test' and 'common' must be asked for\n"
-	"  --target T          the perf to hold the tree to; by default that of its pmu-events.h\n"
-	"  --format F          text, json or sarif\n"
-	"  --strict            fail on warnings too\n"
-	"  -Wno-RULE           switch a rule off; -WRULE switches it on again\n"
-	"  -Werror=RULE        make it an error; -Wno-error=RULE makes it a warning\n"
-	"  --baseline F        report only the faults that F does not hold\n"
-	"  --write-baseline F  accept the present faults, and list them in F\n"
-	"  --fix               make the repairs that are certain, and report the rest\n"
-	"  -j N                use N processes\n"
-	"\n"
-	"Exit status: 0 no errors, 1 errors, 2 wrong usage or a system failure.\n";
-
-static const struct format {
-	const char *name;
-	void (*write)(const struct findings *findings);
-} formats[] = {
-	{ "text", findings_write_text },
-	{ "json", findings_write_json },
-	{ "sarif", findings_write_sarif },
-};
-
-struct options {
-	const char *folder, *arch, *baseline, *new_baseline;
-	const struct target *target; /* NULL for auto */
-	const struct format *format;
-	enum severity severities[MOST_RULES];
-	unsigned int jobs;
-	bool strict, fix;
-};
-
-static const struct rule *must_be_rule(const char *name)
-{
-	struct nearest nearest = nearest_to(name, strlen(name));
-
-	for (const struct rule *rule = rules; rule->name; rule++) {
-		if (!strcmp(rule->name, name))
-			return rule;
-		nearest_offer(&nearest, rule->name);
-	}
-	if (nearest.word)
-		usage_error("check", "unknown rule '%s'; did you mean '%s'?", name, nearest.word);
-	usage_error("check", "unknown rule '%s'; --list-rules names them all", name);
-}
-
-static void parse_switch(struct options *options, const char *word)
-{
-	static const struct {
-		const char *prefix;
-		enum severity severity;
-	} switches[] = {
-		{ "no-error=", SEVERITY_WARNING },
-		{ "error=", SEVERITY_ERROR },
-		{ "no-", SEVERITY_OFF },
-		{ "", SEVERITY_OFF }, /* the rule's own */
-	};
-	const struct rule *rule;
-	size_t i = 0;
-
-	if (!strcmp(word, "error")) {
-		options->strict = true;
-		return;
-	}
-	while (strncmp(word, switches[i].prefix, strlen(switches[i].prefix)))
-		i++;
-	rule = must_be_rule(word + strlen(switches[i].prefix));
-	options->severities[rule - rules] =
-		*switches[i].prefix ? switches[i].severity : rule->severity;
-}
-
-__attribute__((noreturn)) static void explain(const char *name)
-{
-	const struct rule *rule = must_be_rule(name);
-	int column = 0;
-
-	printf("%s (%s): %s.\n\n", rule->name, severity_name(rule->severity), rule->summary);
-	for (const char *word = rule->reason, *end; *word; word = end + !!*end) {
-		end = strchrnul(word, ' ');
-		if (column)
-			column = putchar(column + (end - word) < 80 ? ' ' : '\n') == ' '
-					 ? column + 1
-					 : 0;
-		column += printf("%.*s", (int)(end - word), word);
-	}
-	printf("\n\n  wrong:  %s\n  right:  %s\n", rule->wrong, rule->right);
-	exit(STATUS_OK);
-}
-
-__attribute__((noreturn)) static void list_rules(void)
-{
-	for (const struct rule *rule = rules; rule->name; rule++)
-		printf("%-26s %-8s %s\n", rule->name, severity_name(rule->severity), rule->summary);
-	exit(STATUS_OK);
-}
-
-static const struct format *format_named(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (!strcmp(formats[i].name, name))
-			return &formats[i];
-	}
-	usage_error("check", "unknown format '%s'; there are text, json and sarif", name);
-}
-
-static void parse_options(struct options *options, int argc, char **argv)
-{
-	static const struct option known[] = {
-		{ "arch", required_argument, NULL, 'a' },
-		{ "target", required_argument, NULL, 't' },
-		{ "format", required_argument, NULL, 'f' },
-		{ "baseline", required_argument, NULL, 'b' },
-		{ "write-baseline", required_argument, NULL, 'w' },
-		{ "explain", required_argument, NULL, 'e' },
-		{ "jobs", required_argument, NULL, 'j' },
-		{ "list-rules", no_argument, NULL, 'l' },
-		{ "strict", no_argument, NULL, 's' },
-		{ "fix", no_argument, NULL, 'x' },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
-
-	for (const struct rule *rule = rules; rule->name; rule++)
-		options->severities[rule - rules] = rule->severity;
-	for (int option; (option = getopt_long(argc, argv, ":hj:W:", known, NULL)) != -1;) {
-		switch (option) {
-		case 'a':
-			options->arch = optarg;
-			break;
-		case 't':
-			options->target = must_be_target("check", optarg);
-			break;
-		case 'f':
-			options->format = format_named(optarg);
-			break;
-		case 'b':
-			options->baseline = optarg;
-			break;
-		case 'w':
-			options->new_baseline = optarg;
-			break;
-		case 'W':
-			parse_switch(options, optarg);
-			break;
-		case 'j':
-			options->jobs = pool_parse_jobs(optarg);
-			break;
-		case 's':
-			options->strict = true;
-			break;
-		case 'x':
-			options->fix = true;
-			break;
-		case 'e':
-			explain(optarg);
-		case 'l':
-			list_rules();
-		case 'h':
-			fputs(help, stdout);
-			exit(STATUS_OK);
-		default:
-			option_error("check", option, argv);
-		}
-	}
-	if (argc - optind != 1)
-		usage_error("check", "expected one DIR");
-	options->folder = argv[optind];
-}
-
 /*
  * Returns the folder below the tree that findings must be in, or NULL for any. A model is read with
  * its whole architecture, whose mapfile and group descriptions it depends on.
@@ -197,7 +22,7 @@ static void parse_options(struct options *options, int argc, char **argv)
 static const char *choose_scope(const struct options *options, struct tree_request *request)
 {
 	enum scope scope = scope_of(options->folder, 0, request);
-	char *within = NULL;
+	const char *within = NULL;
 
 	if (scope == SCOPE_LONE_MODEL)
 		usage_error(
@@ -210,8 +35,7 @@ static const char *choose_scope(const struct options *options, struct tree_reque
 	if (options->arch)
 		request->arch = options->arch;
 	if (scope == SCOPE_MODEL) {
-		within = store_alloc(strlen(request->arch) + strlen(request->models) + 2);
-		stpcpy(stpcpy(stpcpy(within, request->arch), "/"), request->models);
+		within = joined(request->arch, "/", request->models);
 		request->models = "all";
 	}
 	return within;
@@ -308,14 +132,14 @@ static enum status run(const struct options *options, const struct tree_request 
 
 enum status command_check(int argc, char **argv)
 {
-	struct options options = { .format = formats };
+	struct options options;
 	struct tree_request request = { 0 };
 	struct baseline baseline = { 0 };
 	struct diags diags = { 0 };
 	const char *within, *header;
 	enum status status;
 
-	parse_options(&options, argc, argv);
+	check_parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
 	within = choose_scope(&options, &request);
 	if (!options.target)

@@ -7,8 +7,6 @@
 #include "gen/base/bytes.h"
 #include "gen/read/report.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* A finding, with the file that it is really in. */
 struct candidate {
 	struct finding finding;

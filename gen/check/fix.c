@@ -11,9 +11,7 @@ static int by_offset(const void *a, const void *b)
 	const struct repair *x = *(const struct repair *const *)a,
 			    *y = *(const struct repair *const *)b;
 
-	if (x->offset != y->offset)
-		return x->offset < y->offset ? -1 : 1;
-	return (x->size > y->size) - (x->size < y->size);
+	return x->offset != y->offset ? ORDER(x->offset, y->offset) : ORDER(x->size, y->size);
 }
 
 /* A repair that overlaps an earlier one waits for the next reading. */

@@ -64,11 +64,10 @@ static void add_line(struct arch_view *view, const struct csv_row *row)
 static void inspect_arch(const struct tree *tree, const struct arch *arch, struct diags *diags)
 {
 	struct arch_view view = { .tree = tree, .arch = arch, .diags = diags };
-	char *path = store_alloc(strlen(arch->path) + sizeof("/mapfile.csv"));
+	const char *path = joined(arch->path, "/mapfile.csv");
 	struct diags ignored = { 0 };
 	struct csv_row row;
 
-	stpcpy(stpcpy(path, arch->path), "/mapfile.csv");
 	view.referenced = must_calloc(tree->models.count + 1, sizeof(*view.referenced));
 	if (!arch->built_in && source_read(&view.mapfile, path, &ignored)) {
 		for (size_t offset = 0; csv_next(&view.mapfile, &offset, &row);)

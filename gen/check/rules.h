@@ -36,12 +36,16 @@ extern const struct rule rules[];
 /* NULL for an unknown name. */
 const struct rule *rule_named(const char *name);
 
-/* rules/keys.c */
+/* rules/files.c */
 void check_json_syntax(struct file_view *view);
 void check_file_encoding(struct file_view *view);
+
+/* rules/keys.c */
 void check_unknown_key(struct record_view *view);
 void check_duplicate_key(struct record_view *view);
 void check_value_type(struct record_view *view);
+
+/* rules/missing.c */
 void check_missing_field(struct record_view *view);
 void check_missing_description(struct record_view *view);
 
@@ -80,6 +84,8 @@ void check_duplicate_event(struct model_view *view);
 void check_duplicate_metric(struct model_view *view);
 void check_unknown_reference(struct model_view *view);
 void check_wrong_pmu(struct model_view *view);
+
+/* rules/cycles.c */
 void check_metric_cycle(struct model_view *view);
 
 /* rules/layout.c */

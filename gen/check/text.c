@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The report as a compiler prints it: a located message, the line, and a caret. */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "gen/check/findings.h"
+#include "tools/lib/base/terminal.h"
 
 /* Of a long line, this many bytes are shown on each side of the caret. */
 #define SHOWN_BEFORE 80
@@ -106,9 +106,7 @@ static void add_finding(struct printer *printer, const struct finding *finding)
 
 void findings_write_text(const struct findings *findings)
 {
-	const char *terminal = getenv("TERM"), *plain = getenv("NO_COLOR");
-	struct printer printer = { .colour = isatty(STDOUT_FILENO) && !(plain && *plain) &&
-					     terminal && strcmp(terminal, "dumb") };
+	struct printer printer = { .colour = terminal_wants_colour(STDOUT_FILENO) };
 
 	for (size_t i = 0; i < findings->list.count; i++) {
 		printer.out.size = 0;

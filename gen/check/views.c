@@ -1,27 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/check/views.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "gen/read/escapes.h"
 
-struct diag *complain_at(struct record_view *view, const struct member *member, const char *format,
-			 ...)
+struct diag *diag_about(struct diag *diag, intern_id name, const char *detail)
 {
-	const char *subject = view->notes.spelling ? quoted(view->notes.spelling) : NULL;
-	char complaint[1024];
-	va_list arguments;
-	struct diag *diag;
-
-	va_start(arguments, format);
-	vsnprintf(complaint, sizeof(complaint), format, arguments);
-	va_end(arguments);
-	diag = diag_error(view->converter->diags, place_at(view->file->path, member->key_offset),
-			  view->rule, "%s%s%s", subject ? subject : "", subject ? ": " : "",
-			  complaint);
-	diag->subject = subject;
-	diag->detail = diag_quote(member->key, member->key_size);
+	diag->detail = detail;
+	if (name) {
+		diag->subject = quoted(name);
+		diag->message = joined(diag->subject, ": ", diag->message);
+	}
 	return diag;
 }
 
@@ -36,10 +24,7 @@ struct diag *readers_finding(const struct record_view *view, enum key key)
 
 void diag_extend(struct diag *diag, const char *more)
 {
-	char *message = store_alloc(strlen(diag->message) + strlen(more) + 1);
-
-	stpcpy(stpcpy(message, diag->message), more);
-	diag->message = message;
+	diag->message = joined(diag->message, more);
 }
 
 void diag_repair(struct diag *diag, size_t offset, size_t size, const char *text)
@@ -63,4 +48,12 @@ const struct entry_notes *notes_of(const struct tree *tree, const struct entry *
 	const struct file_notes *notes = content->notes;
 
 	return &notes->entries[entry - content->entries];
+}
+
+struct place use_place(const struct model_view *view, const struct use *use)
+{
+	const struct entry *entry = view->names.symbols.at[use->symbol].entry;
+
+	return place_at(view->tree->files.at[entry->file]->path,
+			written_offset(use->written, use->reference->offset));
 }

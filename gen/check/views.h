@@ -9,6 +9,9 @@
 /* So that a file with thousands of unknown names takes linear time. */
 #define MOST_SUGGESTIONS 200
 
+/* What a comparison function returns for two numbers or pointers. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* A formula where it stands. */
 struct written {
 	const struct formula *formula; /* NULL if there is none */
@@ -114,8 +117,15 @@ struct arch_view {
 	 value_error((view)->converter, key, (view)->rule, __VA_ARGS__))
 
 /* Reports at any member, after the entry's name. */
-__attribute__((format(printf, 3, 4), returns_nonnull)) struct diag *
-complain_at(struct record_view *view, const struct member *member, const char *format, ...);
+#define complain_at(view, member, ...)                                                          \
+	diag_about(diag_error((view)->converter->diags,                                         \
+			      place_at((view)->file->path, (member)->key_offset), (view)->rule, \
+			      __VA_ARGS__),                                                     \
+		   (view)->notes.spelling, diag_quote((member)->key, (member)->key_size))
+
+/* Makes the entry of that name, if there is one, the subject, and starts the message with it. */
+__attribute__((returns_nonnull)) struct diag *diag_about(struct diag *diag, intern_id name,
+							 const char *detail);
 
 /* The value of a key that is a string and has no finding yet; else of size 0. */
 static inline struct value sound_value(const struct record_view *view, enum key key)
@@ -139,6 +149,9 @@ void diag_repair(struct diag *diag, size_t offset, size_t size, const char *text
 uint32_t written_offset(const struct written *written, size_t index);
 
 const struct entry_notes *notes_of(const struct tree *tree, const struct entry *entry);
+
+/* Where the use's name stands. */
+struct place use_place(const struct model_view *view, const struct use *use);
 
 static inline const char *quoted(intern_id text)
 {

@@ -8,8 +8,7 @@
 #include "gen/analysis/scope.h"
 #include "gen/analysis/terms.h"
 
-/* In the order of the report. An entry has the first that applies, and may be broken or altered
- * too. */
+/* In the report's order. An entry has the first that applies, and may be broken or altered too. */
 enum change_kind {
 	CHANGE_BROKEN, /* a metric names what no longer exists, or a broken metric */
 	CHANGE_REMOVED,
@@ -90,18 +89,8 @@ static inline const struct record *change_record(const struct change *change)
 	return change->new ? change->new : change->old;
 }
 
-static inline enum field name_field(bool metric)
-{
-	return metric ? FIELD_METRIC_NAME : FIELD_NAME;
-}
-
-/* The field that says what is counted. */
-static inline enum field defining_field(bool metric)
-{
-	return metric ? FIELD_METRIC_EXPR : FIELD_EVENT;
-}
-
-/* That field by value. The sampling period is part of an encoding, but does not change a count. */
+/* The defining field by value. The sampling period is part of an encoding, but does not change a
+ * count. */
 static inline intern_id what_is_counted(const struct record *record, bool metric)
 {
 	return metric ? record->field[FIELD_METRIC_EXPR]

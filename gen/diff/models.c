@@ -170,7 +170,7 @@ struct model_changes *compare_models(struct comparer *comparer, const struct com
 		find_renames(comparer, false);
 	}
 	/* Even an equal model can use a standard event that has changed. */
-	if (new &&new->tables->metrics.count) {
+	if (new != NULL &&new->tables->metrics.count) {
 		comparer->old.model = NULL;
 		if (old)
 			names_index(&comparer->old, comparison->old, old);

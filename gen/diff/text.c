@@ -27,15 +27,7 @@ static void add_code(struct writer *writer, const char *text)
 	memset(buffer_room(out, fence), '`', fence);
 	out->size += fence;
 	buffer_add_string(out, fence > 1 || (fence && !*text) ? " " : "");
-	while (*text) {
-		const char *plain = text;
-
-		while ((unsigned char)*text >= ' ' && *text != 0x7f)
-			text++;
-		buffer_add(out, plain, text - plain);
-		if (*text)
-			buffer_printf(out, "\\x%02x", *text++);
-	}
+	add_visibly(out, text);
 	buffer_add_string(out, fence > 1 ? " " : "");
 	memset(buffer_room(out, fence), '`', fence);
 	out->size += fence;
@@ -76,7 +68,7 @@ static void flush(struct writer *writer)
 /* Long values go one above the other, where the eye can compare them. */
 static void add_values(struct writer *writer, const char *name, const char *old, const char *new)
 {
-	bool tall = old && new &&strlen(old) + strlen(new) > 90;
+	bool tall = old && new && (strlen(old) + strlen(new) > 90);
 
 	buffer_add_string(&writer->out, writer->markdown ? "  - " : "      ");
 	buffer_add_string(&writer->out, name);
@@ -194,7 +186,7 @@ static void add_row(struct writer *writer, const struct row_change *change)
 	say(writer, "%s: ", row->cpuid);
 	if (change->id)
 		say(writer, "now takes %s: ", change->id);
-	if (old && new &&strcmp(old->model->name, new->model->name))
+	if (new != NULL && old &&strcmp(old->model->name, new->model->name))
 		say(writer, "%s -> ", model_title(old->model));
 	say(writer, "%s\n", model_title(row->model));
 }

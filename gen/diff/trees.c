@@ -22,13 +22,7 @@ struct work {
 
 const char *model_title(const struct model *model)
 {
-	char *title;
-
-	if (!*model->arch->path)
-		return model->path;
-	title = store_alloc(strlen(model->arch->name) + strlen(model->name) + 2);
-	stpcpy(stpcpy(stpcpy(title, model->arch->name), "/"), model->name);
-	return title;
+	return *model->arch->path ? joined(model->arch->name, "/", model->name) : model->path;
 }
 
 /* The path below what the command line has named, or NULL for a model that is not there. */

@@ -9,8 +9,7 @@
 #define INDENT_TAB (-1)
 #define WIDEST_INDENT 16
 
-/* indent is a number of spaces or one of the above. Returns false after reporting a syntax error.
- */
+/* indent is a number of spaces or one of the above. Returns false after reporting why. */
 bool layout_json(const struct source *source, int indent, struct buffer *out, struct diags *diags);
 
 #endif

@@ -77,10 +77,11 @@ static bool is_inherited(const struct origin *own, enum field field)
 
 static void print_value(const char *label, const char *text)
 {
-	printf("  %-*s ", LABEL_WIDTH, label);
-	for (; *text; text++)
-		printf((unsigned char)*text < ' ' || *text == 0x7f ? "\\x%02x" : "%c", *text);
-	putchar('\n');
+	struct buffer shown = { 0 };
+
+	add_visibly(&shown, text);
+	printf("  %-*s %s\n", LABEL_WIDTH, label, buffer_string(&shown));
+	buffer_free(&shown);
 }
 
 static void print_keys(const struct origin *origin, key_set set)
@@ -147,7 +148,7 @@ static void print_references(const struct names *names, const struct symbol *sym
 void show_symbol(const struct names *names, const struct symbol *symbol)
 {
 	const struct record *record = record_of(symbol->entry->record);
-	enum field defining = symbol->metric ? FIELD_METRIC_EXPR : FIELD_EVENT;
+	enum field defining = defining_field(symbol->metric);
 	struct origin own = { 0 }, standard = { 0 };
 
 	read_origin(&own, names->tree, symbol->entry);

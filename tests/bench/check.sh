@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # check and diff on all of Linux 7.3, beside generating it. diff starts from LINUX_6_12, if set.
+# Then both on a model whose names are shared by ten times as many PMUs as another's.
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
 
@@ -20,15 +21,33 @@ expect_status 1 pmutab-gen check new
 expect_in stdout '[unknown-key]'
 pmutab-gen diff old new >stdout || (($? == 1))
 
+# many_pmus COUNT: a tree of that name. Each PMU has the event E, and a metric of it and a sys event.
+many_pmus() {
+	local described='"BriefDescription": "d", "Unit": "u&"'
+	mkdir -p "$1/x86/m/sys"
+	printf '#\nV-6-1,v1,m,core\n' >"$1/x86/mapfile.csv"
+	list() { seq "$1" | sed "s/.*/$2,/; 1s/^/[/; \$s/,\$/]/"; }
+	list "$1" '{"EventName": "E", '"$described"'}' >"$1/x86/m/events.json"
+	list "$1" '{"MetricName": "m", "MetricExpr": "E + S&", '"$described"'}' >"$1/x86/m/metrics.json"
+	list "$1" '{"EventName": "S&", "Compat": "a", '"$described"'}' >"$1/x86/m/sys/events.json"
+	pmutab-gen check --strict "$1"
+}
+many_pmus 2000
+many_pmus 20000
+
 # In turns, so that a slow spell falls on all alike.
 for round in 1 2 3 4 5 6 7 8 9 10; do
 	hyperfine -N -i --runs 3 --export-json $round.json 'pmutab-gen all all new tables.c' \
-		'pmutab-gen check new' 'pmutab-gen diff old new' &>log || fail "$(cat log)"
+		'pmutab-gen check new' 'pmutab-gen diff old new' 'pmutab-gen check '{2000,20000} \
+		'pmutab-gen diff '{'2000 2000','20000 20000'} &>log || fail "$(cat log)"
 done
 jq -rs 'def median(i): [.[].results[i].times[]] | sort | .[length / 2 | floor] * 1000;
-	["check", median(1), median(0), 3], ["diff", median(2), median(0), 4] | @tsv' ./*.json |
-	awk '{
+	["check of Linux / generation", median(1), median(0), 3],
+	["diff of Linux / generation", median(2), median(0), 4],
+	["check of 20,000 PMUs / of 2,000", median(4), median(3), 20],
+	["diff of 20,000 PMUs / of 2,000", median(6), median(5), 20] | @tsv' ./*.json |
+	awk -F'\t' '{
 		missed += $2 / $3 > $4
-		printf "%-5s %6.1f ms   generation %6.1f ms   ratio %.2f   target %d   %s\n",
+		printf "%-32s %6.1f ms / %6.1f ms   ratio %.2f   target %d   %s\n",
 			$1, $2, $3, $2 / $3, $4, ($2 / $3 > $4 ? "MISSED" : "met")
 	} END { exit missed }'

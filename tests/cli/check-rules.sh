@@ -212,6 +212,22 @@ test_names_and_references() {
 	with "$(metric p 1 "'Unit': 'cpu_core'")" "$(metric m p "'Unit': 'cpu_atom'")" && finds wrong-pmu "'p'"
 }
 
+test_a_name_is_found_among_thousands_of_pmus() {
+	local IN=arm64/acme/wren
+	with "$(event P 1 "'Unit': 'cpu_core'")" "$(event P 2 "'Unit': 'cpu_big'")" \
+		"$(metric own 'P + Q' "'Unit': 'cpu_core'")" "$(metric other P "'Unit': 'cpu_atom'")"
+	mkdir arch/$IN/sys
+	seq 5000 | sed "s/.*/$(event Q 1 "'Unit': 'u&', 'Compat': 'a'"),/; 1s/^/[/; \$s/,\$/]/; s/'/\"/g" \
+		>arch/$IN/sys/many.json
+	expect_status 1 pmutab-gen check -Wno-unit-pmu arch
+	expect_in stdout "other: MetricExpr names 'P', which exists on cpu_core but not on cpu_atom"
+	expect_equal "$(cat stderr)" '1 error'
+	sed -i '4000s/u4000/u7/' arch/$IN/sys/many.json
+	expect_status 1 pmutab-gen check -Wno-unit-pmu -Wno-wrong-pmu arch
+	expect_in stdout 'many.json:4000:2: error: event Q is defined twice for PMU uncore_u7' many.json:7:2
+	expect_equal "$(cat stderr)" '1 error'
+}
+
 test_a_repeated_object_is_checked_in_its_own_model_and_place() {
 	with "$(metric m L2.MISS)"
 	rows arch/x86 Demo-6-2A,v1,demo,core Demo-6-2B,v1,next,core

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Rules on the JSON itself, and on which keys an entry has. */
+/* Rules on the keys that an entry has, and the types of their values. */
 #include "gen/base/bytes.h"
 #include "gen/base/nearest.h"
 #include "gen/check/rules.h"
-#include "gen/model/encoding.h"
 
 /* Keys of vendors' lists that perf has no use for, the usual ones first. */
 /* clang-format off */
@@ -13,46 +12,6 @@ static const char *const idle_keys[] = {
 	"PEBScounters", "PRECISE_STORE", "Speculative", "TakenAlone", "UMaskExt",
 };
 /* clang-format on */
-
-/* The reader stops at the first, so mend all of the file's at once. */
-void check_json_syntax(struct file_view *view)
-{
-	struct diag *diag = view->diags->last;
-	const char *text = view->source->text, *end = text + view->source->size;
-	char before = '\0';
-
-	if (!diag || !diag->rule || strcmp(diag->rule, view->rule) ||
-	    diag->place.offset == NO_OFFSET || text[diag->place.offset] != ',')
-		return;
-	for (const char *at = text; at < end; at++) {
-		if (*at == '"') {
-			for (at++; at < end && *at != '"'; at++)
-				at += *at == '\\';
-		} else if (*at == ',' && !strchr("[{,:", before)) {
-			const char *next = at + 1 + strspn(at + 1, " \t\r\n");
-
-			if (*next == ']' || *next == '}')
-				diag_repair(diag, at - text, 1, "");
-		}
-		before = is_space(*at) ? before : *at;
-	}
-}
-
-void check_file_encoding(struct file_view *view)
-{
-	const struct source *source = view->source;
-	struct diag *diag;
-
-	if (source->encoding.unit == 1 && !source->encoding.mark)
-		return;
-	diag = diag_error(
-		view->diags, source_place(source, 0), view->rule,
-		"the file %s, which jevents.py cannot read; 'pmutab-gen fmt' saves it as plain UTF-8",
-		source->encoding.unit == 1   ? "starts with a byte order mark"
-		: source->encoding.unit == 2 ? "is in UTF-16"
-					     : "is in UTF-32");
-	diag->subject = strrchr(source->path, '/') + 1;
-}
 
 static bool is_idle(const struct member *member)
 {
@@ -121,7 +80,7 @@ static int by_key_and_place(const void *left, const void *right)
 	const struct member *b = *(const struct member *const *)right;
 	int order = compare_keys(a, b);
 
-	return order ? order : (a > b) - (a < b);
+	return order ? order : ORDER(a, b);
 }
 
 /* Nearly every entry is cleared here, by a filter of one bit for each key. */
@@ -225,76 +184,4 @@ void check_value_type(struct record_view *view)
 			diag_repair(diag, member->value_offset, member->value_size,
 				    as_string(member));
 	}
-}
-
-static bool has_any(const struct record_view *view, key_set set)
-{
-	if ((view->faulty | view->misspelt) & set)
-		return true;
-	for (set &= view->converter->keyed.present; set; set &= set - 1) {
-		if (view->converter->keyed.member[key_set_first(set)]->value_size)
-			return true;
-	}
-	return false;
-}
-
-static void report_nameless(struct record_view *view, key_set present, const char *name_key)
-{
-	const struct member *member = view->converter->keyed.member[key_set_first(present)];
-
-	complain(view, key_set_first(present), "is in an entry without %s, which is dropped",
-		 name_key)
-		->subject = diag_quote(member->value, member->value_size);
-}
-
-/* The keys that mean nothing without a name. A counter.json has entries with only a Unit. */
-static key_set lost_without_name(const struct record_view *view)
-{
-	const key_set naming =
-		KEY_BIT(KEY_EVENT_NAME) | KEY_BIT(KEY_METRIC_NAME) | KEY_BIT(KEY_ARCH_STD_EVENT);
-
-	if (has_any(view, naming))
-		return 0;
-	return view->converter->keyed.present & ~KEY_BIT(KEY_UNIT);
-}
-
-void check_missing_field(struct record_view *view)
-{
-	const key_set codes = keys_used_as(USE_CODE), present = view->converter->keyed.present;
-	const intern_id *field = view->record->field;
-	struct diag *readers = view->first ? readers_finding(view, KEY_METRIC_NAME) : NULL;
-
-	if (readers && view->misspelt & (KEY_BIT(KEY_METRIC_EXPR) | KEY_BIT(KEY_ARCH_STD_EVENT)))
-		readers->message = NULL;
-	if (has_any(view, KEY_BIT(KEY_ARCH_STD_EVENT)) && !view->standard)
-		return;
-	if (field[FIELD_NAME] && !view->standard && !arch_is(view->file->arch, "x86") &&
-	    !has_any(view, codes) && !encoding_of_name(field[FIELD_NAME]))
-		complain(view, KEY_EVENT_NAME, "has no EventCode, and would count event 0");
-	if (present & codes && !field[FIELD_NAME] && !field[FIELD_METRIC_NAME] &&
-	    !has_any(view, KEY_BIT(KEY_EVENT_NAME)))
-		report_nameless(view, present & codes, "EventName");
-	if (present & KEY_BIT(KEY_METRIC_EXPR) && field[FIELD_METRIC_EXPR] &&
-	    !field[FIELD_METRIC_NAME] && !has_any(view, KEY_BIT(KEY_METRIC_NAME)) &&
-	    !(view->converter->era == ERA_6_1 && field[FIELD_NAME]))
-		report_nameless(view, KEY_BIT(KEY_METRIC_EXPR), "MetricName");
-	else if (!(present & codes) && lost_without_name(view))
-		report_nameless(view, lost_without_name(view), "a name");
-	/* The reader holds this back if it has other errors, and for Linux 6.1. */
-	if (!readers && present & KEY_BIT(KEY_METRIC_NAME) && field[FIELD_METRIC_NAME] &&
-	    !field[FIELD_METRIC_EXPR] && view->file->kind != FILE_STANDARD &&
-	    !has_any(view, KEY_BIT(KEY_METRIC_EXPR)))
-		complain(view, KEY_METRIC_NAME, "has no MetricExpr");
-}
-
-void check_missing_description(struct record_view *view)
-{
-	const struct member *name;
-
-	if (has_any(view, KEY_BIT(KEY_BRIEF) | KEY_BIT(KEY_PUBLIC) | KEY_BIT(KEY_ARCH_STD_EVENT)))
-		return;
-	name = keyed_name(&view->converter->keyed);
-	if (name)
-		value_error(view->converter, key_of(name), view->rule,
-			    "has neither BriefDescription nor PublicDescription");
 }

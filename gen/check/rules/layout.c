@@ -5,11 +5,6 @@
 #include "gen/check/rules.h"
 #include "gen/model/walk.h"
 
-static int by_text(const void *a, const void *b)
-{
-	return text_compare(*(const intern_id *)a, *(const intern_id *)b);
-}
-
 struct groups {
 	ARRAY(intern_id) described; /* sorted */
 	ARRAY(intern_id) reported; /* in this model */
@@ -30,7 +25,7 @@ static bool gather_described(const struct arch_view *view, struct groups *groups
 			*array_push(&groups->described) = file->content->descriptions[j].name;
 	}
 	*array_push(&groups->described) = intern_string("Default");
-	array_sort(&groups->described, by_text);
+	array_sort(&groups->described, ids_by_text);
 	return true;
 }
 
@@ -53,7 +48,8 @@ static void check_group(struct arch_view *view, struct groups *groups, const str
 	struct diag *diag;
 
 	if (!group || groups->reported.count == MOST_SUGGESTIONS ||
-	    bsearch(&group, groups->described.at, groups->described.count, sizeof(group), by_text))
+	    bsearch(&group, groups->described.at, groups->described.count, sizeof(group),
+		    ids_by_text))
 		return;
 	for (size_t i = 0; i < groups->reported.count; i++) {
 		if (groups->reported.at[i] == group)

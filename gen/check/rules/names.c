@@ -1,15 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Rules on the names of one model: those that it defines, and those that its formulas use. */
 #include "gen/analysis/provided.h"
-#include "gen/base/fatal.h"
 #include "gen/check/rules.h"
-
-#define LONGEST_RING_SHOWN 32
-
-static const char *path_of(const struct model_view *view, const struct entry *entry)
-{
-	return view->tree->files.at[entry->file]->path;
-}
 
 static intern_id spelling_of(const struct model_view *view, const struct symbol *symbol)
 {
@@ -20,7 +12,7 @@ static struct place place_of(const struct model_view *view, const struct symbol 
 {
 	if (!symbol->metric)
 		return entry_place(view->tree, symbol->entry);
-	return place_at(path_of(view, symbol->entry),
+	return place_at(view->tree->files.at[symbol->entry->file]->path,
 			notes_of(view->tree, symbol->entry)->metric->name_offset);
 }
 
@@ -121,15 +113,10 @@ static struct diag *report_use(struct model_view *view, const void *reported, co
 
 	if (!remember(reported, use->symbol, use->resolution.name))
 		return NULL;
-	diag = diag_error(view->diags,
-			  place_at(path_of(view, metric->entry),
-				   written_offset(use->written, use->reference->offset)),
-			  view->rule, "%s: %s names '%s', which %s", quoted(metric->name),
+	diag = diag_error(view->diags, use_place(view, use), view->rule, "%s names '%s', which %s",
 			  use->in_threshold ? "MetricThreshold" : "MetricExpr",
 			  quoted(use->reference->whole), complaint);
-	diag->subject = quoted(metric->name);
-	diag->detail = quoted(use->resolution.name);
-	return diag;
+	return diag_about(diag, metric->name, quoted(use->resolution.name));
 }
 
 static const char *nearest_name(const struct model_view *view, const struct use *use)
@@ -216,96 +203,4 @@ static void report_wrong_pmu(struct model_view *view, const void *reported, cons
 void check_wrong_pmu(struct model_view *view)
 {
 	for_each_use(view, MEANS_WRONG_PMU, report_wrong_pmu);
-}
-
-/* A depth-first search, with its own stack since a chain of metrics can be long. */
-struct node {
-	size_t next_use, end_use;
-	size_t depth; /* from 1, while it is on the path */
-	bool seen;
-};
-
-/* Each use on the path leads to the metric of the next, and the last back to the first. */
-static void report_ring(struct model_view *view, const struct use *const *ring, size_t size)
-{
-	const struct symbol *symbols = view->names.symbols.at;
-	intern_id least = symbols[ring[0]->symbol].name;
-	struct buffer names = { 0 };
-	size_t first = 0;
-	struct diag *diag;
-
-	for (size_t i = 1; i < size; i++) {
-		first = ring[i]->symbol < ring[first]->symbol ? i : first;
-		if (text_compare(symbols[ring[i]->symbol].name, least) < 0)
-			least = symbols[ring[i]->symbol].name;
-	}
-	for (size_t i = 0; i < size && i < LONGEST_RING_SHOWN; i++)
-		buffer_printf(&names, "%s -> ",
-			      quoted(symbols[ring[(first + i) % size]->symbol].name));
-	ring += first;
-	diag = diag_error(view->diags,
-			  place_at(path_of(view, symbols[ring[0]->symbol].entry),
-				   written_offset(ring[0]->written, ring[0]->reference->offset)),
-			  view->rule, "%s: MetricExpr leads back to this metric: %s%s%s",
-			  quoted(symbols[ring[0]->symbol].name), buffer_string(&names),
-			  size > LONGEST_RING_SHOWN ? "... -> " : "",
-			  quoted(symbols[ring[0]->symbol].name));
-	diag->subject = quoted(least);
-	buffer_free(&names);
-}
-
-static void search_rings(struct model_view *view, struct node *nodes, size_t root)
-{
-	ARRAY(const struct use *) path = { 0 };
-	size_t at = root, reported = 0; /* the depth down to which the path is in a reported ring */
-
-	nodes[root].seen = true;
-	nodes[root].depth = 1;
-	for (;;) {
-		const struct use *use;
-		struct node *next;
-
-		if (nodes[at].next_use == nodes[at].end_use) {
-			nodes[at].depth = 0;
-			if (!path.count)
-				break;
-			reported = reported < path.count ? reported : path.count;
-			at = path.at[--path.count]->symbol;
-			continue;
-		}
-		use = &view->uses.at[nodes[at].next_use++];
-		if (use->in_threshold || use->resolution.meaning != MEANS_METRIC)
-			continue;
-		next = &nodes[use->resolution.symbol];
-		*array_push(&path) = use;
-		if (!next->seen) {
-			next->seen = true;
-			next->depth = path.count + 1;
-			at = use->resolution.symbol;
-			continue;
-		}
-		if (next->depth > reported) {
-			report_ring(view, path.at + next->depth - 1, path.count - next->depth + 1);
-			reported = path.count;
-		}
-		path.count--;
-	}
-	free(path.at);
-}
-
-void check_metric_cycle(struct model_view *view)
-{
-	struct node *nodes = must_calloc(view->names.symbols.count + 1, sizeof(*nodes));
-
-	for (size_t i = view->uses.count; i--;) {
-		struct node *node = &nodes[view->uses.at[i].symbol];
-
-		node->next_use = i;
-		node->end_use = node->end_use ? node->end_use : i + 1;
-	}
-	for (size_t i = 0; i < view->names.symbols.count; i++) {
-		if (!nodes[i].seen && nodes[i].end_use)
-			search_rings(view, nodes, i);
-	}
-	free(nodes);
 }

@@ -13,8 +13,6 @@ static bool is_deprecated(const struct sibling *sibling)
 	return record_number(record_of(sibling->record), FIELD_DEPRECATED);
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* Ids differ from run to run, which moves whole sets but nothing within one. */
 static int compare_codes(const struct sibling *a, const struct sibling *b)
 {

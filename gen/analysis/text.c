@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "gen/analysis/text.h"
+
+#include "gen/base/bytes.h"
+
+const char *join_list(const char *const *strings)
+{
+	size_t size = 1;
+	char *text, *end;
+
+	for (size_t i = 0; strings[i]; i++)
+		size += strlen(strings[i]);
+	text = end = store_alloc(size);
+	for (size_t i = 0; strings[i]; i++)
+		end = stpcpy(end, strings[i]);
+	return text;
+}
+
+intern_id intern_lower(const char *text, size_t size)
+{
+	static struct buffer lower;
+
+	copy_lower(buffer_room(&lower, size), text, size);
+	return intern_text(lower.data, size);
+}
+
+int ids_by_text(const void *a, const void *b)
+{
+	return text_compare(*(const intern_id *)a, *(const intern_id *)b);
+}
+
+void add_visibly(struct buffer *out, const char *text)
+{
+	while (*text) {
+		const char *plain = text;
+
+		while ((unsigned char)*text >= ' ' && *text != 0x7f)
+			text++;
+		buffer_add(out, plain, text - plain);
+		if (*text)
+			buffer_printf(out, "\\x%02x", *text++);
+	}
+}
