@@ -3,11 +3,13 @@
 #include "gen/analysis/scope.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 #include "gen/analysis/text.h"
 #include "gen/base/bytes.h"
 #include "gen/model/walk.h"
 #include "gen/os/files.h"
+#include "gen/read/report.h"
 
 const char *path_below(const char *folder, const char *path)
 {
@@ -107,6 +109,22 @@ static enum scope scope_by_ancestors(const char *path, size_t fixed, struct tree
 		end = parent;
 	}
 	return SCOPE_TREE;
+}
+
+bool scope_refuses_file(const char *path)
+{
+	size_t parent = without_slashes(path, 0, name_start(path, 0, strlen(path)));
+	struct diags diags = { 0 };
+	struct stat status;
+
+	if (stat(path, &status) || S_ISDIR(status.st_mode))
+		return false;
+	diag_error(
+		&diags, place_at(path, NO_OFFSET), NULL,
+		"this is one file, and files depend on each other; name a model, an architecture or a tree, such as '%s'",
+		parent ? diag_quote(path, parent) : ".");
+	diags_report(&diags);
+	return true;
 }
 
 enum scope scope_of(const char *path, size_t fixed, struct tree_request *request)

@@ -18,6 +18,9 @@ enum scope {
  */
 enum scope scope_of(const char *path, size_t fixed, struct tree_request *request);
 
+/* Whether the path names a file in place of a folder. If so, it says which folder to name. */
+bool scope_refuses_file(const char *path);
+
 /* The part of the path below the folder, which it starts with. */
 const char *path_below(const char *folder, const char *path);
 

@@ -141,6 +141,8 @@ enum status command_check(int argc, char **argv)
 
 	check_parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
+	if (scope_refuses_file(options.folder))
+		return STATUS_BAD_INPUT;
 	within = choose_scope(&options, &request);
 	if (!options.target)
 		options.target = target_detect(request.folder, &header, &diags);

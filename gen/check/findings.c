@@ -91,11 +91,12 @@ void findings_gather(struct findings *findings, const struct tree *tree, const c
 
 	for (struct diag *diag = tree->diags.first; diag; diag = diag->next) {
 		const struct rule *rule = rule_named(diag->rule ? diag->rule : "unreadable");
+		bool inside = is_within(path_below(tree->request.folder, diag->place.path), within);
 
-		if (!diag->message || !severities[rule - rules] ||
-		    !(rule->hides_others ||
-		      is_within(path_below(tree->request.folder, diag->place.path), within)))
+		if (!diag->message || !severities[rule - rules] || !(inside || rule->hides_others))
 			continue;
+		if (!inside)
+			diag->repairs = NULL;
 		if (diag->place.path != examined)
 			examine(&next, tree->request.folder, examined = diag->place.path);
 		next.finding.diag = diag;

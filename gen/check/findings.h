@@ -19,8 +19,9 @@ struct findings {
 };
 
 /*
- * Takes the diags in the folder within, or all for NULL, less those whose rule is off. A fault in a
- * file that has several names is kept once. severities is by the index of the rule.
+ * Takes the diags in the folder within, or all for NULL, less those whose rule is off. A file
+ * elsewhere that cannot be read is reported too, but not repaired. A fault in a file that has
+ * several names is kept once. severities is by the index of the rule.
  */
 void findings_gather(struct findings *findings, const struct tree *tree, const char *within,
 		     const enum severity *severities);

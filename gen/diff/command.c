@@ -133,6 +133,8 @@ enum status command_diff(int argc, char **argv)
 
 	parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
+	if (scope_refuses_file(argv[optind]) || scope_refuses_file(argv[optind + 1]))
+		return STATUS_TROUBLE;
 	comparison.scope = plan(&options, argv + optind, requests);
 	tree_load(&old, &requests[0]);
 	tree_load(&new, &requests[1]);

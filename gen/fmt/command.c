@@ -2,6 +2,7 @@
 /* pmutab-gen fmt: its command line, and replacing the files. */
 #include <getopt.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "gen/base/bytes.h"
 #include "gen/commands.h"
@@ -68,6 +69,22 @@ static void parse_options(struct formatter *formatter, int argc, char **argv)
 		usage_error("fmt", "expected at least one FILE");
 }
 
+static bool refuses(struct formatter *formatter, const char *path)
+{
+	const char *advice = NULL;
+	struct stat status;
+
+	if (!stat(path, &status) && S_ISDIR(status.st_mode))
+		advice =
+			"this is a folder, and fmt changes only the files that are named; name its *.json";
+	else if (ends_with(path, ".csv"))
+		advice =
+			"fmt lays out only JSON; to tidy a mapfile's rows, run 'pmutab-gen check --fix' on its folder";
+	if (advice)
+		diag_error(&formatter->diags, place_at(path, NO_OFFSET), NULL, "%s", advice);
+	return advice;
+}
+
 /* A file that is right already is not touched, so that make rebuilds nothing. */
 static void format_file(struct formatter *formatter, const char *path)
 {
@@ -76,7 +93,7 @@ static void format_file(struct formatter *formatter, const char *path)
 	struct output output;
 	size_t same = 0;
 
-	if (!source_read(source, path, &formatter->diags) ||
+	if (refuses(formatter, path) || !source_read(source, path, &formatter->diags) ||
 	    !layout_json(source, formatter->indent, &formatter->text, &formatter->diags))
 		return;
 	if (source->encoding.unit == 1 && !source->encoding.mark) {

@@ -5,6 +5,7 @@
 
 #include "gen/analysis/cpuids.h"
 #include "gen/analysis/scope.h"
+#include "gen/base/bytes.h"
 #include "gen/base/nearest.h"
 #include "gen/commands.h"
 #include "gen/emit/target.h"
@@ -72,6 +73,55 @@ static void show_row(const struct map_row *row, const char *cpuid)
 	       tables->events.count, tables->metrics.count);
 }
 
+/* As perf prints an id on x86: the vendor as a row has it, then upper case without padding. */
+static const char *as_x86_id(const struct tree *tree, const char *id)
+{
+	size_t vendor_size = strcspn(id, "-");
+	const char *vendor = store_copy(id, vendor_size), *known = NULL;
+	char *spelt = store_alloc(strlen(id) + 1), *end;
+
+	for (size_t i = 0; !known && i < tree->map.count; i++)
+		known = strcasestr(tree->map.at[i].cpuid, vendor);
+	end = mempcpy(spelt, known ? known : vendor, vendor_size);
+	for (const char *at = id + vendor_size; *at; at++) {
+		if (*at != '0' || end[-1] != '-' || hex_value(at[1]) < 0)
+			*end++ = is_letter(*at) ? (char)(*at & ~0x20) : *at;
+	}
+	return spelt;
+}
+
+/* The spelling that perf would give the id, if that selects another row; else NULL. */
+static const char *meant_id(const struct tree *tree, const char *id, const struct map_row *row)
+{
+	const char *spelt = as_x86_id(tree, id);
+	const struct map_row *meant = row_for_cpuid(tree, "x86", spelt);
+
+	if (!meant && !row) {
+		spelt = text_of(intern_lower(id, strlen(id)));
+		meant = row_for_cpuid(tree, NULL, spelt);
+	}
+	return meant && meant != row ? spelt : NULL;
+}
+
+static const struct map_row *show_id(const struct tree *tree, const struct options *options)
+{
+	const struct map_row *row = row_for_cpuid(tree, NULL, options->cpuid);
+	const char *meant = meant_id(tree, options->cpuid, row);
+
+	if (row && meant)
+		fprintf(stderr,
+			"pmutab-gen: warning: perf spells this id '%s', which selects another row\n",
+			meant);
+	if (row)
+		show_row(row, options->cpuid);
+	else if (tree->archs.count)
+		fprintf(stderr, "pmutab-gen: error: no row of a mapfile in %s matches '%s'%s\n",
+			options->folder, options->cpuid,
+			meant ? did_you_mean(meant)
+			      : "; ids look like GenuineIntel-6-8F-4 (decimal family, hex model and stepping) or 0x00000000410fd0c0");
+	return row;
+}
+
 /* The row's model is tried first. A CPU also gets "common", and may get any "sys" table. */
 static bool serves(const struct model *model, const struct map_row *row, int pass)
 {
@@ -121,6 +171,8 @@ enum status command_show(int argc, char **argv)
 
 	parse_options(&options, argc, argv);
 	pool_prepare(0);
+	if (scope_refuses_file(options.folder))
+		return STATUS_BAD_INPUT;
 	if (scope_of(options.folder, 0, &request) >= SCOPE_MODEL)
 		usage_error("show", "%s is a model; name its tree or its architecture",
 			    options.folder);
@@ -133,12 +185,7 @@ enum status command_show(int argc, char **argv)
 	tree_load(&tree, &request);
 	status = diags_report(&tree.diags);
 
-	row = row_for_cpuid(&tree, NULL, options.cpuid);
-	if (row)
-		show_row(row, options.cpuid);
-	else if (tree.archs.count)
-		fprintf(stderr, "pmutab-gen: error: no row of a mapfile in %s matches '%s'\n",
-			options.folder, options.cpuid);
+	row = show_id(&tree, &options);
 	if ((!row || (options.name && !show_name(&tree, row, options.name))) && status == STATUS_OK)
 		status = STATUS_BAD_INPUT;
 	tree_free(&tree);

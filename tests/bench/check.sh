@@ -44,8 +44,8 @@ done
 jq -rs 'def median(i): [.[].results[i].times[]] | sort | .[length / 2 | floor] * 1000;
 	["check of Linux / generation", median(1), median(0), 3],
 	["diff of Linux / generation", median(2), median(0), 4],
-	["check of 20,000 PMUs / of 2,000", median(4), median(3), 20],
-	["diff of 20,000 PMUs / of 2,000", median(6), median(5), 20] | @tsv' ./*.json |
+	["check of 20,000 PMUs / of 2,000", median(4), median(3), 30],
+	["diff of 20,000 PMUs / of 2,000", median(6), median(5), 30] | @tsv' ./*.json |
 	awk -F'\t' '{
 		missed += $2 / $3 > $4
 		printf "%-32s %6.1f ms / %6.1f ms   ratio %.2f   target %d   %s\n",

@@ -70,6 +70,13 @@ test_numbers_and_flags() {
 		'MSRIndex': '0x1a6', 'MSRValue': '0x11111111111111111'|64 bits
 		'RetirementLatencyMin': '1,5'|1,5
 		'ExtSel': '0x1'|decimal
+		'Filter': 'a=1;b=2'|'a=1;b=2' is none
+		'Filter': 'a=1,b=0x2g'|'b=0x2g' is none
+		'Filter': 'a=0X1'|Filter
+		'Filter': 'a=1,'|'' is none
+		'Filter': 'a='|Filter
+		'Filter': '0x10'|Filter
+		'Filter': 'Box[28:20]'|Filter
 	END
 	with "$(event E '')" && finds bad-number empty
 	with "$(event E 010)" && finds bad-number 'leading 0'
@@ -88,7 +95,7 @@ test_numbers_and_flags() {
 		'MSRValue': '0x4'|MSRIndex
 	END
 	with "$(event E '0xB7, 0xBB' "'UMask': '0x00ff', 'MSRIndex': '0', 'MSRValue': '0'")" \
-		"$(event U 0x10000 "'UMask': '0xc816fe01', 'Unit': 'CHA'")"
+		"$(event U 0x10000 "'UMask': '0xc816fe01', 'Unit': 'CHA', 'Filter': 'config1=0xaB, nc,core=?,name=x'")"
 	finds nothing
 }
 
@@ -149,6 +156,15 @@ test_formulas() {
 		source_count(2)|needs a name
 		L2.HIT / 1E3|1.5e3
 		L2.HIT * 010|leading 0
+		L2.HIT:zz|'L2.HIT:zz' has a modifier
+		1 + cpu@L2.HIT@q|ukh
+		cpu@L2.HIT@:k|one run
+		L2.HIT:k:u|one run
+		L2.HIT:kuk|repeats
+		L2.HIT:pppp|repeats
+		1 + L2.HIT / 0|'L2.HIT / 0' divides by zero
+		L2.HIT / (2 - 4 / 2)|divides by zero
+		L2.HIT % 0.5|fraction
 	END
 	each unknown-literal formula <<-'END'
 		#num_core|#num_cores
@@ -161,6 +177,10 @@ test_formulas() {
 	with "$(formula "L2.HIT * 100 / L2.MISS" "'ScaleUnit': '100%'")" && finds percent-twice 100%
 	with "$(formula '((L2.HIT > 1) & (L2.MISS > 1)) * #SMT_on / 100 + 0 * slots' "'ScaleUnit': '100%'")"
 	finds nothing
+	with "$(formula 'L2.HIT:uppp / 0.5 + cpu@L2.HIT@kR + (L2.HIT:z if has_event(L2.HIT:z) else 0)')"
+	finds nothing
+	expect_status 1 pmutab-gen check --target perf-6.1 arch
+	expect_in stdout "'cpu@L2.HIT@kR' has a modifier"
 }
 
 test_thresholds() {
@@ -169,6 +189,8 @@ test_thresholds() {
 	each threshold-syntax limited <<-'END'
 		share > 0.1 && L2.HIT > 1|&&
 		share >= 0.1|>=
+		share > L2.HIT:z|modifier
+		share > 1 / 0|divides by zero
 		share > cpu@event=1@|backslash
 	END
 	with "$(limited 'L2.HIT > 1')" && finds threshold-self share

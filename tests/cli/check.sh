@@ -51,6 +51,17 @@ test_an_architecture_or_a_model_can_be_named() {
 	(cd arch/x86/demo && expect_status 1 pmutab-gen check . && expect_in stdout Umask)
 }
 
+test_a_file_is_refused_with_the_folder_to_name() {
+	small_tree arch
+	expect_status 1 pmutab-gen check arch/x86/demo/cache.json
+	expect_in stderr 'cache.json: error: this is one file' "such as 'arch/x86/demo'"
+	expect_status 2 pmutab-gen diff arch/x86/demo arch/x86/demo/cache.json
+	expect_in stderr "such as 'arch/x86/demo'"
+	cd arch/x86 || return
+	expect_status 1 pmutab-gen show mapfile.csv Demo-6-2A-0
+	expect_in stderr "such as '.'"
+}
+
 test_a_folder_above_the_tree_stands_for_it() {
 	local folder
 	small_tree linux/tools/perf/pmu-events/arch
@@ -141,6 +152,15 @@ test_fix_changes_no_other_byte() {
 	rows arch/x86 'Demo-6-2A, v1, demo/, core'
 	sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' {arch,want}/x86/demo/more.json
 	expect_status 0 pmutab-gen check --fix arch
+	diff -r arch want
+}
+
+test_fix_of_one_model_writes_to_no_other() {
+	small_tree arch
+	entries arch/x86/other/more.json "$(event E 1),"
+	cp -r arch want
+	expect_status 1 pmutab-gen check --fix arch/x86/demo
+	expect_in stdout other/more.json json-syntax
 	diff -r arch want
 }
 

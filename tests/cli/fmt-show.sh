@@ -43,6 +43,33 @@ test_fmt_writes_nothing_when_checking_or_unsure() {
 	expect_equal "$(cat bad.json) $(wc -l <a.json)" '[{"A": "1"}, 5'
 }
 
+test_fmt_says_what_to_do_with_a_mapfile_or_a_folder() {
+	small_tree arch
+	expect_status 1 pmutab-gen fmt arch/x86/mapfile.csv arch/x86/demo arch/arm64/standard.json
+	expect_in stderr 'mapfile.csv: error: fmt lays out only JSON' 'check --fix' "demo: error: this is a folder"
+	pmutab-gen fmt --check arch/arm64/standard.json
+}
+
+test_show_gives_the_spelling_that_perf_has_for_an_id() {
+	local id
+	small_tree arch
+	for id in demo-6-2a-0 Demo-06-2a-00; do
+		expect_status 1 pmutab-gen show arch $id
+		expect_in stderr "did you mean 'Demo-6-2A-0'?"
+	done
+	expect_status 1 pmutab-gen show arch demo-6-2b-0
+	expect_in stderr 'ids look like'
+	rows arch/riscv 0x1-0xab,v1,u,core
+	entries arch/riscv/u/core.json "$(event E 1)"
+	expect_status 1 pmutab-gen show arch 0x1-0xAB
+	expect_in stderr "did you mean '0x1-0xab'?"
+	rows arch/x86 Demo-6-2A,v1,demo,core 'Demo-6-[[:xdigit:]]+,v1,demo,core'
+	expect_status 0 pmutab-gen show arch Demo-6-2a-0
+	expect_in stderr "warning: perf spells this id 'Demo-6-2A-0'"
+	expect_status 0 pmutab-gen show arch Demo-6-2b-0
+	expect_equal "$(cat stderr)" ''
+}
+
 test_show_names_the_first_row_that_matches() {
 	small_tree arch
 	rows arch/x86 'Demo-6-2A-[01],v1,demo,core' 'Demo-6-2.,v1,demo,core'

@@ -43,7 +43,7 @@ static bool report_unknown_literal(const struct expr *expr, void *context)
 			return false;
 		nearest_offer(&nearest, literals[i].name);
 	}
-	diag_extend(visit_report(visit, expr, expr_quote(expr),
+	diag_extend(visit_report(visit, expr->offset, expr_quote(expr),
 				 "is not a literal that perf knows here"),
 		    did_you_mean(nearest.word));
 	return ++*visit->view->suggestions > MOST_SUGGESTIONS;
@@ -82,7 +82,7 @@ void check_repeated_operand(struct record_view *view)
 		const struct expr *expr = visit_formula(&visit, view, both[i], repeats_operand);
 
 		if (expr)
-			visit_report(&visit, expr, expr_quote(expr->operands[0]),
+			visit_report(&visit, expr->offset, expr_quote(expr->operands[0]),
 				     expr->symbol == '/'
 					     ? "is divided by itself, which always gives 1"
 					     : "is subtracted from itself, which always gives 0");
@@ -151,7 +151,7 @@ void check_threshold_scale(struct record_view *view)
 		complaint, sizeof(complaint),
 		"compares the fraction with %g, which under ScaleUnit 100%% is %g%%; did you mean %g?",
 		number, number * 100, number / 100);
-	visit_report(&visit, expr, expr_quote(expr), complaint);
+	visit_report(&visit, expr->offset, expr_quote(expr), complaint);
 }
 
 /* A factor of the whole product, and not of a divisor. */
@@ -180,6 +180,6 @@ void check_percent_twice(struct record_view *view)
 	if (is_percentage(view->record))
 		expr = visit_formula(&visit, view, KEY_METRIC_EXPR, is_any);
 	if (expr && (expr = factor_100(expr)))
-		visit_report(&visit, expr, "100",
+		visit_report(&visit, expr->offset, "100",
 			     "makes a percentage, which ScaleUnit 100% multiplies by 100 again");
 }

@@ -66,10 +66,59 @@ static void check_integer(struct record_view *view, enum key key, struct value v
 	}
 }
 
+/* Of perf's own terms, those that take a word. A PMU's terms take numbers. */
+static bool takes_word(const char *name, size_t size)
+{
+	static const char words[] =
+		"name,metric-id,branch_type,call-graph,aux-action,cpu,ratio-to-prev";
+
+	return terms_contain(words, name, size);
+}
+
+/* NAME or NAME=NUMBER; "?" leaves the number to the user. perf skips spaces. */
+static bool is_term(const char *at, const char *end)
+{
+	const char *name = at += strspn(at, " ");
+	uint64_t number;
+	size_t size;
+
+	while (is_letter(*at) || *at == '_' ||
+	       (at > name && (is_digit(*at) || *at == '-' || *at == '.')))
+		at++;
+	size = at - name;
+	at += strspn(at, " ");
+	if (!size || *at != '=')
+		return size && at == end;
+	at += 1 + strspn(at + 1, " ");
+	if (takes_word(name, size))
+		return at < end;
+	return bytes_are(at, end - at, "?") ||
+	       (encoding_parse_number((struct value){ at, end - at }, &number) &&
+		!memchr(at, 'X', end - at));
+}
+
+static void check_filter(struct record_view *view, struct value filter)
+{
+	const char *at = store_copy(filter.text, filter.size), *end;
+
+	/* Those are for string-escape. */
+	if (strpbrk(at, "\\\"\r\n") || strstr(at, "*/"))
+		return;
+	for (; is_term(at, end = strchrnul(at, ',')); at = end + 1) {
+		if (!*end)
+			return;
+	}
+	complain(view, KEY_FILTER, "must be terms such as a=1,b=0x2f, and '%s' is none",
+		 diag_quote(at, end - at));
+}
+
 void check_bad_number(struct record_view *view)
 {
 	key_set set = view->converter->keyed.present & (numeric_keys() | LATENCY_KEYS);
+	struct value filter = sound_value(view, KEY_FILTER);
 
+	if (filter.size)
+		check_filter(view, filter);
 	for (; set; set &= set - 1) {
 		enum key key = key_set_first(set);
 		struct value value = sound_value(view, key);

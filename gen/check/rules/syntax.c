@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Rules on whether perf and jevents.py can read a formula or a threshold. */
+#include <math.h>
+
 #include "gen/base/bytes.h"
 #include "gen/check/rules/visit.h"
 #include "gen/native/program.h"
@@ -32,6 +34,36 @@ static bool is_constant(const struct expr *expr)
 		is_constant(expr->operands[0]));
 }
 
+/* Of a node that is_constant(). */
+static double constant_value(const struct expr *expr)
+{
+	double left, right;
+
+	if (expr->kind == EXPR_NUMBER)
+		return number_value(&expr->number);
+	left = constant_value(expr->operands[0]);
+	right = constant_value(expr->operands[1]);
+	if (is_operator(expr, "+-"))
+		return expr->symbol == '+' ? left + right : left - right;
+	return expr->symbol == '*' ? left * right : right ? left / right : NAN;
+}
+
+/* perf's parser gives up or yields NaN. For '%' it tests for 0 first, and then drops the fraction.
+ */
+static const char *division_fault(const struct expr *expr)
+{
+	double divisor;
+
+	if (!is_operator(expr, "/%") || !is_constant(expr->operands[1]))
+		return NULL;
+	divisor = constant_value(expr->operands[1]);
+	if (divisor == 0)
+		return "divides by zero, so perf can give it no value";
+	if (expr->symbol == '%' && divisor > -1 && divisor < 1)
+		return "divides by zero, since perf drops the fraction here";
+	return NULL;
+}
+
 /* These functions tell something about a name, and compute nothing. */
 static const char *call_fault(const struct expr *expr)
 {
@@ -53,6 +85,47 @@ static const char *name_fault(const struct expr *expr)
 			open = !open;
 	}
 	return open ? "lacks its closing '@'; inside, a '-' needs a backslash" : NULL;
+}
+
+static const char *perf_fault(const struct expr *expr)
+{
+	return call_fault(expr) ?: name_fault(expr) ?: division_fault(expr);
+}
+
+/* perf takes all that follows the last '@', or else the first ':', for modifiers. */
+static const char *modifier_fault(const struct reference *reference, enum era era)
+{
+	static const char *const letters[] = { [ERA_6_1] = "ukhpPGHSDIWeb",
+					       [ERA_6_12] = "ukhpPGHSDIWebR",
+					       [ERA_7_3] = "ukhpPGHSDIWebRX" };
+	const char *name = text_of(reference->whole), *at = strrchr(name, '@') ?: strchr(name, ':');
+	unsigned int precision = 0;
+
+	while (at && *++at) {
+		if (*at == ':')
+			return "needs its modifiers in one run, right after the closing '@' or one ':'";
+		if (!strchr(letters[era], *at))
+			return joined("has a modifier that perf does not know; there are ",
+				      letters[era]);
+		if (*at == 'p' ? ++precision > 3 : era > ERA_6_1 && strchr(at + 1, *at))
+			return "repeats a modifier; only 'p' may come up to three times";
+	}
+	return NULL;
+}
+
+static void check_modifiers(const struct visit *visit)
+{
+	const struct formula *formula = visit->written->formula;
+
+	for (size_t i = 0; i < formula->reference_count; i++) {
+		const struct reference *reference = &formula->references[i];
+		const char *fault = modifier_fault(reference, visit->view->converter->era);
+
+		if (fault && !reference->guarded) {
+			visit_report(visit, reference->offset, quoted(reference->whole), fault);
+			return;
+		}
+	}
 }
 
 static bool has_bare(const struct expr *name, const char *characters)
@@ -135,7 +208,7 @@ static bool is_misread(const struct expr *expr, void *context)
 {
 	struct visit *visit = context;
 
-	visit->fault = call_fault(expr) ?: name_fault(expr);
+	visit->fault = perf_fault(expr);
 	if (!visit->fault && visit->view->converter->era > ERA_6_1)
 		visit->fault = python_fault(visit, expr);
 	return visit->fault;
@@ -171,7 +244,9 @@ void check_expr_syntax(struct record_view *view)
 		report_syntax(view, KEY_METRIC_EXPR, &view->expr,
 			      "jevents.py cannot take a line break", end - formula->text);
 	else if ((expr = visit_formula(&visit, view, KEY_METRIC_EXPR, is_misread)))
-		visit_report(&visit, expr, expr_quote(expr), visit.fault);
+		visit_report(&visit, expr->offset, expr_quote(expr), visit.fault);
+	else
+		check_modifiers(&visit);
 }
 
 /* perf's own lexer gets a threshold as it is written, and skips what it does not know. */
@@ -180,7 +255,7 @@ static bool is_mislexed(const struct expr *expr, void *context)
 	struct visit *visit = context;
 	const char *at = visit->text + expr->offset;
 
-	visit->fault = call_fault(expr) ?: name_fault(expr);
+	visit->fault = perf_fault(expr);
 	if (expr->kind == EXPR_NAME && has_bare(expr, ",="))
 		visit->fault = "needs a backslash before each ',' and '='";
 	if (expr->kind == EXPR_NUMBER) {
@@ -214,6 +289,8 @@ void check_threshold_syntax(struct record_view *view)
 		report_syntax(view, KEY_THRESHOLD, &view->threshold, formula->error,
 			      formula->error_offset);
 	} else if ((expr = visit_formula(&visit, view, KEY_THRESHOLD, is_mislexed))) {
-		visit_report(&visit, expr, expr_quote(expr), visit.fault);
+		visit_report(&visit, expr->offset, expr_quote(expr), visit.fault);
+	} else {
+		check_modifiers(&visit);
 	}
 }

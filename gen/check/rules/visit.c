@@ -23,14 +23,14 @@ const char *expr_quote(const struct expr *expr)
 	return quote;
 }
 
-struct diag *visit_report(const struct visit *visit, const struct expr *expr, const char *detail,
+struct diag *visit_report(const struct visit *visit, size_t index, const char *detail,
 			  const char *complaint)
 {
 	struct record_view *view = visit->view;
 	struct diag *diag = complain_at(view, view->converter->keyed.member[visit->key],
 					"%s: '%s' %s", keys[visit->key].name, detail, complaint);
 
-	diag->place.offset = written_offset(visit->written, expr->offset);
+	diag->place.offset = written_offset(visit->written, index);
 	diag->detail = detail;
 	return diag;
 }

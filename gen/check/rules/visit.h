@@ -20,8 +20,8 @@ const struct expr *visit_formula(struct visit *visit, struct record_view *view, 
 /* The text of a node, for a message. */
 const char *expr_quote(const struct expr *expr);
 
-/* Reports at the node. The detail is the offending text. */
-struct diag *visit_report(const struct visit *visit, const struct expr *expr, const char *detail,
+/* Reports at that byte of the formula. The detail is the offending text. */
+struct diag *visit_report(const struct visit *visit, size_t index, const char *detail,
 			  const char *complaint);
 
 static inline bool is_operator(const struct expr *expr, const char *symbols)
