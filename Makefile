@@ -5,7 +5,8 @@ O ?= build
 override O := $(patsubst %/,%,$(O))
 RELEASE := 0.1.0
 
-MAKEFLAGS += --no-builtin-rules
+# Its long form would land among the one-letter flags, and read as -s there.
+MAKEFLAGS += -r
 .DELETE_ON_ERROR:
 .SECONDARY:
 .DEFAULT_GOAL := all
@@ -19,6 +20,8 @@ deps: ## install the packages that are missing for building and testing
 	@sh tools/scripts/install-deps $(MAKECMDGOALS)
 
 clean: ## remove the build folder
+	$(if $(or $(wildcard $(O)/Makefile),$(filter $(addsuffix /%,$(realpath $(O))),$(CURDIR)/)), \
+		$(error $(O) is not pmutab's build folder alone, so it is not removed))
 	rm -rf $(O)
 
 help: ## list these targets
@@ -26,7 +29,8 @@ help: ## list these targets
 		awk -F'|' '{ printf "  %-18s %s\n", $$1, $$2 }'
 	@echo 'Variables: O CC HOSTCC CROSS_COMPILE LLVM=1 CFLAGS V=1 EVENTS LINUX SHARED prefix libdir DESTDIR'
 
-include $(wildcard gen/build.mk tools/lib/build.mk arch/build.mk tools/cli/build.mk tools/sweep/build.mk)
+include gen/build.mk tools/lib/build.mk arch/build.mk tools/cli/build.mk
+include $(if $(call target_lacks,-lsqlite3 -ljansson),tools/scripts/no-sweep.mk,tools/sweep/build.mk)
 include tools/packaging/build.mk
 include tests/build.mk
 include tools/scripts/lint.mk

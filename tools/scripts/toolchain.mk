@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # Compilers, flags, and the rules that compile for the host ($(O)/host) and the target ($(O)/obj).
 
+# As in Linux, LLVM is 1, a version such as -14, or a folder with its '/'.
+llvm_tool = $(filter %/,$(LLVM))$(1)$(filter -%,$(LLVM))
+
 ifneq ($(LLVM),)
-default_cc := clang$(if $(CROSS_COMPILE), --target=$(notdir $(CROSS_COMPILE:-=)))
-default_hostcc := clang
-default_ar := llvm-ar
+default_cc := $(call llvm_tool,clang)$(if $(CROSS_COMPILE), --target=$(notdir $(CROSS_COMPILE:-=)))
+default_hostcc := $(call llvm_tool,clang)
+default_ar := $(call llvm_tool,llvm-ar)
 else
 default_cc := $(if $(CROSS_COMPILE),$(CROSS_COMPILE)gcc,cc)
 default_hostcc := cc
@@ -17,7 +20,7 @@ ifeq ($(origin AR),default)
 AR := $(default_ar)
 endif
 
-HOSTAR ?= $(if $(LLVM),llvm-ar,ar)
+HOSTAR ?= $(if $(LLVM),$(default_ar),ar)
 
 CFLAGS ?= -O2 -g
 ifeq ($(CROSS_COMPILE),)
@@ -39,6 +42,10 @@ HOST_COMPILE = $(HOSTCC) $(SOURCE_FLAGS) -Wall $(sanitizers) $(HOSTCFLAGS)
 HOST_LINK = $(HOSTCC) $(sanitizers) $(HOSTCFLAGS) $(HOSTLDFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -Wall -fPIC $(sanitizers) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(sanitizers) $(CFLAGS) $(LDFLAGS)
+
+# $(call target_lacks,-lNAME...) is empty unless this is a cross build that cannot link with them.
+target_lacks = $(if $(CROSS_COMPILE),$(shell out=$$(mktemp); echo 'int main(void) { return 0; }' | \
+	$(LINK) -o "$$out" -x c - -x none $(1) >/dev/null 2>&1 || echo yes; rm -f "$$out"))
 
 # $(call step,TAG) starts a recipe line: it makes the target's folder and says what is being made.
 ifeq ($(V),1)
