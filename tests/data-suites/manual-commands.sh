@@ -2,11 +2,13 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # Runs the commands that the users' pages show: each line of a "sh" block, and each "$ " line of a
 # "console" block, unless a "not run" comment stands before the block. A line must succeed, but for
-# one whose comment ends with "status 1" or "until it is stopped". A block with "#!" is one script.
+# one whose comment ends with "status 1" or "until it is stopped".
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
 # shellcheck source=../perf/linux.sh
 . "$TOP/tests/perf/linux.sh"
+# shellcheck source=../ship/sources.sh
+. "$TOP/tests/ship/sources.sh"
 
 manual=$TOP/tools/Documentation
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
@@ -15,18 +17,20 @@ export GIT_{AUTHOR,COMMITTER}_NAME=test GIT_{AUTHOR,COMMITTER}_EMAIL=test@exampl
 # commands_of PAGE: each followed by a NUL.
 commands_of() {
 	awk '/^```/ {
-		if (script != "") printf "%s%c", script, 0
 		kind = (kind == "" && last !~ /^<!-- not run: /) ? substr($0, 4) : ""
-		script = ""
 		next
 	}
 	{ last = $0 }
-	kind == "sh" && (script != "" || /^#!/) { script = script $0 "\n"; next }
 	kind == "console" && !sub(/^\$ /, "") { next }
 	kind == "sh" || kind == "console" {
 		line = line $0 "\n"
 		if (!/\\$/) { printf "%s%c", line, 0; line = "" }
 	}' "$1"
+}
+
+# file_in PAGE KIND: the blocks of that kind, which show a file and no commands.
+file_in() {
+	sed -n "/^\`\`\`$2\$/,/^\`\`\`\$/ { /^\`\`\`/!p }" "$1" | grep ''
 }
 
 # run_page PAGE
@@ -84,6 +88,48 @@ test_editing_events() {
 	run_page "$manual/editing-events.md"
 }
 
+test_the_pre_commit_hook_stops_a_staged_fault_and_nothing_else() {
+	local events=tools/perf/pmu-events
+	git init -q
+	file_in "$manual/editing-events.md" bash >.git/hooks/pre-commit
+	chmod +x .git/hooks/pre-commit
+	write_tree $events/arch 0x11
+	pmutab-gen check --write-baseline $events/check-baseline.json $events/arch
+	git add .
+	write_tree $events/arch 0xZZ
+	git commit -qm 'The fault is not staged'
+	expect_status 1 git commit -qam 'Now it is'
+	expect_in stderr 0xZZ bad-number
+}
+
+# Into a prefix of its own, from a copy of the sources. Nothing is asked of the real sudo or apt.
+test_installing() {
+	local page=$manual/installing.md
+	need_program cmake
+	copy_sources sources
+	mkdir bin
+	put_program bin/sudo 'exec "$@"'
+	put_program bin/apt-get 'echo "run make deps first" >&2; exit 1'
+	local -x PATH=$PWD/bin:$PATH prefix=$PWD/usr DESTDIR='' LDCONFIG=: O=build CC=cc CFLAGS=-O0 SANITIZE=''
+	local -x PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
+	cp "$TOP/tests/ship/user.c" sources/program.c
+	(cd sources && run_page "$page" && ./a.out >stdout && expect_in stdout 'type 1 config 3')
+	rm -r sources
+
+	cp "$TOP/tests/ship/user.c" program.c
+	write_tree events 0x11
+	file_in "$page" make >Makefile
+	printf '%s\n' 'cmake_minimum_required(VERSION 3.15)' 'project(program C)' >CMakeLists.txt
+	file_in "$page" cmake >>CMakeLists.txt
+	make
+	cmake -B out -DCMAKE_PREFIX_PATH="$prefix"
+	cmake --build out
+	for program in ./program out/program; do
+		expect_equal "$($program Board-1-1 tick)" event=0x11
+		expect_equal "$($program | tail -n 1)" 'type 1 config 3'
+	done
+}
+
 test_using_the_library() {
 	[[ -z ${SANITIZE-} ]] || skip 'the plain command cannot link a sanitized library'
 	ln -s "$BUILD" build
@@ -121,6 +167,15 @@ test_sweeping() {
 	run_page "$manual/sweeping.md"
 	pmutab sweep status --json -x 'make check' v1.0..HEAD >found
 	expect_equal "$(jq -r '.tasks[0].culprits[0].commit' found)" "$(git rev-parse HEAD~2)"
+}
+
+test_no_page_with_commands_is_passed_over() {
+	local page
+	for page in "$manual"/*.md; do
+		[[ $(commands_of "$page" | wc -c) == 0 ]] ||
+			grep -qE "manual/$(basename "$page")|for page in .*$(basename "$page" .md)" "$TOP/tests/data-suites/manual-commands.sh" ||
+			fail "no test runs the commands of $page"
+	done
 }
 
 test_links_lead_somewhere() {
