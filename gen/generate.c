@@ -29,11 +29,11 @@ static const char help[] =
 	"  --verify      write nothing; exit 1 if OUT is not what would be written\n"
 	"  --stats       print counts and times on standard error\n"
 	"  -j N          use N processes, in place of one for each usable CPU\n"
-	"  --help, --version\n"
+	"  -h, --help, -V, --version\n"
 	"\n"
 	"Exit status: 0 done, 1 the input is wrong, 2 wrong usage or a system failure.\n"
 	"\n"
-	"Commands, each with its own --help:\n";
+	"Commands, which 'pmutab-gen help COMMAND' describes:\n";
 
 struct options {
 	struct tree_request request;
@@ -45,7 +45,9 @@ struct options {
 
 static void parse_operands(struct options *options, int count, char **operands)
 {
-	if (count < 3 || count > 5)
+	if (count > 5)
+		usage_error("", "unexpected argument '%s'", operands[5]);
+	if (count < 3)
 		usage_error("", "expected ARCH MODEL DIR [OUT [STRINGS]]");
 	options->request.arch = operands[0];
 	options->request.models = operands[1];
@@ -67,7 +69,6 @@ static void parse_options(struct options *options, int argc, char **argv)
 		{ "verify", no_argument, NULL, 'v' },
 		{ "stats", no_argument, NULL, 's' },
 		{ "help", no_argument, NULL, 'h' },
-		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
 	};
 
@@ -97,9 +98,6 @@ static void parse_options(struct options *options, int argc, char **argv)
 		case 'h':
 			fputs(help, stdout);
 			list_commands();
-			exit(STATUS_OK);
-		case 'V':
-			puts("pmutab-gen " PMUTAB_VERSION);
 			exit(STATUS_OK);
 		default:
 			option_error("", option, argv);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab-gen: picks the command. Without one, the arguments are those of jevents.py. */
 #include <errno.h>
-#include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 
 #include "gen/commands.h"
 #include "gen/emit/target.h"
+#include "tools/lib/base/command-line.h"
 
 static const struct command {
 	const char *name, *summary;
@@ -38,15 +38,21 @@ void usage_error(const char *command, const char *format, ...)
 	fatal("%s\nTry 'pmutab-gen %s%s--help'.", message, command, *command ? " " : "");
 }
 
+static enum status flush_output(enum status status)
+{
+	if (fflush(stdout) || ferror(stdout))
+		fatal("cannot write the output: %s", strerror(errno));
+	return status;
+}
+
 void option_error(const char *command, int result, char **argv)
 {
-	const char *word = argv[optind - 1];
+	struct odd_option odd = pmutab__odd_option(result, argv);
 
-	if (result == ':')
-		usage_error(command, "%s needs a value", word);
-	if (optopt > ' ' && optopt < 0x7f && strncmp(word, "--", 2))
-		usage_error(command, "unknown option '-%c'", optopt);
-	usage_error(command, "unknown option '%s'", word);
+	if (!odd.asks_for_version)
+		usage_error(command, "%s", odd.complaint);
+	puts("pmutab-gen " PMUTAB_VERSION);
+	exit(flush_output(STATUS_OK));
 }
 
 const struct target *must_be_target(const char *command, const char *name)
@@ -61,12 +67,14 @@ const struct target *must_be_target(const char *command, const char *name)
 int main(int argc, char **argv)
 {
 	const struct command *command = commands;
-	enum status status;
+	bool names_topic = argc > 1 && !strcmp(argv[1], "help");
 
+	argc = pmutab__expand_help(argc, argv);
 	while (command->name && (argc < 2 || strcmp(command->name, argv[1])))
 		command++;
-	status = command->name ? command->run(argc - 1, argv + 1) : command->run(argc, argv);
-	if (fflush(stdout) || ferror(stdout))
-		fatal("cannot write the standard output: %s", strerror(errno));
-	return status;
+	if (command->name)
+		return flush_output(command->run(argc - 1, argv + 1));
+	if (argc > 1 && *argv[1] != '-' && (argc == 2 || names_topic))
+		usage_error("", "unknown command '%s'; to generate, give ARCH MODEL DIR", argv[1]);
+	return flush_output(command->run(argc, argv));
 }

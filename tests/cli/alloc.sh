@@ -22,7 +22,6 @@ test_the_answer_feeds_taskset() {
 test_each_option_reaches_the_allocator() {
 	small_server
 	put $CPU/isolated 6-7
-	expect_alloc "" 0
 	expect_alloc 4-5 2
 	expect_alloc 0-1 2 --from 0-3
 	expect_alloc 0,2 2 --policy spread
@@ -77,14 +76,15 @@ test_wrong_usage_is_named() {
 		expect_status 2 pmutab alloc $arguments
 		expect_in stderr "pmutab: error: $message"
 	done <<-'END'
-		|how many CPUs?
-		two|'two' is not a number of CPUs
-		1.5|'1.5' is not a number of CPUs
-		99999999999999999999|'99999999999999999999' is not a number of CPUs
+		|expected N, a number of CPUs
+		0|N must be a whole number from 1 to 4194304, not '0'
+		two|N must be a whole number from 1 to 4194304, not 'two'
+		1.5|N must be a whole number
+		99999999999999999999|N must be a whole number
 		-1|unknown option '-1'
 		1 2|unexpected argument '2'
-		1 --from 3-1|--from: '3-1' runs backwards
-		1 --policy best|--policy: 'best' is not packed
+		1 --from 3-1|--from must be a list: '3-1' runs backwards
+		1 --policy best|--policy must be packed, spread, balanced or contiguous, not 'best'
 		1 --frobnicate|unknown option '--frobnicate'
 		1 --isolated=yes|--isolated takes no value
 	END

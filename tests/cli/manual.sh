@@ -111,6 +111,8 @@ test_bash_knows_where_on_the_line_it_is() {
 		pmutab-gen check --explain json-s|json-syntax
 		pmutab gen -j 2 x86 all t|tree
 		pmutab-gen ch|check
+		pmutab help to|topo
+		pmutab sweep help st|status
 	EOF
 }
 

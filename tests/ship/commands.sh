@@ -20,7 +20,7 @@ all_commands() {
 # The options in the input but the two that all have. All forms of -W count as one.
 option_names() {
 	grep -oE -- '(^|[][ "|])--?[A-Za-z][a-z-]*' | sed 's/^[^-]//; s/^-W.*/-W/' |
-		{ grep -vxE -- '-h|--help|--version' || :; } | LC_ALL=C sort -u
+		{ grep -vxE -- '-h|-V|--help|--version' || :; } | LC_ALL=C sort -u
 }
 
 # Those of the usage lines, and of the list without its descriptions.

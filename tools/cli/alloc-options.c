@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* From command-line options to a request. */
 #include "tools/cli/alloc-options.h"
-#include "tools/cli/number.h"
+#include "tools/cli/options.h"
 #include "tools/cli/report.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,7 +25,7 @@ static int take_list(const char *name, struct pmutab_cpuset *set,
 	struct pmutab_error error;
 
 	if (pmutab_cpuset_parse(set, optarg, &error))
-		return report_usage("%s: %s", name, error.message);
+		return report_usage("%s must be a list: %s", name, error.message);
 	*field = set;
 	return 0;
 }
@@ -41,7 +40,8 @@ static int take_policy(struct pmutab_request *request)
 			return 0;
 		}
 	}
-	return report_usage("--policy: '%s' is not packed, spread, balanced or contiguous", optarg);
+	return report_usage("--policy must be packed, spread, balanced or contiguous, not '%s'",
+			    optarg);
 }
 
 static void print_reason(void *context, const char *reason)
@@ -76,13 +76,11 @@ int alloc_options_take(struct alloc_options *options, int option, char **argv)
 		request->context = stderr;
 		return 0;
 	default:
-		return report_bad_option(option, argv);
+		return report_odd_option(option, argv);
 	}
 }
 
-int alloc_options_count(struct alloc_options *options, const char *text)
+int alloc_options_count(struct alloc_options *options, const char *name, const char *text)
 {
-	if (!parse_number(text, UINT_MAX, &options->request.count) || !options->request.count)
-		return report_usage("'%s' is not a number of CPUs (1 or more)", text);
-	return 0;
+	return take_count(name, text, PMUTAB_CPU_LIMIT, &options->request.count);
 }

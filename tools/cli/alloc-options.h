@@ -55,6 +55,6 @@ void alloc_options_release(struct alloc_options *options);
  * of a getopt_long() switch: it takes the options above, and reports all that are left.
  */
 int alloc_options_take(struct alloc_options *options, int option, char **argv);
-int alloc_options_count(struct alloc_options *options, const char *text);
+int alloc_options_count(struct alloc_options *options, const char *name, const char *text);
 
 #endif

@@ -4,10 +4,7 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/json.h"
 #include "tools/cli/machine.h"
-#include "tools/cli/number.h"
 #include "tools/cli/report.h"
-
-#include <limits.h>
 
 static const char help[] =
 	"usage: pmutab alloc N [OPTION...]\n"
@@ -15,7 +12,9 @@ static const char help[] =
 	"Prints the best N free CPUs as a list, as in: taskset -c \"$(pmutab alloc 4)\" COMMAND\n"
 	"It holds nothing; 'pmutab run' does.\n"
 	"\n" ALLOC_OPTIONS_HELP MACHINE_OPTIONS_HELP
-	"  --json            print the answer, where it lies and the reasons as JSON\n";
+	"  --json            print the answer, where it lies and the reasons as JSON\n"
+	"\n"
+	"Exit status: 0 chosen, 1 the request cannot be met, 2 wrong usage or a system failure.\n";
 
 struct query {
 	struct alloc_options options;
@@ -64,10 +63,8 @@ static int parse(struct query *query, int argc, char **argv)
 	if (optind < argc)
 		return report_usage("unexpected argument '%s'", argv[optind]);
 	if (!count)
-		return report_usage("how many CPUs?");
-	if (!parse_number(count, UINT_MAX, &query->options.request.count))
-		return report_usage("'%s' is not a number of CPUs", count);
-	return -1;
+		return report_usage("expected N, a number of CPUs");
+	return alloc_options_count(&query->options, "N", count) ?: -1;
 }
 
 /* It is easy to expect --reuse to add to the pool. */

@@ -17,7 +17,9 @@ static const char help[] =
 	"Lists who holds which CPUs, who waits, and the finished leases that 'pmutab reclaim'\n"
 	"has not collected yet. Your dead leases are reclaimed on the way.\n"
 	"\n"
-	"  --json            print everything that is known of each, and others' cpusets\n";
+	"  --json            print everything that is known of each, and others' cpusets\n"
+	"\n"
+	"Exit status: 0 listed, 2 wrong usage or a system failure.\n";
 
 enum {
 	ID,
@@ -193,7 +195,7 @@ int cmd_leases(int argc, char **argv)
 		if (option == 'h')
 			return fputs(help, stdout) < 0;
 		if (option != 256)
-			return report_bad_option(option, argv);
+			return report_odd_option(option, argv);
 		print = print_json;
 	}
 	if (optind < argc)

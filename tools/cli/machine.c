@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Getting the topology that the options name. */
 #include "tools/cli/machine.h"
+#include "tools/cli/options.h"
 #include "tools/cli/report.h"
 
 #include <pmutab/tables.h>
@@ -30,11 +31,13 @@ int machine_open(struct machine *machine)
 		.tables = pmutab_builtin_tables(),
 	};
 	struct pmutab_error error;
+	int status;
 
 	if (machine->sysroot && machine->name)
-		return report_usage("--sysroot and --machine each name a machine; give one");
-	if (machine->sysroot && !*machine->sysroot)
-		return report_usage("--sysroot is empty");
+		return report_usage("--sysroot and --machine exclude each other");
+	status = check_sysroot(machine->sysroot);
+	if (status)
+		return status;
 	if (machine->name)
 		return find_compiled(machine);
 	machine->topology = machine->discovered = pmutab_topology_discover(&options, &error);

@@ -2,6 +2,7 @@
 /* pmutab: finds the subcommand, and runs it or hands it to the program that has it. */
 #include "tools/cli/commands.h"
 #include "tools/cli/report.h"
+#include "tools/lib/base/command-line.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -39,7 +40,9 @@ static void print_help(FILE *out)
 	fputs("usage: pmutab COMMAND [ARGUMENT...]\n\n", out);
 	for (const struct command *command = commands; command->name; command++)
 		fprintf(out, "  %-9s%s\n", command->name, command->summary);
-	fputs("\n'pmutab COMMAND --help' describes one; 'pmutab --version' gives the release.\n",
+	fputs("\n'pmutab help COMMAND' describes one; 'pmutab --version' gives the release.\n"
+	      "Exit status: 0 done, 1 the input is wrong or the request cannot be met, 2 wrong usage or\n"
+	      "a system failure.\n",
 	      out);
 }
 
@@ -84,32 +87,22 @@ static int dispatch(int argc, char **argv)
 
 static int run(int argc, char **argv)
 {
-	if (argc < 2) {
-		print_help(stderr);
-		return STATUS_TROUBLE;
-	}
-	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
-		puts("pmutab " PMUTAB_VERSION);
-		return 0;
-	}
-	if (!strcmp(argv[1], "help") && argc == 3 && argv[2][0] != '-') {
+	/* Its own commands are for pmutab-sweep to describe. */
+	if (argc > 3 && !strcmp(argv[1], "help") && !strcmp(argv[2], "sweep")) {
 		argv[1] = argv[2];
-		argv[2] = (char *)"--help";
-	} else if (!strcmp(argv[1], "help") || !strcmp(argv[1], "--help") ||
-		   !strcmp(argv[1], "-h")) {
-		print_help(stdout);
-		return 0;
+		argv[2] = (char *)"help";
 	}
+	argc = pmutab__expand_help(argc, argv);
+	if (argc < 2 || pmutab__asks_for_help(argv[1])) {
+		print_help(argc < 2 ? stderr : stdout);
+		return argc < 2 ? STATUS_TROUBLE : 0;
+	}
+	if (pmutab__asks_for_version(argv[1]))
+		report_version();
 	return dispatch(argc - 1, argv + 1);
 }
 
 int main(int argc, char **argv)
 {
-	int status = run(argc, argv);
-
-	if (fflush(stdout) || ferror(stdout)) {
-		report_error("cannot write the output: %s", strerror(errno));
-		return status ?: STATUS_TROUBLE;
-	}
-	return status;
+	return report_output(run(argc, argv));
 }

@@ -12,9 +12,11 @@ static const char help[] =
 	"\n"
 	"Tears down dead and stuck leases, checks the ledger against the kernel's cgroups, and\n"
 	"collects finished leases. Root does so for every user. Running jobs are left alone.\n"
-	"The exit status is 1 if something is still stuck, or does not agree.\n"
 	"\n"
-	"  --keep            leave finished leases listed\n";
+	"  --keep            leave finished leases listed\n"
+	"\n"
+	"Exit status: 0 done, 1 something is still stuck or does not agree, 2 wrong usage or a\n"
+	"system failure.\n";
 
 static void print_finding(void *collected, enum pmutab_finding finding, const char *id,
 			  const char *message)
@@ -48,7 +50,7 @@ int cmd_reclaim(int argc, char **argv)
 		if (option == 'h')
 			return fputs(help, stdout) < 0;
 		if (option != 256)
-			return report_bad_option(option, argv);
+			return report_odd_option(option, argv);
 		reclaim.keep_finished = true;
 	}
 	if (optind < argc)

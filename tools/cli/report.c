@@ -2,9 +2,9 @@
 /* Errors, warnings and exit statuses. */
 #include "tools/cli/report.h"
 #include "tools/cli/terminal.h"
+#include "tools/lib/base/command-line.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,20 +49,30 @@ int report_usage(const char *format, ...)
 	return STATUS_TROUBLE;
 }
 
-int report_bad_option(int option, char **argv)
+int report_output(int status)
 {
-	const char *word = argv[optind - 1];
-
-	if (option == ':')
-		return report_usage("%s needs a value", word);
-	if (!strncmp(word, "--", 2) && strchr(word, '=') && optopt)
-		return report_usage("%.*s takes no value", (int)strcspn(word, "="), word);
-	if (optopt > ' ' && optopt < 0x7f)
-		return report_usage("unknown option '-%c'", optopt);
-	return report_usage("unknown option '%s'", word);
+	if (!fflush(stdout) && !ferror(stdout))
+		return status;
+	report_error("cannot write the output: %s", strerror(errno));
+	return status ?: STATUS_TROUBLE;
 }
 
-int status_for(int cause)
+void report_version(void)
+{
+	puts("pmutab " PMUTAB_VERSION);
+	exit(report_output(0));
+}
+
+int report_odd_option(int option, char **argv)
+{
+	struct odd_option odd = pmutab__odd_option(option, argv);
+
+	if (odd.asks_for_version)
+		report_version();
+	return report_usage("%s", odd.complaint);
+}
+
+static int status_for(int cause)
 {
 	switch (cause) {
 	case ENOSPC:

@@ -19,11 +19,16 @@ PRINTF_LIKE(1, 2) void report_warning(const char *format, ...);
 /* An error, and where help is. Returns STATUS_TROUBLE. */
 PRINTF_LIKE(1, 2) int report_usage(const char *format, ...);
 
-/* For the '?' or ':' of a getopt_long() whose short options start with ':' (or "+:"). */
-int report_bad_option(int option, char **argv);
+/*
+ * For the '?' or ':' of a getopt_long() whose short options start with ':' (or "+:"). It is wrong
+ * usage, unless it asks for the version.
+ */
+int report_odd_option(int option, char **argv);
+_Noreturn void report_version(void);
 
-/* The exit status that an errno calls for. */
-int status_for(int cause);
+/* Flushes standard output. Returns @status, or a failure in place of 0 if that cannot be done. */
+int report_output(int status);
+
 /* Prints the library's message, and returns the status that its code calls for. */
 int report_failure(const struct pmutab_error *error);
 

@@ -1,25 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab-sweep: runs checks and benchmarks over a git history, and names the commit to blame. */
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/lib/base/command-line.h"
 #include "tools/sweep/command/command.h"
 
 static const struct subcommand subcommands[] = {
 	{ "run", command_sweep, OPTIONS_TASK | OPTIONS_PLAN | OPTIONS_RUN | OPTIONS_JSON, 1,
-	  "RANGE", "run tasks over a range of commits (A..B), and name the culprits" },
+	  "RANGE", "run tasks over a range of commits (A..B), and name the culprits",
+	  "a wrong range or task file, a task that could not be run, or --fail" },
 	{ "status", command_status, OPTIONS_TASK | OPTIONS_JSON | OPTIONS_STATUS, 1, "[RANGE]",
-	  "show the culprits, and the grid of commits and tasks" },
+	  "show the culprits, and the grid of commits and tasks", "there is no such range" },
 	{ "plan", command_plan, OPTIONS_TASK | OPTIONS_PLAN | OPTIONS_JSON | OPTIONS_LIMIT, 1,
-	  "[RANGE]", "show what would run next, and why" },
+	  "[RANGE]", "show what would run next, and why",
+	  "there is no such range, or it has no task" },
 	{ "log", command_log, OPTIONS_TASK | OPTIONS_JSON | OPTIONS_LOG, 2, "[COMMIT [TASK]]",
-	  "list the runs, or show what those at a commit printed" },
+	  "list the runs, or show what those at a commit printed",
+	  "there is no such commit, task or run" },
 	{ "forget", command_forget, OPTIONS_TASK | OPTIONS_FORGET, 1, "COMMIT | RANGE | --all",
-	  "drop results, so that they are run again" },
-	{ "gc", command_gc, OPTIONS_GC, 0, "", "remove old results and idle worktrees" },
+	  "drop results, so that they are run again", "there is no such commit" },
+	{ "gc", command_gc, OPTIONS_GC, 0, "", "remove old results and idle worktrees",
+	  "the database is of a later release" },
 };
 
 static void put_usage(FILE *out)
@@ -30,7 +34,11 @@ static void put_usage(FILE *out)
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++)
 		fprintf(out, "  %-8s%s\n", subcommands[i].name, subcommands[i].summary);
-	fputs("\nEach takes --help. All but run default to the tasks and range of the latest sweep.\n",
+	fputs("\nAll but run default to the tasks and range of the latest sweep.\n"
+	      "'" PROGRAM " help COMMAND' describes one; '" PROGRAM
+	      " --version' gives the release.\n"
+	      "Exit status: 0 done, 1 the input is wrong or the request cannot be met, 2 wrong usage or\n"
+	      "a system failure.\n",
 	      out);
 }
 
@@ -68,20 +76,18 @@ int main(int argc, char **argv)
 	int status = 0;
 
 	prepare_process();
+	argc = pmutab__expand_help(argc, argv);
 	if (argc < 2) {
 		put_usage(stderr);
 		return EXIT_TROUBLE;
 	}
-	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+	if (pmutab__asks_for_help(argv[1]))
 		put_usage(stdout);
-	else if (!strcmp(argv[1], "--version"))
-		puts(PROGRAM " " PMUTAB_VERSION);
-	else if (!strcmp(argv[1], "runner") && argc == 3) /* how a sweep starts each run */
-		status = runner_main(argv[2]);
+	else if (pmutab__asks_for_version(argv[1]))
+		show_version();
+	else if (!strcmp(argv[1], "runner") && argc == 3 && *argv[2] != '-')
+		status = runner_main(argv[2]); /* how a sweep starts each run */
 	else
 		status = run_subcommand(argc - 1, argv + 1);
-
-	if ((fflush(stdout) || ferror(stdout)) && errno != EPIPE)
-		die(EXIT_TROUBLE, "cannot write the output: %s", strerror(errno));
-	return status;
+	return flush_output(status);
 }

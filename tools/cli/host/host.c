@@ -2,35 +2,36 @@
 /* pmutab host: samples the machine, once or again and again. */
 #include "tools/cli/commands.h"
 #include "tools/cli/host/views.h"
-#include "tools/cli/number.h"
+#include "tools/cli/options.h"
 #include "tools/cli/report.h"
 #include "tools/lib/base/terminal.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <limits.h>
 #include <pmutab/tables.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
 #define FIRST_INTERVAL_MS 250
-#define SECONDS_LIMIT 86400
+#define DAYS_LIMIT 1
 
 static const char help[] =
-	"usage: pmutab host [--json | --prometheus] [--watch SECONDS] [OPTION...]\n"
+	"usage: pmutab host [--json | --prometheus] [--watch TIME] [OPTION...]\n"
 	"\n"
 	"Shows the load, the memory, what each queue has free, whether the hardware counters can be\n"
 	"had, and the use of each CPU. A source that fails is named, and the others still come.\n"
 	"\n"
 	"  --json             print JSON; with --watch, one line for each sample\n"
 	"  --prometheus       print the Prometheus text format\n"
-	"  --watch SECONDS    sample again and again; on a terminal, as a live view\n"
+	"  --watch TIME       sample every 2s, 1m, ...; on a terminal, as a live view\n"
 	"  --count N          with --watch, stop after N samples\n"
-	"  --timeout SECONDS  how long a source may take; by default 2\n"
-	"  --sysroot DIR      read sys/ and proc/ under DIR, not this machine's\n";
+	"  --timeout TIME     how long a source may take; by default 2s\n"
+	"  --sysroot DIR      read sys/ and proc/ under DIR, not this machine's\n"
+	"\n"
+	"Exit status: 0 shown, even if a source failed, 1 there is no such root, 2 wrong usage or a\n"
+	"system failure.\n";
 
 enum {
 	TEXT,
@@ -60,14 +61,6 @@ struct queue_set queue_set(const struct pmutab_queue_status *queue, int index)
 	return sets[index];
 }
 
-static int take_seconds(const char *name, uint32_t *ms)
-{
-	if (parse_seconds(optarg, SECONDS_LIMIT, ms) && *ms)
-		return 0;
-	return report_usage("%s: '%s' is not a number of seconds above 0 and up to %d", name,
-			    optarg, SECONDS_LIMIT);
-}
-
 static int take_option(struct view *view, int option, char **argv)
 {
 	uint32_t ms = 0;
@@ -76,25 +69,23 @@ static int take_option(struct view *view, int option, char **argv)
 	case JSON:
 	case PROMETHEUS:
 		if (view->format != TEXT && view->format != option)
-			return report_usage("--json and --prometheus each name a format; give one");
+			return report_usage("--json and --prometheus exclude each other");
 		view->format = option;
 		return 0;
 	case WATCH:
-		return take_seconds("--watch", &view->watch_ms);
+		return take_time("--watch", optarg, 1, DAYS_LIMIT, &view->watch_ms);
 	case COUNT:
-		if (!parse_number(optarg, UINT_MAX, &view->count) || !view->count)
-			return report_usage("--count: '%s' is not a number of samples", optarg);
-		return 0;
+		return take_count("--count", optarg, UINT_MAX, &view->count);
 	case TIMEOUT:
-		if (take_seconds("--timeout", &ms))
+		if (take_time("--timeout", optarg, 1, DAYS_LIMIT, &ms))
 			return STATUS_TROUBLE;
 		view->options.timeout_ms = ms;
 		return 0;
 	case SYSROOT:
 		view->options.sysroot = optarg;
-		return *optarg ? 0 : report_usage("--sysroot is empty");
+		return 0;
 	default:
-		return report_bad_option(option, argv);
+		return report_odd_option(option, argv);
 	}
 }
 
@@ -161,12 +152,9 @@ int cmd_host(int argc, char **argv)
 
 	if (status >= 0)
 		return status;
-	if (view.options.sysroot && access(view.options.sysroot, X_OK)) {
-		int cause = errno;
-
-		report_error("cannot open %s: %s", view.options.sysroot, strerror(cause));
-		return status_for(cause);
-	}
+	status = check_sysroot(view.options.sysroot);
+	if (status)
+		return status;
 	/* A frame reaches the terminal in one piece, so that it does not flicker. */
 	setvbuf(stdout, NULL, _IOFBF, 1 << 16);
 	host = must_have(pmutab_host_new(&view.options, NULL));

@@ -2,6 +2,7 @@
 /* pmutab list: the events and metrics of this CPU, or of another. */
 #include "tools/cli/commands.h"
 #include "tools/cli/list/listing.h"
+#include "tools/cli/options.h"
 #include "tools/cli/report.h"
 
 #include <fnmatch.h>
@@ -28,11 +29,12 @@ static const char help[] =
 struct query {
 	struct pmutab_catalog_options machine;
 	const char *pattern;
-	bool only_events, only_metrics, json, help;
+	bool only_events, only_metrics, json;
 	bool has_whole_name; /* the pattern is just the name of something */
 	struct listing listing;
 };
 
+/* Returns the exit status, or -1 to go on. */
 static int parse(struct query *query, int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -48,21 +50,23 @@ static int parse(struct query *query, int argc, char **argv)
 
 	for (int option; (option = getopt_long(argc, argv, ":hl", options, NULL)) != -1;) {
 		if (option == '?' || option == ':')
-			return report_bad_option(option, argv);
-		if ((option == 'c' || option == 's') && !*optarg)
-			return report_usage("--%s is empty", option == 'c' ? "cpuid" : "sysroot");
+			return report_odd_option(option, argv);
+		if (option == 'h')
+			return fputs(help, stdout) < 0;
+		if (option == 'c' && !*optarg)
+			return report_usage("--cpuid is empty");
 		query->machine.cpuid = option == 'c' ? optarg : query->machine.cpuid;
 		query->machine.sysroot = option == 's' ? optarg : query->machine.sysroot;
 		query->only_events |= option == 'e';
 		query->only_metrics |= option == 'm';
 		query->listing.in_full |= option == 'l';
 		query->json |= option == 'j';
-		query->help |= option == 'h';
 	}
 	if (argc - optind > 1)
-		return report_usage("give one pattern, in quotes if it has a '*'");
+		return report_usage("unexpected argument '%s'; put a pattern with '*' in quotes",
+				    argv[optind + 1]);
 	query->pattern = argv[optind];
-	return 0;
+	return check_sysroot(query->machine.sysroot) ?: -1;
 }
 
 static bool name_matches(struct query *query, const char *name, const char *pmu)
@@ -262,9 +266,7 @@ int cmd_list(int argc, char **argv)
 	struct pmutab_error error;
 	int status = parse(&query, argc, argv);
 
-	if (query.help && !status)
-		fputs(help, stdout);
-	if (query.help || status)
+	if (status >= 0)
 		return status;
 	query.listing.is_for_machine = query.machine.sysroot || !query.machine.cpuid;
 	query.listing.catalog = pmutab_catalog_new(pmutab_builtin_tables(), &query.machine, &error);

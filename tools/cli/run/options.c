@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* From the words of "run" to a request for a lease and a measurement. */
 #include "tools/cli/run/options.h"
-#include "tools/cli/number.h"
+#include "tools/cli/options.h"
 #include "tools/cli/report.h"
+#include "tools/lib/base/number.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,18 +13,18 @@
 #include <string.h>
 
 #define REPEAT_LIMIT 1000000
-#define WAIT_LIMIT_S 4000000
+#define WAIT_LIMIT_DAYS 49 /* all that 32 bits of milliseconds hold */
 
 static const char help[] =
 	"usage: pmutab run [-n N] [OPTION...] [--] COMMAND [ARGUMENT...]\n"
 	"\n"
 	"Leases N CPUs, runs the command on them, reports on standard error, and gives them back.\n"
-	"The command gets PMUTAB_CPUS. The exit status is its own, or 125 if pmutab failed.\n"
+	"The command gets PMUTAB_CPUS.\n"
 	"\n"
 	"Which CPUs:\n"
 	"  -n N              how many; by default 1\n" ALLOC_OPTIONS_HELP
 	"  --queue NAME      take them from a queue of the configuration file\n"
-	"  --wait[=SECONDS]  wait in line if others hold them\n"
+	"  --wait[=TIME]     wait in line if others hold them: for ever, or for 90s, 10m, ...\n"
 	"\n"
 	"How they are held:\n"
 	"  --enforce LEVEL   affinity, cpuset or partition; by default a cpuset if possible\n"
@@ -35,7 +36,9 @@ static const char help[] =
 	"  -M, --metrics LIST  compute these metrics or groups of metrics\n"
 	"  -r, --repeat N      run N times, and report the median and the spread\n"
 	"  --json              report as JSON\n"
-	"  -o, --output FILE   report to FILE; '-' is standard output\n";
+	"  -o, --output FILE   report to FILE; '-' is standard output\n"
+	"\n"
+	"Exit status: the command's own, or 125 for wrong usage and pmutab's other failures.\n";
 
 enum {
 	QUEUE = 256,
@@ -64,10 +67,7 @@ static const struct option long_options[] = {
 static int take_wait(struct pmutab_lease_options *lease)
 {
 	lease->wait_ms = PMUTAB_WAIT_FOREVER;
-	if (optarg && !parse_seconds(optarg, WAIT_LIMIT_S, &lease->wait_ms))
-		return report_usage("--wait: '%s' is not a number of seconds from 0 to %d", optarg,
-				    WAIT_LIMIT_S);
-	return 0;
+	return optarg ? take_time("--wait", optarg, 0, WAIT_LIMIT_DAYS, &lease->wait_ms) : 0;
 }
 
 static int take_enforcement(struct pmutab_lease_options *lease)
@@ -80,13 +80,13 @@ static int take_enforcement(struct pmutab_lease_options *lease)
 		if (!strcmp(name, optarg))
 			return 0;
 	}
-	return report_usage("--enforce: '%s' is not affinity, cpuset or partition", optarg);
+	return report_usage("--enforce must be affinity, cpuset or partition, not '%s'", optarg);
 }
 
 static int take_quiet(struct pmutab_lease_options *lease)
 {
 	if (strcmp(optarg, "core") && strcmp(optarg, "cache"))
-		return report_usage("--quiet-neighbours: '%s' is not core or cache", optarg);
+		return report_usage("--quiet-neighbours must be core or cache, not '%s'", optarg);
 	lease->quiet = strcmp(optarg, "core") ? PMUTAB_QUIET_CACHE : PMUTAB_QUIET_CORE;
 	return 0;
 }
@@ -105,7 +105,7 @@ static int take_option(struct run_options *options, int option, char **argv)
 {
 	switch (option) {
 	case 'n':
-		return alloc_options_count(&options->alloc, optarg);
+		return alloc_options_count(&options->alloc, "-n", optarg);
 	case QUEUE:
 		options->lease.queue = optarg;
 		return 0;
@@ -120,10 +120,7 @@ static int take_option(struct run_options *options, int option, char **argv)
 	case 'M':
 		return append_to(&options->metrics);
 	case 'r':
-		if (!parse_number(optarg, REPEAT_LIMIT, &options->repeats) || !options->repeats)
-			return report_usage("-r: '%s' is not a number from 1 to %d", optarg,
-					    REPEAT_LIMIT);
-		return 0;
+		return take_count("--repeat", optarg, REPEAT_LIMIT, &options->repeats);
 	case JSON:
 		options->json = true;
 		return 0;
@@ -173,7 +170,7 @@ static char *join_words(char **words)
 int run_options_parse(struct run_options *options, int argc, char **argv)
 {
 	bool follows_wait = false;
-	uint32_t ms;
+	double seconds;
 	int option;
 
 	*options = (struct run_options){ .lease.size = sizeof(options->lease), .repeats = 1 };
@@ -187,11 +184,11 @@ int run_options_parse(struct run_options *options, int argc, char **argv)
 		follows_wait = option == WAIT && !optarg;
 	}
 	if (optind == argc) {
-		report_usage("which command?");
+		report_usage("expected COMMAND");
 		return STATUS_RUN_FAILED;
 	}
 	if (follows_wait && strcmp(argv[optind - 1], "--") &&
-	    parse_seconds(argv[optind], WAIT_LIMIT_S, &ms)) {
+	    pmutab__parse_time(argv[optind], &seconds)) {
 		report_usage("a time-out is written --wait=%s", argv[optind]);
 		return STATUS_RUN_FAILED;
 	}

@@ -13,7 +13,9 @@ static const char help[] =
 	"Draws the machine's packages, NUMA nodes, caches, cores and kinds.\n"
 	"\n" MACHINE_OPTIONS_HELP
 	"  --json            write a machine file, which the generator can compile\n"
-	"  --svg             write a picture\n";
+	"  --svg             write a picture\n"
+	"\n"
+	"Exit status: 0 shown, 1 there is no such machine, 2 wrong usage or a system failure.\n";
 
 int cmd_topo(int argc, char **argv)
 {
@@ -47,12 +49,12 @@ int cmd_topo(int argc, char **argv)
 		else if (option == SVG)
 			svg = true;
 		else
-			return report_bad_option(option, argv);
+			return report_odd_option(option, argv);
 	}
 	if (optind < argc)
 		return report_usage("unexpected argument '%s'", argv[optind]);
 	if (json && svg)
-		return report_usage("--json and --svg each name a format; give one");
+		return report_usage("--json and --svg exclude each other");
 
 	status = machine_open(&machine);
 	if (status)

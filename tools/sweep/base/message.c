@@ -2,10 +2,12 @@
 /* Errors and warnings on standard error, and users' text made safe to show. */
 #include "tools/sweep/base/message.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tools/lib/base/text.h"
 #include "tools/sweep/base/memory.h"
@@ -115,6 +117,14 @@ void die_of_usage(const char *format, ...)
 		usage_command ? " " : "");
 	fflush(NULL);
 	_Exit(EXIT_TROUBLE);
+}
+
+/* A reader that has seen enough, such as head(1), is no failure. */
+int flush_output(int status)
+{
+	if ((fflush(stdout) || ferror(stdout)) && errno != EPIPE)
+		die(EXIT_TROUBLE, "cannot write the output: %s", strerror(errno));
+	return status;
 }
 
 void set_usage_command(const char *name)

@@ -19,6 +19,8 @@ printf_like(2, 3) _Noreturn void die(int status, const char *format, ...);
 /* Ends with EXIT_TROUBLE, and points to the help of the command that was set, if any. */
 printf_like(1, 2) _Noreturn void die_of_usage(const char *format, ...);
 void set_usage_command(const char *name);
+/* Returns "status", or ends the program if standard output cannot be written. */
+int flush_output(int status);
 
 /* A new copy in valid UTF-8, with '?' for stray bytes. */
 char *valid_text(const char *text);

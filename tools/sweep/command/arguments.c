@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "tools/lib/base/command-line.h"
+#include "tools/lib/base/number.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/command/command.h"
 
@@ -118,16 +120,27 @@ static _Noreturn void show_help(const struct subcommand *subcommand)
 		printf("%*s%s\n", 29 - width, "", row->help);
 	}
 	printf("%-29s%s\n", "  -h, --help", "show this");
-	exit(fflush(stdout) ? EXIT_TROUBLE : 0);
+	printf("\nExit status: 0 done, 1 %s,\n2 wrong usage or a system failure.\n",
+	       subcommand->refusal);
+	exit(flush_output(0));
+}
+
+void show_version(void)
+{
+	puts(PROGRAM " " PMUTAB_VERSION);
+	exit(flush_output(0));
 }
 
 static void add_task_key(struct arguments *arguments, const struct row *row, const char *value)
 {
 	struct taskfile *trial = taskfile_new();
-	char *error = NULL;
+	char label[32], *error = NULL;
 
+	snprintf(label, sizeof(label), "--%s", row->name);
 	if (strcmp(row->name, "name"))
-		error = spec_set(taskfile_add(trial, ""), row->name, value);
+		error = spec_set_as(taskfile_add(trial, ""), row->name, label, value);
+	else if (!*value || strlen(value) > TASKFILE_MAX_NAME)
+		die_of_usage("--name must be 1 to %d bytes long", TASKFILE_MAX_NAME);
 	if (error)
 		die_of_usage("%s", error);
 	if (!strcmp(row->name, "command") && *record_get(&arguments->task, "command"))
@@ -149,10 +162,10 @@ static int parse_enforcement(const char *value)
 
 static double parse_fraction(const struct row *row, const char *value)
 {
-	char *end;
-	double fraction = strtod(value, &end);
+	double fraction;
+	const char *rest = pmutab__parse_decimal(value, &fraction);
 
-	if (end == value || *end || !(fraction >= 0 && fraction <= 1))
+	if (!rest || *rest || fraction > 1)
 		die_of_usage("--%s must be a number from 0 to 1, not '%s'", row->name, value);
 	return fraction;
 }
@@ -172,15 +185,14 @@ static void apply(struct arguments *arguments, const struct row *row, const char
 		strings_add(field, value);
 		break;
 	case KIND_COUNT:
-		if (!parse_count(value, row->least, row->most, field))
-			die_of_usage("--%s must be a whole number from %u to %u, not '%s'",
-				     row->name, row->least, row->most, value);
+		if (!pmutab__parse_count(value, row->least, row->most, field))
+			die_of_usage("--%s must be " A_COUNT ", not '%s'", row->name, row->least,
+				     row->most, value);
 		arguments->has_confirm |= field == &arguments->confirm;
 		break;
 	case KIND_DURATION:
-		if (!parse_duration(value, field))
-			die_of_usage("--%s must be a time such as 30s, 10m or 7d, not '%s'",
-				     row->name, value);
+		if (!pmutab__parse_time(value, field))
+			die_of_usage("--%s must be " A_TIME ", not '%s'", row->name, value);
 		break;
 	case KIND_FRACTION:
 		*(double *)field = parse_fraction(row, value);
@@ -199,15 +211,13 @@ static int code_of(const struct row *row)
 	return row->letter ? row->letter : FIRST_LONG_CODE + (int)(row - rows);
 }
 
-static _Noreturn void refuse_option(int code, const char *word)
+static _Noreturn void take_odd_option(int code, char **argv)
 {
-	if (code == ':')
-		die_of_usage("%s needs a value", word);
-	if (optopt && !strncmp(word, "--", 2) && strchr(word, '='))
-		die_of_usage("%.*s takes no value", (int)strcspn(word, "="), word);
-	if (optopt > ' ' && optopt < 0x7f)
-		die_of_usage("unknown option '-%c'", optopt);
-	die_of_usage("unknown option '%s'", word);
+	struct odd_option odd = pmutab__odd_option(code, argv);
+
+	if (odd.asks_for_version)
+		show_version();
+	die_of_usage("%s", odd.complaint);
 }
 
 static void read_options(struct arguments *arguments, const struct subcommand *subcommand, int argc,
@@ -233,7 +243,7 @@ static void read_options(struct arguments *arguments, const struct subcommand *s
 		if (code == 'h')
 			show_help(subcommand);
 		if (code == ':' || code == '?')
-			refuse_option(code, argv[optind - 1]);
+			take_odd_option(code, argv);
 		/* It would pass for short for --task-file, and its value for a range. */
 		if (!optarg && !strcmp(argv[optind - 1], "--task"))
 			die_of_usage("only 'forget' has --task");
@@ -246,7 +256,7 @@ static void read_options(struct arguments *arguments, const struct subcommand *s
 static void check_together(const struct arguments *arguments)
 {
 	if (arguments->task.length && !*record_get(&arguments->task, "command"))
-		die_of_usage("--%s goes with -x; in " TASKFILE_NAME " it is a key of the task",
+		die_of_usage("--%s needs -x; in " TASKFILE_NAME " it is a key of the task",
 			     arguments->task.data);
 	if (arguments->task.length && arguments->task_file)
 		die_of_usage("-x and --task-file exclude each other");
@@ -255,9 +265,10 @@ static void check_together(const struct arguments *arguments)
 	if (arguments->pool.slurm && arguments->local)
 		die_of_usage("--slurm and --local exclude each other");
 	if (!arguments->pool.slurm && (arguments->pool.partition || arguments->pool.sbatch.count))
-		die_of_usage("--partition and --sbatch go with --slurm");
+		die_of_usage("%s needs --slurm",
+			     arguments->pool.partition ? "--partition" : "--sbatch");
 	if (!arguments->watch && (arguments->drive.fetch || arguments->drive.interval >= 0))
-		die_of_usage("--fetch and --interval go with --watch");
+		die_of_usage("%s needs --watch", arguments->drive.fetch ? "--fetch" : "--interval");
 }
 
 void arguments_parse(struct arguments *arguments, const struct subcommand *subcommand, int argc,

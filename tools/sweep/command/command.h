@@ -36,8 +36,10 @@ struct subcommand {
 	unsigned int options;
 	int most_operands;
 	const char *operands, *summary;
+	const char *refusal; /* what exit status 1 means */
 };
 
+_Noreturn void show_version(void);
 /* Ends the program on --help, or on wrong usage. */
 void arguments_parse(struct arguments *arguments, const struct subcommand *subcommand, int argc,
 		     char **argv);

@@ -50,7 +50,7 @@ int command_forget(const struct arguments *arguments)
 	size_t kept = 0;
 
 	if (!what == !arguments->all)
-		die_of_usage("name one commit, or a range A..B, or give --all");
+		die_of_usage("expected one of COMMIT, RANGE and --all");
 	session_open(&session, arguments, false);
 	if (what && strstr(what, ".."))
 		session_load_range(&session, what);

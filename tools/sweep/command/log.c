@@ -136,13 +136,14 @@ static json_t *json_run(const struct attempt *attempt, const struct strings *bla
 {
 	const struct result *result = &attempt->result;
 	json_t *object = json_pack(
-		"{sI so so ss so so so so so sf sf so}", "run", (json_int_t)attempt->id, "task",
-		json_text(attempt->task), "commit", json_text(attempt->commit), "state",
+		"{sI so so ss so so so so so sf sf so sf so}", "run", (json_int_t)attempt->id,
+		"task", json_text(attempt->task), "commit", json_text(attempt->commit), "state",
 		run_state_name(result->state), "status",
 		result->state == RUN_FAILED ? json_integer(result->status) : json_null(), "message",
 		json_text(result->message), "reason", json_text(attempt->reason), "worker",
 		json_text(attempt->host), "class", json_text(attempt->class), "queued",
-		attempt->queued, "seconds", result->seconds, "log", json_text(path));
+		attempt->queued, "seconds", result->seconds, "queued_ms", json_ms(attempt->queued),
+		"wall_seconds", result->seconds, "log", json_text(path_exists(path) ? path : NULL));
 
 	if (blamed->count)
 		json_object_set_new(object, "blamelist", json_texts(blamed));
@@ -184,7 +185,7 @@ int command_log(const struct arguments *arguments)
 	uint32_t commit = NONE;
 
 	if (arguments->run && arguments->operand_count)
-		die_of_usage("name a run or a commit, not both");
+		die_of_usage("--run and COMMIT exclude each other");
 	session_open(&session, arguments, false);
 	if (arguments->run) {
 		vector_add(&picks)->run = arguments->run;

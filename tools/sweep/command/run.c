@@ -65,9 +65,10 @@ int command_sweep(const struct arguments *arguments)
 	int status;
 
 	if (!arguments->operand_count)
-		die_of_usage("name a range of commits, such as v1.0..HEAD");
+		die_of_usage("expected RANGE, such as v1.0..HEAD");
 	if (arguments->json && (arguments->watch || arguments->drive.verbose))
-		die_of_usage("--json goes with neither --watch nor --verbose; ask 'status --json'");
+		die_of_usage("--json and %s exclude each other; ask 'status --json'",
+			     arguments->watch ? "--watch" : "--verbose");
 	session_open(&session, arguments, true);
 	session.sweep.watch = arguments->watch;
 	session_load_range(&session, arguments->operands[0]);

@@ -1,53 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The keys of a task: one row and one small function each. */
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
+#include "tools/lib/base/number.h"
 #include "tools/lib/base/pattern.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/task/taskfile.h"
-
-/* Reads a plain decimal number and returns what follows it, or NULL. */
-static const char *parse_number(const char *text, double *number)
-{
-	char *end;
-
-	*number = strtod(text, &end);
-	if (end == text || end != text + strspn(text, "0123456789.") || !isfinite(*number))
-		return NULL;
-	return end + strspn(end, " ");
-}
-
-bool parse_duration(const char *text, double *seconds)
-{
-	static const struct {
-		const char *name;
-		double seconds;
-	} units[] = { { "", 1 },   { "ms", 0.001 }, { "s", 1 },	   { "sec", 1 },
-		      { "m", 60 }, { "min", 60 },   { "h", 3600 }, { "d", 86400 } };
-	const char *unit = parse_number(text, seconds);
-
-	for (size_t i = 0; unit && i < ARRAY_SIZE(units); i++) {
-		if (!strcasecmp(unit, units[i].name)) {
-			*seconds *= units[i].seconds;
-			return *seconds < 1e9;
-		}
-	}
-	return false;
-}
-
-bool parse_count(const char *text, unsigned int least, unsigned int most, unsigned int *count)
-{
-	double number;
-	const char *rest = parse_number(text, &number);
-
-	if (!rest || *rest || strchr(text, '.') || number < least || number > most)
-		return false;
-	*count = number;
-	return true;
-}
 
 static bool parse_switch(const char *text, bool *on)
 {
@@ -111,29 +71,29 @@ static bool set_dimension(struct spec *spec, const char *value)
 
 static bool set_cpus(struct spec *spec, const char *value)
 {
-	return parse_count(value, 1, 65536, &spec->cpus);
+	return pmutab__parse_count(value, 1, 65536, &spec->cpus);
 }
 
 static bool set_attempts(struct spec *spec, const char *value)
 {
-	return parse_count(value, 1, 20, &spec->attempts);
+	return pmutab__parse_count(value, 1, 20, &spec->attempts);
 }
 
 static bool set_priority(struct spec *spec, const char *value)
 {
-	const char *rest = parse_number(value, &spec->priority);
+	const char *rest = pmutab__parse_decimal(value, &spec->priority);
 
 	return rest && !*rest && spec->priority > 0 && spec->priority <= 1e6;
 }
 
 static bool set_timeout(struct spec *spec, const char *value)
 {
-	return parse_duration(value, &spec->timeout);
+	return pmutab__parse_time(value, &spec->timeout);
 }
 
 static bool set_threshold(struct spec *spec, const char *value)
 {
-	const char *rest = parse_number(value, &spec->threshold);
+	const char *rest = pmutab__parse_decimal(value, &spec->threshold);
 
 	spec->threshold /= 100;
 	return rest && !strcmp(rest, "%");
@@ -168,7 +128,7 @@ static const struct {
 	{ "cpus", set_cpus, "a whole number from 1 to 65536" },
 	{ "attempts", set_attempts, "a whole number from 1 to 20" },
 	{ "priority", set_priority, "a number above 0, such as '0.5' or '2'" },
-	{ "timeout", set_timeout, "a time such as '90s', '10m' or '1.5h'" },
+	{ "timeout", set_timeout, A_TIME },
 	{ "threshold", set_threshold, "a percentage such as '2%'" },
 	{ "errors", set_errors, "an extended regular expression" },
 	{ "time", set_time, "true or false" },
@@ -189,24 +149,33 @@ static char *unknown_key(const char *key)
 	return message;
 }
 
-char *spec_set(struct spec *spec, const char *key, const char *value)
+char *spec_set_as(struct spec *spec, const char *key, const char *label, const char *value)
 {
 	struct pattern_fault fault;
 
 	if (!strcmp(key, "errors") && !pmutab__pattern_is_valid(value, &fault))
-		return xasprintf("'errors' must be an extended regular expression: %s", fault.text);
+		return xasprintf("%s must be an extended regular expression: %s", label,
+				 fault.text);
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		if (strcmp(key, keys[i].name))
 			continue;
 		if (!keys[i].set(spec, value))
-			return xasprintf("'%s' must be %s, not '%s'", key, keys[i].expected, value);
+			return xasprintf("%s must be %s, not '%s'", label, keys[i].expected, value);
 		if (spec->inputs.count > TASKFILE_MAX_VALUES ||
 		    spec->outputs.count > TASKFILE_MAX_VALUES ||
 		    spec->dimensions.count > TASKFILE_MAX_VALUES)
-			return xasprintf("'%s' has more than %d values", key, TASKFILE_MAX_VALUES);
+			return xasprintf("%s has more than %d values", label, TASKFILE_MAX_VALUES);
 		return NULL;
 	}
 	return unknown_key(key);
+}
+
+char *spec_set(struct spec *spec, const char *key, const char *value)
+{
+	char *label = xasprintf("'%s'", key), *error = spec_set_as(spec, key, label, value);
+
+	free(label);
+	return error;
 }
 
 struct digest spec_digest(const struct spec *spec)

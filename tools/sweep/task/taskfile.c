@@ -4,10 +4,9 @@
 
 #include <string.h>
 
+#include "tools/lib/base/number.h"
 #include "tools/lib/base/text.h"
 #include "tools/sweep/task/config.h"
-
-#define MAX_NAME_LENGTH 200
 
 struct mention {
 	char *name;
@@ -74,7 +73,7 @@ static char *read_format(const struct config_item *item)
 		return NULL;
 	if (strcmp(item->key, "version"))
 		return xasprintf("unknown key '%s'; [sweep] has only 'version'", item->key);
-	if (!item->value || !parse_count(item->value, 1, UINT32_MAX, &version))
+	if (!item->value || !pmutab__parse_count(item->value, 1, UINT32_MAX, &version))
 		return xstrdup("'version' must be a whole number from 1");
 	if (version > TASKFILE_VERSION)
 		return xasprintf("this file is of version %u, and this release reads up to %d",
@@ -86,8 +85,8 @@ static char *open_task(struct loader *loader, const struct config_item *item)
 {
 	if (!item->subsection || !*item->subsection)
 		return xstrdup("a task needs a name: [task \"NAME\"]");
-	if (strlen(item->subsection) > MAX_NAME_LENGTH)
-		return xasprintf("a task's name may have at most %d bytes", MAX_NAME_LENGTH);
+	if (strlen(item->subsection) > TASKFILE_MAX_NAME)
+		return xasprintf("a task's name may have at most %d bytes", TASKFILE_MAX_NAME);
 	if (find_draft(loader, item->subsection))
 		return NULL;
 	if (loader->drafts.count == TASKFILE_MAX_TASKS)

@@ -11,6 +11,7 @@
 #define TASKFILE_NAME ".pmutab-sweep"
 #define TASKFILE_VERSION 1
 #define TASKFILE_MAX_SIZE (1 << 20)
+#define TASKFILE_MAX_NAME 200 /* bytes */
 #define TASKFILE_MAX_TASKS 256
 #define TASKFILE_MAX_VALUES 256 /* of one key in one task */
 
@@ -43,12 +44,10 @@ void taskfile_free(struct taskfile *file);
 
 /* Sets any key but "needs". Returns NULL, or a new message that says what is wrong. */
 char *spec_set(struct spec *spec, const char *key, const char *value);
+/* The same, with the key called "label" in the message. */
+char *spec_set_as(struct spec *spec, const char *key, const char *label, const char *value);
 /* Covers all that can change a result, but for the content of the tree and what the task needs. */
 struct digest spec_digest(const struct spec *spec);
 void spec_free(struct spec *spec);
-
-/* Reads "90", "90s", "1.5m", "2h" or "30d". */
-bool parse_duration(const char *text, double *seconds);
-bool parse_count(const char *text, unsigned int least, unsigned int most, unsigned int *count);
 
 #endif

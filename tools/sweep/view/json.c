@@ -26,6 +26,11 @@ json_t *json_texts(const struct strings *texts)
 	return array;
 }
 
+json_t *json_ms(double seconds)
+{
+	return json_integer(llround(1000 * seconds));
+}
+
 json_t *json_commit(const struct session *session, uint32_t commit)
 {
 	char id[ID_TEXT_SIZE];
@@ -169,16 +174,17 @@ static json_t *json_faults(const struct session *session)
 static json_t *json_watch(struct session *session)
 {
 	struct sweep watch;
-	json_t *object;
+	json_t *object, *age;
 
 	if (!store_find_sweep(&session->store, &watch, true))
 		return json_null();
-	object = json_pack("{so sb so so so}", "range", json_text(watch.text), "running",
+	age = watch.last_tick ? json_real(round(wall_clock() - watch.last_tick)) : json_null();
+	object = json_pack("{so sb so so so so so}", "range", json_text(watch.text), "running",
 			   store_sweep_is_alive(&session->store, watch.id), "last_tick",
 			   watch.last_tick ? json_real(watch.last_tick) : json_null(), "tick_age",
-			   watch.last_tick ? json_real(round(wall_clock() - watch.last_tick))
-					   : json_null(),
-			   "error", json_text(watch.last_error));
+			   json_incref(age), "last_tick_ms",
+			   watch.last_tick ? json_ms(watch.last_tick) : json_null(),
+			   "tick_age_seconds", age, "error", json_text(watch.last_error));
 	sweep_free(&watch);
 	return object;
 }

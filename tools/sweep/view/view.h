@@ -24,6 +24,8 @@ void put_status_html(FILE *out, struct session *session);
 json_t *json_text(const char *text);
 json_t *json_commit(const struct session *session, uint32_t commit);
 json_t *json_texts(const struct strings *texts);
+/* A moment, as whole milliseconds since 1970. */
+json_t *json_ms(double seconds);
 /* Takes over the value. */
 void put_json(FILE *out, json_t *value);
 
