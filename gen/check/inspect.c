@@ -43,7 +43,10 @@ static void inspect_model(struct model_view *view)
 	}
 }
 
-/* The first line is the header, unless it has a model's folder or a row's type in its place. */
+/*
+ * The first line is the header, unless it has a model's folder or a row's type in its place. The
+ * usual header may also come later, except for Linux 6.1, whose jevents.py drops no row.
+ */
 static void add_line(struct arch_view *view, const struct csv_row *row)
 {
 	struct mapfile_line line = { .row = *row };
@@ -54,8 +57,12 @@ static void add_line(struct arch_view *view, const struct csv_row *row)
 		size--;
 	line.model = arch_find_model(view->arch, store_copy(folder, size));
 	line.model = line.model && !line.model->sys ? line.model : NULL;
-	line.header = row->first_line && !line.model &&
-		      (row->field_count < 4 || strcmp(row->fields[3].text, "core"));
+	if (row->first_line)
+		line.header = !line.model &&
+			      (row->field_count < 4 || strcmp(row->fields[3].text, "core"));
+	else
+		line.header = !line.model && !strcmp(folder, "Filename") &&
+			      view->tree->request.era > ERA_6_1;
 	if (line.model)
 		view->referenced[line.model->index] = true;
 	*array_push(&view->lines) = line;

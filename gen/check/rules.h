@@ -15,7 +15,7 @@ struct rule {
 	const char *name; /* NULL after the last */
 	enum severity severity;
 
-	/* One of these, or none if the reader finds it all. */
+	/* Mostly one of these; none if the reader finds it all. */
 	void (*record)(struct record_view *view);
 	void (*file)(struct file_view *view);
 	void (*model)(struct model_view *view);
@@ -39,6 +39,7 @@ const struct rule *rule_named(const char *name);
 /* rules/files.c */
 void check_json_syntax(struct file_view *view);
 void check_file_encoding(struct file_view *view);
+void check_mapfile_encoding(struct arch_view *view);
 
 /* rules/keys.c */
 void check_unknown_key(struct record_view *view);

@@ -94,7 +94,8 @@ static enum scope plan(const struct options *options, char **names, struct tree_
 		size_t fixed;
 		const char *path = git_mount(names[i], &fixed);
 
-		requests[i] = (struct tree_request){ .era = ERA_7_3, .without_built_in = true };
+		requests[i] =
+			(struct tree_request){ .era = ERA_COUNT - 1, .without_built_in = true };
 		scopes[i] = scope_of(path, fixed, &requests[i]);
 		if (options->arch && scopes[i] == SCOPE_TREE) {
 			requests[i].arch = options->arch;

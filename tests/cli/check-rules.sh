@@ -277,6 +277,8 @@ test_mapfile_rows() {
 		mapfile-columns semicolons Demo-6-1;v1;demo;core
 		mapfile-columns space Demo-6-1,v1, demo,core
 		mapfile-columns end Demo-6-1,v1,demo/,core
+		mapfile-columns order core,demo,v1,Demo-6-1
+		nothing - Family-model,Version,Filename,EventType
 		mapfile-missing-dir 'demo' Demo-6-1,v1,dmeo,core
 		mapfile-bad-regex POSIX Demo-6-(1,v1,demo,core
 		mapfile-never-matches hex Demo-6-2b,v1,demo,core
@@ -287,6 +289,12 @@ test_mapfile_rows() {
 		nothing - Demo-6-(2A|4F),v1,demo,core
 		nothing - (Other|Demo)-(6|200)-2A,v1,demo,core
 	END
+	rows arch/x86 '  # Demo' Demo-6-2A,v1,demo,core && finds mapfile-columns 'indented comment'
+	rows arch/x86 Demo-6-2A,v1,demo,core ' ' && finds mapfile-columns 'line of spaces'
+	pmutab-gen check --fix arch
+	finds nothing
+	iconv -f UTF-8 -t UTF-16LE arch/x86/mapfile.csv >wide
+	printf '\xff\xfe' | cat - wide >arch/x86/mapfile.csv && finds file-encoding UTF-16
 	echo Demo-6-2A,v1,demo,core >arch/x86/mapfile.csv && finds mapfile-first-row header
 	rm arch/x86/mapfile.csv && finds unreadable mapfile.csv
 }

@@ -42,3 +42,13 @@ void check_file_encoding(struct file_view *view)
 					     : "is in UTF-32");
 	diag->subject = strrchr(source->path, '/') + 1;
 }
+
+/* A byte order mark does no harm here, since it is in the line that jevents.py skips. */
+void check_mapfile_encoding(struct arch_view *view)
+{
+	if (view->mapfile.text && view->mapfile.encoding.unit > 1)
+		diag_error(view->diags, source_place(&view->mapfile, 0), view->rule,
+			   "the file is in UTF-%u, which jevents.py cannot read; save it as UTF-8",
+			   8 * (unsigned int)view->mapfile.encoding.unit)
+			->subject = "mapfile.csv";
+}

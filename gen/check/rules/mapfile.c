@@ -88,9 +88,24 @@ static void repair_row(const struct arch_view *view, struct diag *diag,
 	buffer_free(&text);
 }
 
+/* The first column that names a model, or CSV_KEPT_FIELDS. The model counts as selected. */
+static size_t column_of_model(struct arch_view *view, const struct csv_row *row)
+{
+	for (size_t column = 0; column < row->field_count && column < CSV_KEPT_FIELDS; column++) {
+		const struct model *model = arch_find_model(view->arch, row->fields[column].text);
+
+		if (model) {
+			view->referenced[model->index] = true;
+			return column;
+		}
+	}
+	return CSV_KEPT_FIELDS;
+}
+
 static void check_columns(struct arch_view *view, struct mapfile_line *line)
 {
 	const struct csv_row *row = &line->row;
+	size_t folder = line->model ? FOLDER : column_of_model(view, row);
 
 	if (row->fault) {
 		report(view, line, row->offset, "%s", row->fault);
@@ -102,6 +117,10 @@ static void check_columns(struct arch_view *view, struct mapfile_line *line)
 		report(view, line, row->offset,
 		       "the row for '%s' has %s between its columns, and jevents.py needs commas",
 		       field(line, CPUID), row->separator == ';' ? "semicolons" : "tabs");
+	} else if (folder != FOLDER && folder < CSV_KEPT_FIELDS) {
+		report(view, line, row->fields[folder].offset,
+		       "the directory '%s' is in column %zu, and the order must be cpuid,version,directory,type",
+		       field(line, folder), folder + 1);
 	} else if (!*row->fields[CPUID].text) {
 		report(view, line, row->offset, "the row for '%s' has no cpuid",
 		       field(line, FOLDER));
@@ -119,20 +138,30 @@ static void check_columns(struct arch_view *view, struct mapfile_line *line)
 	}
 }
 
+/* Our reader passes over such a line, and jevents.py takes it for a row that is too short. */
+static void check_indented_lines(struct arch_view *view)
+{
+	const char *text = view->mapfile.text;
+
+	for (const char *at = text; at && (at = strpbrk(at, "\r\n"));) {
+		size_t indent = strspn(++at, " \t");
+		struct diag *diag;
+
+		if (!indent || !strchr("#\r\n", at[indent]))
+			continue;
+		diag = diag_error(view->diags, source_place(&view->mapfile, at - text), view->rule,
+				  "jevents.py takes %s for a row",
+				  at[indent] == '#' ? "an indented comment" : "a line of spaces");
+		diag_repair(diag, at - text, indent, "");
+	}
+}
+
 void check_mapfile_columns(struct arch_view *view)
 {
+	check_indented_lines(view);
 	for_each_row(view, line)
 	{
 		check_columns(view, line);
-		/* The folder of a row that is out of step may be in any column. */
-		for (size_t i = 0;
-		     line->reported && i < line->row.field_count && i < CSV_KEPT_FIELDS; i++) {
-			const struct model *model =
-				arch_find_model(view->arch, line->row.fields[i].text);
-
-			if (model)
-				view->referenced[model->index] = true;
-		}
 	}
 }
 

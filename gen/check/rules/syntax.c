@@ -95,18 +95,18 @@ static const char *perf_fault(const struct expr *expr)
 /* perf takes all that follows the last '@', or else the first ':', for modifiers. */
 static const char *modifier_fault(const struct reference *reference, enum era era)
 {
-	static const char *const letters[] = { [ERA_6_1] = "ukhpPGHSDIWeb",
-					       [ERA_6_12] = "ukhpPGHSDIWebR",
-					       [ERA_7_3] = "ukhpPGHSDIWebRX" };
+	const char *letters = era >= ERA_7_3	? "ukhpPGHSDIWebRX"
+			      : era >= ERA_6_12 ? "ukhpPGHSDIWebR"
+						: "ukhpPGHSDIWeb";
 	const char *name = text_of(reference->whole), *at = strrchr(name, '@') ?: strchr(name, ':');
 	unsigned int precision = 0;
 
 	while (at && *++at) {
 		if (*at == ':')
 			return "needs its modifiers in one run, right after the closing '@' or one ':'";
-		if (!strchr(letters[era], *at))
+		if (!strchr(letters, *at))
 			return joined("has a modifier that perf does not know; there are ",
-				      letters[era]);
+				      letters);
 		if (*at == 'p' ? ++precision > 3 : era > ERA_6_1 && strchr(at + 1, *at))
 			return "repeats a modifier; only 'p' may come up to three times";
 	}
