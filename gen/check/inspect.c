@@ -26,6 +26,7 @@ static void resolve(struct model_view *view, size_t symbol, const struct written
 static void inspect_model(struct model_view *view)
 {
 	names_index(&view->names, view->tree, view->model);
+	standards_choose(&view->standards, view->tree, view->model->arch);
 	view->uses.count = 0;
 	for (size_t i = 0; i < view->names.symbols.count; i++) {
 		const struct symbol *symbol = &view->names.symbols.at[i];
@@ -145,5 +146,6 @@ void inspect_tree(struct tree *tree, const struct tree_request *request)
 		diags_append(&tree->diags, job.results[i]);
 	topology_files_check(tree);
 	free(view.uses.at);
+	free(view.standards.files.at);
 	names_free(&view.names);
 }

@@ -16,6 +16,7 @@ struct inspector {
 	ARRAY(struct entry_notes) notes;
 	ARRAY(struct sibling) siblings;
 
+	struct standards standards;
 	struct buffer scratch;
 };
 
@@ -130,6 +131,7 @@ static struct record_view view_object(struct inspector *inspector, const struct 
 		.first =
 			inspector->last ? inspector->last->next : sighting->converter->diags->first,
 		.suggestions = &inspector->suggestions,
+		.standards = &inspector->standards,
 	};
 }
 
@@ -295,5 +297,6 @@ void load_and_check(struct tree *tree, const struct tree_request *request)
 	tree->request = *request;
 	free(inspector.notes.at);
 	free(inspector.siblings.at);
+	free(inspector.standards.files.at);
 	buffer_free(&inspector.scratch);
 }

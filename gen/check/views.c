@@ -50,6 +50,31 @@ const struct entry_notes *notes_of(const struct tree *tree, const struct entry *
 	return &notes->entries[entry - content->entries];
 }
 
+void standards_choose(struct standards *standards, const struct tree *tree, const struct arch *arch)
+{
+	if (standards->arch == arch)
+		return;
+	standards->arch = arch;
+	standards->files.count = 0;
+	for (size_t i = 0; i < tree->files.count; i++) {
+		if (tree->files.at[i]->kind == FILE_STANDARD && tree->files.at[i]->arch == arch)
+			*array_push(&standards->files) = tree->files.at[i];
+	}
+}
+
+void offer_standards(struct nearest *nearest, const struct standards *standards, bool all)
+{
+	for (size_t i = 0; i < standards->files.count; i++) {
+		const struct file_content *content = standards->files.at[i]->content;
+		const struct file_notes *notes = content->notes;
+
+		for (size_t j = 0; j < content->count; j++) {
+			if (all || entry_field(&content->entries[j], FIELD_NAME))
+				nearest_offer(nearest, text_of(notes->entries[j].spelling));
+		}
+	}
+}
+
 struct place use_place(const struct model_view *view, const struct use *use)
 {
 	const struct entry *entry = view->names.symbols.at[use->symbol].entry;

@@ -4,6 +4,7 @@
 #define PMUTAB_GEN_CHECK_VIEWS_H
 
 #include "gen/analysis/names.h"
+#include "gen/base/nearest.h"
 #include "gen/read/csv.h"
 
 /* So that a file with thousands of unknown names takes linear time. */
@@ -50,6 +51,12 @@ struct sibling {
 	bool reported;
 };
 
+/* The standard files of the architecture that was last asked for. Zeroed at first. */
+struct standards {
+	const struct arch *arch;
+	ARRAY(const struct file *) files;
+};
+
 struct record_view {
 	const char *rule;
 	const struct tree *tree;
@@ -65,6 +72,7 @@ struct record_view {
 	struct entry_notes notes;
 	struct written expr, threshold; /* the record's own */
 	unsigned int *suggestions;
+	struct standards *standards;
 };
 
 struct file_view {
@@ -91,6 +99,7 @@ struct model_view {
 	const struct model *model;
 	struct diags *diags;
 	struct names names;
+	struct standards standards;
 	ARRAY(struct use) uses; /* by symbol */
 };
 
@@ -149,6 +158,12 @@ void diag_repair(struct diag *diag, size_t offset, size_t size, const char *text
 uint32_t written_offset(const struct written *written, size_t index);
 
 const struct entry_notes *notes_of(const struct tree *tree, const struct entry *entry);
+
+void standards_choose(struct standards *standards, const struct tree *tree,
+		      const struct arch *arch);
+
+/* Offers the names of the standard events, and with all set those of the metrics too. */
+void offer_standards(struct nearest *nearest, const struct standards *standards, bool all);
 
 /* Where the use's name stands. */
 struct place use_place(const struct model_view *view, const struct use *use);

@@ -80,28 +80,35 @@ static bool remembers(const void *set, intern_id a, intern_id b)
 	return intern_find(INTERN_SEEN, key, sizeof(key));
 }
 
-/* The names that faults elsewhere have taken away. NULL if a file could have held any. */
+/* Returns false if the file could have held any name. */
+static bool remember_lost(const void *set, const struct file *file)
+{
+	const struct file_notes *notes = file->content->notes;
+
+	if (file->kind == FILE_GROUPS)
+		return true;
+	if (!notes)
+		return false;
+	for (size_t i = 0; i < notes->string_count; i++)
+		remember(set, notes->strings[i], 0);
+	for (size_t i = 0; i < file->content->count; i++) {
+		if (notes->entries[i].meant)
+			remember(set, notes->entries[i].meant, 0);
+	}
+	return true;
+}
+
+/* The names that faults elsewhere have taken away. NULL if they could be any. */
 static const void *lost_names(const struct model_view *view)
 {
 	const void *set = store_alloc(1);
+	bool known = true;
 
-	for (size_t i = 0; i < view->tree->files.count; i++) {
-		const struct file *file = view->tree->files.at[i];
-		const struct file_notes *notes = file->content->notes;
-
-		if (file->arch != view->model->arch || file->kind == FILE_GROUPS ||
-		    (file->model != view->model && file->kind != FILE_STANDARD))
-			continue;
-		if (!notes)
-			return NULL;
-		for (size_t j = 0; j < notes->string_count; j++)
-			remember(set, notes->strings[j], 0);
-		for (size_t j = 0; j < file->content->count; j++) {
-			if (notes->entries[j].meant)
-				remember(set, notes->entries[j].meant, 0);
-		}
-	}
-	return set;
+	for (size_t i = 0; i < view->standards.files.count; i++)
+		known &= remember_lost(set, view->standards.files.at[i]);
+	for (size_t i = 0; i < view->model->files.count; i++)
+		known &= remember_lost(set, view->model->files.at[i]);
+	return known ? set : NULL;
 }
 
 /* Reports at the name, once for each metric and name. */
@@ -129,19 +136,7 @@ static const char *nearest_name(const struct model_view *view, const struct use 
 			nearest_offer(&nearest,
 				      text_of(spelling_of(view, &view->names.symbols.at[i])));
 	}
-	for (size_t i = 0; i < view->tree->files.count; i++) {
-		const struct file *file = view->tree->files.at[i];
-
-		if (file->kind != FILE_STANDARD || file->arch != view->model->arch)
-			continue;
-		for (size_t j = 0; j < file->content->count; j++) {
-			const struct entry *entry = &file->content->entries[j];
-
-			if (entry_field(entry, FIELD_NAME))
-				nearest_offer(&nearest,
-					      text_of(notes_of(view->tree, entry)->spelling));
-		}
-	}
+	offer_standards(&nearest, &view->standards, false);
 	offer_provided_events(&nearest);
 	return nearest.word;
 }

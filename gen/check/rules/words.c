@@ -115,16 +115,9 @@ void check_unknown_arch_std_event(struct record_view *view)
 	view->notes.meant = intern_lower(member->value, member->value_size);
 	if (++*view->suggestions > MOST_SUGGESTIONS)
 		return;
-	for (size_t i = 0; i < view->tree->files.count; i++) {
-		const struct file *file = view->tree->files.at[i];
-
-		if (file->kind != FILE_STANDARD || file->arch != view->file->arch ||
-		    view->file->kind == FILE_STANDARD)
-			continue;
-		for (size_t j = 0; j < file->content->count; j++)
-			nearest_offer(&nearest,
-				      text_of(notes_of(view->tree, &file->content->entries[j])
-						      ->spelling));
+	if (view->file->kind != FILE_STANDARD) {
+		standards_choose(view->standards, view->tree, view->file->arch);
+		offer_standards(&nearest, view->standards, true);
 	}
 	if (nearest.word)
 		view->notes.meant = intern_lower(nearest.word, strlen(nearest.word));
