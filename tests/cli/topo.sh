@@ -177,6 +177,25 @@ test_the_tables_name_a_hybrid_whose_pmus_are_hidden() {
 	expect_topo '[.kinds[] | [.core_name, .pmu]]' '[["Gracemont","cpu_atom"],["Golden Cove","cpu_core"]]'
 }
 
+test_e_cores_alone_are_not_taken_for_p_cores() {
+	local kinds='[.kinds[] | [.name, .core_name, .pmu]]'
+	small_hybrid
+	put $CPU/online 2-3
+	expect_topo "$kinds" '[["performance","Golden Cove","cpu_core"]]'
+	put $CPU/online 4-7
+	expect_topo "$kinds" '[["performance",null,null]]'
+	expect_topo '[.notes[] | select(test("P or E cores"))] | length' 1
+	cache 2 2 Unified 4 5 6 7
+	expect_topo "$kinds" '[["performance","Golden Cove","cpu_core"]]'
+	cache 2 2 Unified 4-7
+	expect_topo "$kinds" '[["efficiency","Gracemont","cpu_atom"]]'
+	rm -r $CPU/cpu*/cache/index2
+	put root/sys/bus/event_source/devices/cpu_atom/cpus 4-7
+	expect_topo "$kinds" '[["efficiency","Gracemont","cpu_atom"]]'
+	max_mhz 6-7 1500
+	expect_topo '[.kinds[].name]' '["low-power","efficiency"]'
+}
+
 test_an_m2_pro_gets_its_frequencies_from_the_tables() {
 	put $CPU/online 0-11
 	on_cpus 0-3 regs/identification/midr_el1 0x00000000611f0340

@@ -122,25 +122,73 @@ static void sort_slowest_first(struct candidate *candidates, uint32_t count)
 	}
 }
 
-/* An Intel hybrid's cores share one id. If no PMU tells them apart, their speeds do. */
-static void guess_atom(const struct survey *survey, struct candidate *candidate)
+/* Whether the cores' id is that of an Intel hybrid, and no PMU says which of its kinds they are. */
+static bool may_be_atom(const struct survey *survey, const struct candidate *candidate,
+			struct pmutab_core_facts *atom)
 {
-	struct pmutab_core_facts facts;
+	return !*candidate->kind.pmu && look_up(survey, candidate->cpuid, "cpu_atom", atom) &&
+	       atom->pmu && !strcmp(atom->pmu, "cpu_atom");
+}
 
-	if (*candidate->kind.pmu || !look_up(survey, candidate->cpuid, "cpu_atom", &facts) ||
-	    !facts.pmu || strcmp(facts.pmu, "cpu_atom"))
+static void take_facts(struct candidate *candidate, const struct pmutab_core_facts *facts)
+{
+	candidate->facts = *facts;
+	set_text(candidate->kind.core_name, facts->core ?: "");
+}
+
+static bool has_sibling(const struct pmutab__draft *draft, int cpu)
+{
+	uint32_t core = pmutab__draft_cpu(draft, cpu)->group[PMUTAB_CORE];
+	unsigned int threads = 0;
+
+	for (uint32_t i = 0; core != PMUTAB_NONE && i < draft->nr_cpus; i++)
+		threads += draft->cpus[i].group[PMUTAB_CORE] == core;
+	return threads > 1;
+}
+
+/*
+ * The fastest cores that are online need not be P cores. Only those have two threads, and the boot
+ * CPU is one; only E cores share an L2.
+ */
+static void guess_fastest(struct survey *survey, struct candidate *candidate,
+			  const struct pmutab_core_facts *atom)
+{
+	int first = pmutab_cpuset_next(&candidate->cpus, -1);
+
+	if (first <= 0 || has_sibling(&survey->draft, first))
 		return;
-	candidate->facts = facts;
-	set_text(candidate->kind.core_name, facts.core ?: "");
+	if (pmutab__sysfs_list(&survey->cpu, &survey->set, "cpu%d/cache/index2/shared_cpu_list",
+			       first)) {
+		take_facts(candidate, &(struct pmutab_core_facts){ 0 });
+		pmutab__note_set(survey, "CPU", &candidate->cpus,
+				 "nothing in sysfs says whether these are P or E cores");
+	} else if (pmutab_cpuset_count(&survey->set) > 1) {
+		take_facts(candidate, atom);
+	}
+}
+
+/* An Intel hybrid's cores share one id. If no PMU tells them apart, their speeds do. */
+static void guess_hybrid(struct survey *survey, struct candidate *candidate, bool is_fastest)
+{
+	struct pmutab_core_facts atom;
+
+	if (!may_be_atom(survey, candidate, &atom))
+		return;
+	if (is_fastest)
+		guess_fastest(survey, candidate, &atom);
+	else
+		take_facts(candidate, &atom);
 }
 
 static void name_kind(struct candidate *all, uint32_t count, uint32_t index)
 {
-	/* Intel's E cores keep their name when there are slower ones still. */
-	uint32_t efficiency = count > 2 && !strcmp(all[1].kind.pmu, "cpu_atom");
+	/* Intel's E cores keep their name when there are slower ones still, or no faster ones. */
+	uint32_t efficiency = count > 1 && !strcmp(all[1].kind.pmu, "cpu_atom");
 	struct pmutab_kind *kind = &all[index].kind;
 
-	if (index == count - 1)
+	if (count == 1 && !strcmp(kind->pmu, "cpu_lowpower"))
+		set_text(kind->name, "low-power");
+	else if (index == count - 1 && (index > efficiency || strcmp(kind->pmu, "cpu_atom")))
 		set_text(kind->name, "performance");
 	else if (index <= efficiency)
 		set_text(kind->name, index == efficiency ? "efficiency" : "low-power");
@@ -213,8 +261,7 @@ void pmutab__describe_kinds(struct survey *survey, const struct batch *batches, 
 			add_batches(survey, &all[nr_kinds++], batches, count, i);
 	sort_slowest_first(all, nr_kinds);
 	for (uint32_t i = 0; i < nr_kinds; i++) {
-		if (i + 1 < nr_kinds)
-			guess_atom(survey, &all[i]);
+		guess_hybrid(survey, &all[i], i + 1 == nr_kinds);
 		if (!*all[i].kind.pmu && all[i].facts.pmu)
 			set_text(all[i].kind.pmu, all[i].facts.pmu);
 	}
