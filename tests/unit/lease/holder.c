@@ -27,6 +27,18 @@ static struct pmutab_lease *acquire(const struct pmutab_cpuset *pool, uint32_t w
 	return pmutab_lease_acquire(&options, NULL);
 }
 
+static void a_lease_of_no_cpus_is_refused(void **state)
+{
+	struct pmutab_request request = { .size = sizeof(request) };
+	struct pmutab_lease_options options = { sizeof(options), &request,
+						.enforcement = PMUTAB_ENFORCE_AFFINITY };
+	struct pmutab_error error;
+
+	assert_null(pmutab_lease_acquire(&options, &error));
+	assert_int_equal(error.code, -EINVAL);
+	assert_string_equal(error.message, "a lease is for one CPU or more");
+}
+
 static void choose_one_cpu(struct pmutab_cpuset *one)
 {
 	struct pmutab_lease *lease = acquire(NULL, 0);
@@ -212,6 +224,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		scratch_test(threads_of_one_process_exclude_each_other),
+		scratch_test(a_lease_of_no_cpus_is_refused),
 		scratch_test(a_holder_that_entered_is_moved_back),
 		scratch_test(a_released_lease_lasts_while_a_process_has_its_lock),
 		scratch_test(a_job_runs_without_a_supervisor),

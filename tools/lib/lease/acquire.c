@@ -40,6 +40,8 @@ static int read_options(struct pmutab__decision *decision,
 				    "the options lack a request, or have an unknown level");
 	err = pmutab__copy_options(&decision->request, sizeof(decision->request), options->request,
 				   error);
+	if (!err && !decision->request.count)
+		return pmutab__fail(error, -EINVAL, "a lease is for one CPU or more");
 	err = err ?: pmutab__config_load(&decision->config, options->config, error);
 	if (!err && options->queue && strcmp(options->queue, DEFAULT_QUEUE) &&
 	    !pmutab__config_queue(&decision->config, options->queue))
