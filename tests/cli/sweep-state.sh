@@ -65,9 +65,79 @@ test_a_dead_runner_is_a_mishap_and_its_orphans_are_ended() {
 test_a_commit_that_is_always_lost_is_given_up_and_not_blamed() {
 	new_repository
 	count_up 0 2
-	expect_status 1 sweep HEAD~2..HEAD -x '! grep 1 n || kill -KILL $$'
+	expect_status 1 sweep HEAD~2..HEAD -x '! grep 1 n || { kill -KILL $PPID; sleep 1000; }'
 	expect_in stdout 'No culprits.' 'given up at 1 commit'
 	expect_equal "$(count_runs lost) $(status_of '.tasks[0].results[1].state')" '3 lost'
+}
+
+test_a_task_that_is_killed_once_is_lost_and_twice_is_blamed() {
+	new_repository
+	count_up 0 3
+	sweep --confirm 0 HEAD~3..HEAD -x '! mkdir $HERE/once || kill -KILL $$'
+	expect_equal "$(count_runs lost) $(count_runs failed) $(culprits)" '1 0 '
+	expect_status 0 sweep HEAD~3..HEAD -x 'echo "error: at step $(($$ % 1000))" >&2
+		test $(cat n) -lt 2 || kill -KILL $$'
+	expect_equal "$(count_runs lost) $(culprits) $(status_of '.tasks[0].flaky')" '2 broke 2 false'
+	expect_in stdout 'exit 137'
+}
+
+test_a_task_that_cannot_be_started_is_never_blamed() {
+	new_repository
+	count_up 0 0
+	# The kernel takes no argument of over 32 pages.
+	(($(getconf PAGESIZE) <= 16384)) || skip "no task file holds a command that is too long here"
+	printf '[task "long"]\ncommand = : %0600000d\n' 0 >.pmutab-sweep
+	commit long
+	expect_status 1 sweep HEAD
+	expect_in stderr 'cannot start the task: Argument list too long'
+	expect_equal "$(count_runs lost) $(count_runs failed)" '3 0'
+}
+
+test_outputs_that_were_deleted_are_made_again() {
+	new_repository
+	count_up 0 0
+	cat >.pmutab-sweep <<-'END'
+		[task "build"]
+		command = cp n made && echo >>$HERE/builds
+		output = made
+		[task "check"]
+		needs = build
+		command = cmp n made
+	END
+	commit tasks
+	sweep HEAD
+	rm -r .git/pmutab-sweep/runs
+	sweep HEAD
+	expect_equal "$(wc -l <../builds)" 1
+	pmutab-sweep forget --task check --all
+	sweep HEAD
+	expect_equal "$(wc -l <../builds) $(count_runs lost) $(count_runs passed)" '2 0 2'
+}
+
+test_a_sweep_outlasts_its_branch() {
+	local culprit
+	new_repository
+	count_up 0 3
+	culprit=$(id_of 3)
+	git branch topic
+	git reset -q --hard HEAD~2
+	sweep --confirm 0 -x 'cat n; test $(cat n) -lt 3' main..topic
+	git branch -q -D topic
+	expect_equal "$(culprits) $(culprits main..topic)" 'broke 3 broke 3'
+	pmutab-sweep status >../before
+
+	git reflog expire --expire=now --all
+	rm -f .git/ORIG_HEAD
+	git gc -q --prune=now
+	expect_status 0 pmutab-sweep status
+	expect_in stderr 'warning: git has pruned the commits of main..topic'
+	cmp stdout ../before
+	expect_equal "$(culprits) $(count_runs passed) $(count_runs failed)" 'broke 3 2 1'
+	expect_equal "$(pmutab-sweep log "${culprit:0:12}" | tail -n 1)" 3
+	expect_equal "$(pmutab-sweep log main | tail -n 1)" 1
+	expect_status 1 pmutab-sweep plan
+	expect_in stderr 'error: git has pruned'
+	expect_status 1 sweep -x true main..topic
 }
 
 test_a_worker_that_loses_every_run_is_quarantined() {

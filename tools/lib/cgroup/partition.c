@@ -28,11 +28,6 @@ struct change {
 	struct pmutab_cpuset *before; /* for each of them */
 };
 
-static int compare_ids(const void *a, const void *b)
-{
-	return *(const pid_t *)a - *(const pid_t *)b;
-}
-
 static int list_all_threads(struct pmutab__sysfs *root, struct pmutab__pids *threads)
 {
 	struct pmutab__pids processes = { 0 };
@@ -41,8 +36,7 @@ static int list_all_threads(struct pmutab__sysfs *root, struct pmutab__pids *thr
 	for (size_t i = 0; !err && i < processes.count; i++)
 		err = pmutab__list_threads(root, processes.ids[i], threads);
 	free(processes.ids);
-	if (threads->count)
-		qsort(threads->ids, threads->count, sizeof(pid_t), compare_ids);
+	pmutab__pids_sort(threads);
 	return err ?: threads->count ? 0 : -ENOENT;
 }
 
@@ -139,7 +133,7 @@ static void repair_affinities(struct change *change, struct pmutab__cgroup *pare
 		repair(change, known->ids[i], &change->before[i]);
 	list_all_threads(&change->root, &threads);
 	for (size_t i = 0; i < threads.count; i++)
-		if (!bsearch(&threads.ids[i], known->ids, known->count, sizeof(pid_t), compare_ids))
+		if (!pmutab__sorted_pids_have(known, threads.ids[i]))
 			repair(change, threads.ids[i], NULL);
 	free(threads.ids);
 }

@@ -11,11 +11,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static int compare_ids(const void *a, const void *b)
-{
-	return *(const pid_t *)a - *(const pid_t *)b;
-}
-
 /* In order. A list that memory cut short only makes for a poorer balance. */
 static void list_job_threads(struct pmutab_job *job, struct pmutab__pids *threads)
 {
@@ -30,8 +25,7 @@ static void list_job_threads(struct pmutab_job *job, struct pmutab__pids *thread
 		pmutab__list_threads(&job->root, family.ids[i], threads);
 	}
 	free(family.ids);
-	if (threads->count)
-		qsort(threads->ids, threads->count, sizeof(pid_t), compare_ids);
+	pmutab__pids_sort(threads);
 }
 
 static bool has_affinity(pid_t tid, const struct pmutab_cpuset *cpus)
@@ -57,8 +51,7 @@ static bool move_thread(struct pmutab_job *job, pid_t tid, int cpu,
 	/* Whatever it started in that moment has inherited the pin. */
 	list_job_threads(job, &threads);
 	for (size_t i = 0; i < threads.count; i++)
-		if (!bsearch(&threads.ids[i], known->ids, known->count, sizeof(pid_t),
-			     compare_ids) &&
+		if (!pmutab__sorted_pids_have(known, threads.ids[i]) &&
 		    has_affinity(threads.ids[i], &target))
 			pmutab__set_affinity(threads.ids[i], all);
 	free(threads.ids);

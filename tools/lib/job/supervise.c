@@ -186,14 +186,9 @@ static bool kill_children(struct pmutab_job *job)
 	bool found = false;
 
 	pmutab__list_children(&job->root, getpid(), &children);
-	for (size_t i = 0; i < children.count; i++) {
-		siginfo_t child;
-
-		/* /proc may be that of another pid namespace. */
-		if (!waitid(P_PID, children.ids[i], &child, WEXITED | WNOHANG | WNOWAIT) &&
-		    (!job->had_children || holds_lock(job, children.ids[i])))
-			found |= !kill(children.ids[i], SIGKILL);
-	}
+	for (size_t i = 0; i < children.count; i++)
+		if (!job->had_children || holds_lock(job, children.ids[i]))
+			found |= pmutab__kill_child(children.ids[i]);
 	free(children.ids);
 	return found;
 }

@@ -4,9 +4,11 @@
 #include "tools/lib/base/cpuset.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 /* Fields of /proc/PID/stat, numbered as in proc(5). */
 enum {
@@ -37,6 +39,13 @@ int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task
 		}
 	}
 	return err ?: -EINVAL;
+}
+
+bool pmutab__kill_child(pid_t pid)
+{
+	siginfo_t child;
+
+	return !waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) && !kill(pid, SIGKILL);
 }
 
 int pmutab__get_affinity(pid_t tid, struct pmutab_cpuset *cpus)
@@ -94,6 +103,22 @@ int pmutab__pids_parse(struct pmutab__pids *pids, const char *text)
 			return -ENOMEM;
 		text = end;
 	}
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+	return *(const pid_t *)a - *(const pid_t *)b;
+}
+
+void pmutab__pids_sort(struct pmutab__pids *pids)
+{
+	if (pids->count)
+		qsort(pids->ids, pids->count, sizeof(pid_t), compare_ids);
+}
+
+bool pmutab__sorted_pids_have(const struct pmutab__pids *pids, pid_t pid)
+{
+	return pids->count && bsearch(&pid, pids->ids, pids->count, sizeof(pid_t), compare_ids);
 }
 
 static int list_numbered(DIR *dir, struct pmutab__pids *pids)

@@ -17,6 +17,9 @@ struct pmutab__task {
 
 int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task *task);
 
+/* Sends SIGKILL, but only to a child of ours: /proc may be that of another pid namespace. */
+bool pmutab__kill_child(pid_t pid);
+
 int pmutab__get_affinity(pid_t tid, struct pmutab_cpuset *cpus);
 /* Safe between fork() and exec. */
 int pmutab__set_affinity(pid_t tid, const struct pmutab_cpuset *cpus);
@@ -30,6 +33,9 @@ struct pmutab__pids {
 /* The numbers in @text, which white space separates. */
 int pmutab__pids_parse(struct pmutab__pids *pids, const char *text);
 int pmutab__pids_add(struct pmutab__pids *pids, pid_t pid);
+void pmutab__pids_sort(struct pmutab__pids *pids);
+bool pmutab__sorted_pids_have(const struct pmutab__pids *pids, pid_t pid);
+
 int pmutab__list_processes(struct pmutab__sysfs *root, struct pmutab__pids *pids);
 int pmutab__list_threads(struct pmutab__sysfs *root, pid_t pid, struct pmutab__pids *tids);
 int pmutab__list_children(struct pmutab__sysfs *root, pid_t pid, struct pmutab__pids *pids);

@@ -53,9 +53,15 @@ void session_open(struct session *session, const struct arguments *arguments, bo
 /* These end the program if they fail. A NULL range is the latest sweep's. */
 void session_load_range(struct session *session, const char *text);
 void session_load_commit(struct session *session, const char *name);
+/* The same, but false if the range is the latest sweep's and git no longer has it. */
+bool session_try_range(struct session *session, const char *text);
+#define RANGE_IS_GONE "git has pruned the commits of %s, the latest sweep"
 /* Ends the program if no commit has a task. */
 void session_check_tasks(const struct session *session);
 struct pool *session_pool(struct session *session, const struct arguments *arguments);
+
+/* Stores the status of a sweep that has ended, for when git has pruned its commits. */
+void status_keep(struct session *session);
 
 int command_sweep(const struct arguments *arguments);
 int command_status(const struct arguments *arguments);

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* "log": the list of runs, or what the runs at one commit printed. */
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/command/command.h"
 #include "tools/sweep/view/view.h"
+
+#define SHORTEST_ID 7 /* of a commit that git no longer has */
 
 struct pick {
 	int64_t run;
@@ -48,15 +51,30 @@ static const struct run *most_telling(const struct evidence *evidence)
 	return telling;
 }
 
+/* Without git's history: every run that is over, or those at the commit whose id starts so. */
+static void pick_stored(struct session *session, const char *id, const char *task,
+			struct picks *picks)
+{
+	struct attempts runs = { 0 };
+
+	store_runs_before(&session->store, INFINITY, &runs);
+	vector_for_each(run, &runs)
+		if (!strncmp(run->commit, id, strlen(id)) && (!task || !strcmp(task, run->task)))
+			vector_add(picks)->run = run->id;
+	vector_sort(picks, compare_picks);
+	attempts_free(&runs);
+}
+
+/* NONE if git has no such commit. */
 static uint32_t find_commit(struct session *session, const char *name)
 {
 	char *id = git_resolve(name);
 	uint32_t commit = NONE;
 
-	if (id && session->sweep.text) {
-		session_load_range(session, NULL);
+	if (!id)
+		return NONE;
+	if (session->sweep.text && session_try_range(session, NULL))
 		commit = history_find(&session->survey.history, id);
-	}
 	free(id);
 	if (commit != NONE)
 		return commit;
@@ -191,10 +209,18 @@ int command_log(const struct arguments *arguments)
 		vector_add(&picks)->run = arguments->run;
 	} else if (arguments->operand_count) {
 		commit = find_commit(&session, arguments->operands[0]);
-		pick_at(&session, arguments, commit, &picks);
-	} else {
-		session_load_range(&session, NULL);
+		if (commit != NONE)
+			pick_at(&session, arguments, commit, &picks);
+		else if (strlen(arguments->operands[0]) >= SHORTEST_ID)
+			pick_stored(&session, arguments->operands[0], arguments->operands[1],
+				    &picks);
+		if (!picks.count)
+			die(EXIT_REFUSED, "'%s' names no commit", arguments->operands[0]);
+	} else if (session_try_range(&session, NULL)) {
 		pick_everything(&session, &picks);
+	} else {
+		caution(RANGE_IS_GONE "; these are the runs of all sweeps", session.sweep.text);
+		pick_stored(&session, "", NULL, &picks);
 	}
 	put_picks(&session, arguments, &picks, commit);
 	free(picks.at);

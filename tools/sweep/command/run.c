@@ -80,6 +80,7 @@ int command_sweep(const struct arguments *arguments)
 	store_add_sweep(&session.store, &session.sweep);
 
 	status = report(&session, arguments, drive(&session, pool, &arguments->drive));
+	status_keep(&session);
 	pool_free(pool);
 	session_close(&session);
 	return status;

@@ -40,34 +40,57 @@ static void load(struct session *session, struct range *range, const char *text)
 	session->sweep.text = copy;
 }
 
-static char *resolve_stored(const struct sweep *sweep, struct range *range)
+static bool resolves(struct range *range, const char *text)
+{
+	char *error = range_resolve(range, text);
+	bool good = !error;
+
+	if (error)
+		range_free(range);
+	free(error);
+	return good;
+}
+
+/* By its names only if the commits that it swept were rewritten, and git has pruned them. */
+static bool resolve_stored(const struct sweep *sweep, struct range *range)
 {
 	char *ids = xasprintf("%s%s%s", sweep->range.base ? sweep->range.base : "",
 			      sweep->range.base ? ".." : "", sweep->range.tip);
-	char *error = range_resolve(range, ids);
+	bool good = resolves(range, ids) || resolves(range, sweep->text);
 
 	free(ids);
-	if (!error)
-		return NULL;
-	/* The commits that it swept were rewritten, and git has pruned them. */
-	free(error);
-	range_free(range);
-	return range_resolve(range, sweep->text);
+	return good;
+}
+
+bool session_try_range(struct session *session, const char *text)
+{
+	const struct sweep *sweep = &session->sweep;
+	struct range range = { 0 };
+	char *error;
+
+	if (!text && !sweep->text)
+		die(EXIT_REFUSED,
+		    "nothing has been swept here yet; name a range, or start with '" PROGRAM
+		    " run'");
+	error = text ? range_resolve(&range, text) : NULL;
+	if (error && (!sweep->text || strcmp(text, sweep->text)))
+		die(EXIT_REFUSED, "%s", error);
+	/* The latest sweep keeps its name when its branch is deleted. */
+	if (error || !text) {
+		free(error);
+		range_free(&range);
+		if (!resolve_stored(sweep, &range))
+			return false;
+	}
+	load(session, &range, text ? text : sweep->text);
+	return true;
 }
 
 void session_load_range(struct session *session, const char *text)
 {
-	struct range range = { 0 };
-	char *error;
-
-	if (!text && !session->sweep.text)
-		die(EXIT_REFUSED,
-		    "nothing has been swept here yet; name a range, or start with '" PROGRAM
-		    " run'");
-	error = text ? range_resolve(&range, text) : resolve_stored(&session->sweep, &range);
-	if (error)
-		die(EXIT_REFUSED, "%s", error);
-	load(session, &range, text ? text : session->sweep.text);
+	if (!session_try_range(session, text))
+		die(EXIT_REFUSED, RANGE_IS_GONE "; name another range, or see 'log' for the runs",
+		    session->sweep.text);
 }
 
 void session_load_commit(struct session *session, const char *name)

@@ -11,64 +11,120 @@
 #include "tools/sweep/base/process.h"
 #include "tools/sweep/drive/driver.h"
 
-/* Each task's outputs follow those of the tasks that it needs, and so may replace them. */
-static void add_handovers(const struct session *session, const struct spec *spec, uint32_t commit,
+static bool has_outputs(const struct store *store, const struct spec *spec, int64_t run)
+{
+	char *folder = store_run_path(store, run, RUN_OUTPUTS);
+	bool has_all = true;
+
+	vector_for_each(output, &spec->outputs) {
+		char *path = xasprintf("%s/%s", folder, *output);
+
+		has_all &= path_exists(path);
+		free(path);
+	}
+	free(folder);
+	return has_all;
+}
+
+/* The latest pass that still has its outputs. If none has, it forgets them all and returns 0. */
+static int64_t find_supplier(struct store *store, const struct spec *spec,
+			     const struct evidence *evidence)
+{
+	int64_t latest = 0;
+
+	vector_for_each(run, &evidence->runs)
+		if (run->state == RUN_PASSED && run->id > latest &&
+		    has_outputs(store, spec, run->id))
+			latest = run->id;
+	if (latest)
+		return latest;
+	store_begin(store);
+	vector_for_each(run, &evidence->runs)
+		if (run->state == RUN_PASSED)
+			store_delete_run(store, run->id);
+	store_commit(store);
+	return 0;
+}
+
+/*
+ * Each task's outputs follow those of the tasks that it needs, and so may replace them. False if
+ * some are gone, and have to be made again first.
+ */
+static bool add_handovers(struct session *session, const struct spec *spec, uint32_t commit,
 			  bool *visited, struct buffer *job)
 {
+	bool complete = true;
+
 	vector_for_each(need, &spec->needs) {
 		const struct evidence *evidence;
-		int64_t latest = 0;
+		int64_t supplier;
 		char *folder;
 
 		if (visited[(*need)->task])
 			continue;
 		visited[(*need)->task] = true;
-		add_handovers(session, *need, commit, visited, job);
+		complete &= add_handovers(session, *need, commit, visited, job);
 		evidence = task_evidence(&session->survey.board.tasks.at[(*need)->task], commit);
-		if (evidence)
-			vector_for_each(run, &evidence->runs)
-				if (run->state == RUN_PASSED && run->id > latest)
-					latest = run->id;
-		if (!latest)
+		supplier = evidence ? find_supplier(&session->store, *need, evidence) : 0;
+		complete &= supplier || !evidence || !evidence->count[RUN_PASSED];
+		if (!supplier)
 			continue;
-		folder = store_run_path(&session->store, latest, RUN_OUTPUTS);
+		folder = store_run_path(&session->store, supplier, RUN_OUTPUTS);
 		record_add(job, "from", folder);
 		vector_for_each(path, &(*need)->outputs)
 			record_add(job, "take", *path);
 		free(folder);
 	}
+	return complete;
 }
 
-static char *write_job(const struct driver *driver, const struct ticket *ticket, uint32_t commit)
+static bool was_killed_before(const struct evidence *evidence)
+{
+	if (evidence)
+		vector_for_each(run, &evidence->runs)
+			if (run->state == RUN_LOST && status_is_kill(run->status))
+				return true;
+	return false;
+}
+
+/* Starts the job with the keys that earlier runs decide. False as for add_handovers(). */
+static bool start_job(struct session *session, const struct entry *entry, const struct spec *spec,
+		      struct buffer *job)
+{
+	bool *visited = xcalloc(session->survey.board.tasks.count, sizeof(bool));
+	bool complete = add_handovers(session, spec, entry->commit, visited, job);
+
+	if (was_killed_before(task_evidence(entry->task, entry->commit)))
+		record_add(job, "killed-before", "yes");
+	free(visited);
+	return complete;
+}
+
+static char *write_job(const struct driver *driver, const struct ticket *ticket, struct buffer *job)
 {
 	const struct session *session = driver->session;
-	bool *visited = xcalloc(session->survey.board.tasks.count, sizeof(bool));
 	char *path = xasprintf("%s/" RUN_JOB, ticket->folder), *error = NULL;
 	char *work = store_work_folder(&session->store);
 	const struct spec *spec = ticket->spec;
-	struct buffer job = { 0 };
 
-	record_add(&job, "version", JOB_VERSION);
-	record_add(&job, "repository", session->store.repository);
-	record_add(&job, "work", work);
-	record_add(&job, "commit", ticket->attempt->commit);
-	record_add(&job, "task", spec->name);
-	record_add(&job, "command", spec->command);
-	record_add(&job, "errors", spec->errors ? spec->errors : "");
-	record_addf(&job, "cpus", "%u", spec->cpus);
-	record_addf(&job, "timeout", "%.6f", spec->timeout);
-	record_add(&job, "time", spec->timed ? "yes" : "");
-	record_add(&job, "clean", spec->clean ? "yes" : "");
+	record_add(job, "version", JOB_VERSION);
+	record_add(job, "repository", session->store.repository);
+	record_add(job, "work", work);
+	record_add(job, "commit", ticket->attempt->commit);
+	record_add(job, "task", spec->name);
+	record_add(job, "command", spec->command);
+	record_add(job, "errors", spec->errors ? spec->errors : "");
+	record_addf(job, "cpus", "%u", spec->cpus);
+	record_addf(job, "timeout", "%.6f", spec->timeout);
+	record_add(job, "time", spec->timed ? "yes" : "");
+	record_add(job, "clean", spec->clean ? "yes" : "");
 	vector_for_each(output, &spec->outputs)
-		record_add(&job, "output", *output);
-	add_handovers(session, spec, commit, visited, &job);
-	driver->pool->operations->describe(driver->pool, ticket->attempt, &job);
-	if (!file_write(path, job.data, job.length))
+		record_add(job, "output", *output);
+	driver->pool->operations->describe(driver->pool, ticket->attempt, job);
+	if (!file_write(path, job->data, job->length))
 		error = xasprintf("cannot write %s: %s", path, strerror(errno));
-	free(job.data);
 	free(work);
 	free(path);
-	free(visited);
 	return error;
 }
 
@@ -84,12 +140,12 @@ static int make_locked_folder(const char *folder)
 	return lock;
 }
 
-static void start_run(struct driver *driver, const struct ticket *ticket, uint32_t commit)
+static void start_run(struct driver *driver, const struct ticket *ticket, struct buffer *job)
 {
 	struct result mishap = { .state = RUN_LOST, .worker_at_fault = true };
 	char *handle = NULL;
 
-	mishap.message = write_job(driver, ticket, commit);
+	mishap.message = write_job(driver, ticket, job);
 	if (!mishap.message)
 		mishap.message = driver->pool->operations->start(driver->pool, ticket, &handle);
 	if (mishap.message)
@@ -118,19 +174,23 @@ static void launch(struct driver *driver, const struct entry *entry, const struc
 		.queued = round,
 	};
 	struct ticket ticket = { .attempt = &attempt, .spec = spec };
+	struct buffer job = { 0 };
+	bool ready = start_job(session, entry, spec, &job);
 
 	store_begin(&session->store);
-	if (!store_is_stale(&session->store, attempt.key, attempt.sweep, &session->bookmark)) {
+	if (ready &&
+	    !store_is_stale(&session->store, attempt.key, attempt.sweep, &session->bookmark)) {
 		store_add_run(&session->store, &attempt);
 		ticket.folder = folder = store_run_path(&session->store, attempt.id, NULL);
 		ticket.lock = make_locked_folder(folder);
 	}
 	store_commit(&session->store);
 	if (folder) {
-		start_run(driver, &ticket, entry->commit);
+		start_run(driver, &ticket, &job);
 		close(ticket.lock);
 	}
 	attempt_free(&attempt);
+	free(job.data);
 	free(folder);
 }
 

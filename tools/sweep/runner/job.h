@@ -6,6 +6,8 @@
 #ifndef PMUTAB_SWEEP_RUNNER_JOB_H
 #define PMUTAB_SWEEP_RUNNER_JOB_H
 
+#include <signal.h>
+
 #include "tools/sweep/plan/board.h"
 
 #define JOB_VERSION "1"
@@ -22,6 +24,12 @@
 
 #define STATUS_SKIP 125
 #define STATUS_TIMED_OUT (-1)
+
+/* Whether a shell's status says SIGHUP, SIGKILL or SIGTERM, which may have come from outside. */
+static inline bool status_is_kill(int status)
+{
+	return status == 128 + SIGHUP || status == 128 + SIGKILL || status == 128 + SIGTERM;
+}
 
 struct reading {
 	char *name, *unit;

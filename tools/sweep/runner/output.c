@@ -203,15 +203,16 @@ void output_feed(struct output *output, enum stream stream, const char *data, si
 
 static void sign_failure(struct output *output, struct result *result)
 {
+	bool is_cut_short = result->status == STATUS_TIMED_OUT || status_is_kill(result->status);
 	char text[64];
 
 	if (!output->errors.count)
 		for (int i = 0; i < LAST_WORDS; i++)
 			if (output->last_words[i])
 				output_add_error(output, output->last_words[i]);
-	/* How far a task got before its time ran out is a matter of chance. */
+	/* How far a task got before it was timed out or killed is a matter of chance. */
 	snprintf(text, sizeof(text), "%d %llx", result->status,
-		 result->status == STATUS_TIMED_OUT ? 0ULL : (unsigned long long)output->sum);
+		 is_cut_short ? 0ULL : (unsigned long long)output->sum);
 	result->state = RUN_FAILED;
 	result->signature = digest_number(digest_of(text, strlen(text)));
 	result->message = buffer_take(&output->message);

@@ -3,8 +3,8 @@
  * Carries out one run: leases CPUs, checks the commit out, runs the task and writes the result.
  *
  * The job's keys are version, repository, work, host, commit, task, command, errors, cpus, timeout,
- * time, clean, enforce and kind; "output" for each path to keep; and "from" for each run that this
- * one needs, followed by "take" for each of its outputs.
+ * time, clean, enforce, kind and killed-before; "output" for each path to keep; and "from" for each
+ * run that this one needs, followed by "take" for each of its outputs.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -173,19 +173,31 @@ static char *keep_outputs(struct runner *runner, struct output *output)
 /* Returns the cause if how the task ended says nothing of the commit. */
 static char *find_mishap(struct runner *runner, enum ending ending)
 {
-	int status = runner->result.status;
 	struct pmutab_error error;
 
 	if (ending == ENDING_UNSTARTED)
 		return xasprintf("cannot start the task: %s", strerror(errno));
 	if (runner->lease && pmutab_lease_check(runner->lease, &error))
 		return xasprintf("it lost its CPUs: %s", error.message);
+	if (ending != ENDING_STOPPED)
+		return NULL;
 	runner->result.worker_at_fault = false;
-	if (ending == ENDING_STOPPED)
-		return xstrdup("its runner was told to stop");
-	if (status == 128 + SIGKILL || status == 128 + SIGTERM || status == 128 + SIGHUP)
-		return xasprintf("the task was killed by signal %d", status - 128);
-	runner->result.worker_at_fault = true;
+	return xstrdup("its runner was told to stop");
+}
+
+/* One kill may be anybody's doing, and is a mishap. A second at the same commit is the task's. */
+static char *judge_kill(struct runner *runner, struct output *output)
+{
+	int signal = runner->result.status - 128;
+	char *text = xasprintf("the task was killed by signal %d%s", signal,
+			       signal == SIGKILL ? ", perhaps for want of memory" : "");
+
+	runner->result.worker_at_fault = false;
+	if (!*job_value(runner, "killed-before"))
+		return text;
+	output_add_error(output, text);
+	note(runner, text);
+	free(text);
 	return NULL;
 }
 
@@ -215,6 +227,10 @@ static char *run_task(struct runner *runner)
 	result->seconds = task.seconds;
 	result->status = ending == ENDING_TIMED_OUT ? STATUS_TIMED_OUT : task.status;
 	mishap = find_mishap(runner, ending);
+	if (mishap)
+		result->status = 0; /* so that it never counts as a kill of the task alone */
+	else if (status_is_kill(result->status))
+		mishap = judge_kill(runner, task.output);
 	if (runner->lease && ending != ENDING_UNSTARTED)
 		pmutab_lease_add_run(runner->lease, task.status, task.seconds * 1e9, task.user_ns,
 				     task.system_ns, task.peak_bytes);

@@ -5,7 +5,6 @@
  */
 #include "tools/sweep/runner/supervise.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -18,6 +17,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tools/lib/process/scoped.h"
+#include "tools/lib/process/task.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/base/process.h"
 
@@ -33,56 +34,52 @@ struct watch {
 	size_t logged;
 };
 
-/* Sends SIGKILL to each process whose /proc/PID/file the test accepts. */
-static void kill_where(const char *file, bool (*test)(const struct buffer *, const void *),
-		       const void *context)
+static bool has_setting(pid_t pid, const char *setting)
 {
-	DIR *processes = opendir("/proc");
-	const struct dirent *entry;
+	char *path = xasprintf("/proc/%d/environ", (int)pid);
+	struct buffer environment = { 0 };
+	bool found = false;
 
-	if (!processes)
-		return;
-	while ((entry = readdir(processes))) {
-		pid_t pid = strtol(entry->d_name, NULL, 10);
-		char *path = xasprintf("/proc/%d/%s", (int)pid, file);
-		struct buffer content = { 0 };
-
-		if (pid > 0 && file_read(path, &content) && test(&content, context))
-			kill(pid, SIGKILL);
-		free(content.data);
-		free(path);
-	}
-	closedir(processes);
-}
-
-/* "PID (NAME) STATE PARENT ...", where the name may hold anything. */
-static bool has_parent(const struct buffer *stat, const void *parent)
-{
-	const char *name_end = strrchr(stat->data, ')');
-
-	return name_end && strlen(name_end) > 4 &&
-	       strtol(name_end + 4, NULL, 10) == *(const pid_t *)parent;
-}
-
-static bool has_setting(const struct buffer *environment, const void *setting)
-{
-	for (size_t at = 0; at < environment->length; at += strlen(environment->data + at) + 1)
-		if (!strcmp(environment->data + at, setting))
-			return true;
-	return false;
+	file_read(path, &environment);
+	for (size_t at = 0; at < environment.length; at += strlen(environment.data + at) + 1)
+		found |= !strcmp(environment.data + at, setting);
+	free(environment.data);
+	free(path);
+	return found;
 }
 
 void runner_kill_orphans(const char *folder)
 {
 	char *setting = xasprintf(RUN_VARIABLE "=%s", folder);
+	SCOPED_SYSFS(root);
 
+	pmutab__sysfs_open(&root, NULL, NULL);
 	/* The second pass is for what they forked during the first. */
-	for (int pass = 0; pass < 2; pass++)
-		kill_where("environ", has_setting, setting);
+	for (int pass = 0; pass < 2; pass++) {
+		struct pmutab__pids all = { 0 };
+
+		pmutab__list_processes(&root, &all);
+		for (size_t i = 0; i < all.count; i++)
+			if (has_setting(all.ids[i], setting))
+				kill(all.ids[i], SIGKILL);
+		free(all.ids);
+	}
 	free(setting);
 }
 
-static _Noreturn void become_shell(const struct supervision *task, int out, int error)
+static void kill_children(void)
+{
+	struct pmutab__pids children = { 0 };
+	SCOPED_SYSFS(root);
+
+	if (!pmutab__sysfs_open(&root, NULL, NULL))
+		pmutab__list_children(&root, getpid(), &children);
+	for (size_t i = 0; i < children.count; i++)
+		pmutab__kill_child(children.ids[i]);
+	free(children.ids);
+}
+
+static _Noreturn void become_shell(const struct supervision *task, int out, int error, int excuse)
 {
 	int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
 	sigset_t none;
@@ -96,13 +93,27 @@ static _Noreturn void become_shell(const struct supervision *task, int out, int 
 	if (dup2(input, 0) >= 0 && dup2(out, 1) >= 0 && dup2(error, 2) >= 0 && !chdir(task->folder))
 		execl("/bin/sh", "sh", "-c", "--", task->command, (char *)NULL);
 	/* Any exit status would pass for the task's own. */
-	raise(SIGKILL);
+	write_all(excuse, (const char *)&errno, sizeof(errno));
 	_exit(EXIT_TROUBLE);
+}
+
+/* The pipe closes at the exec, or else brings the errno. */
+static bool has_started(pid_t shell, int excuse)
+{
+	int cause;
+	bool failed = read(excuse, &cause, sizeof(cause)) == sizeof(cause);
+
+	close(excuse);
+	if (failed) {
+		waitpid(shell, NULL, 0);
+		errno = cause;
+	}
+	return !failed;
 }
 
 static bool start(struct watch *watch)
 {
-	int out[2], error[2];
+	int out[2], error[2], excuse[2];
 	sigset_t signals;
 
 	sigemptyset(&signals);
@@ -112,20 +123,22 @@ static bool start(struct watch *watch)
 	sigaddset(&signals, SIGHUP);
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	watch->fds[STREAMS] = (struct pollfd){ signalfd(-1, &signals, SFD_CLOEXEC), POLLIN, 0 };
-	if (watch->fds[STREAMS].fd < 0 || pipe2(out, O_CLOEXEC) || pipe2(error, O_CLOEXEC))
+	if (watch->fds[STREAMS].fd < 0 || pipe2(out, O_CLOEXEC) || pipe2(error, O_CLOEXEC) ||
+	    pipe2(excuse, O_CLOEXEC))
 		return false;
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	watch->shell = fork();
 	if (watch->shell < 0)
 		return false;
 	if (!watch->shell)
-		become_shell(watch->task, out[1], error[1]);
+		become_shell(watch->task, out[1], error[1], excuse[1]);
 	setpgid(watch->shell, watch->shell);
 	close(out[1]);
 	close(error[1]);
 	watch->fds[STREAM_OUT] = (struct pollfd){ out[0], POLLIN, 0 };
 	watch->fds[STREAM_ERROR] = (struct pollfd){ error[0], POLLIN, 0 };
-	return true;
+	close(excuse[1]);
+	return has_started(watch->shell, excuse[0]);
 }
 
 static void pass_on(struct watch *watch, enum stream stream)
@@ -195,7 +208,6 @@ static bool attend(struct watch *watch, double seconds)
 static void end_all(struct watch *watch)
 {
 	double deadline = steady_clock() + GRACE_SECONDS;
-	pid_t self = getpid();
 
 	if (!watch->exited) {
 		kill(-watch->shell, SIGTERM);
@@ -205,7 +217,7 @@ static void end_all(struct watch *watch)
 	deadline = steady_clock() + KILL_SECONDS;
 	while (reap(watch) && steady_clock() < deadline) {
 		kill(-watch->shell, SIGKILL);
-		kill_where("stat", has_parent, &self);
+		kill_children();
 		attend(watch, 0.01);
 	}
 	while (attend(watch, 0) && steady_clock() < deadline)
