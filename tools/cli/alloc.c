@@ -4,6 +4,7 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/json.h"
 #include "tools/cli/machine.h"
+#include "tools/cli/memory.h"
 #include "tools/cli/report.h"
 
 static const char help[] =

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The JSON writer. */
 #include "tools/cli/json.h"
-#include "tools/cli/report.h"
+#include "tools/cli/memory.h"
 #include "tools/lib/base/text.h"
 
 #include <assert.h>
@@ -144,4 +144,9 @@ void json_put_cpuset(struct json *json, const char *key, const struct pmutab_cpu
 
 	json_put_string(json, key, list);
 	free(list);
+}
+
+void json_put_optional(struct json *json, const char *key, const char *text)
+{
+	json_put_string(json, key, *text ? text : NULL);
 }

@@ -28,6 +28,8 @@ void json_close(struct json *json);
 
 /* NULL is written as null, and bytes that are not UTF-8 as U+FFFD. */
 void json_put_string(struct json *json, const char *key, const char *text);
+/* Null in place of "". */
+void json_put_optional(struct json *json, const char *key, const char *text);
 void json_put_int(struct json *json, const char *key, int64_t number);
 void json_put_uint(struct json *json, const char *key, uint64_t number);
 /* With the fewest digits that read back the same. Infinity and NaN are written as null. */

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab leases: lists the ledger, and the cpusets that others have made. */
 #include "tools/cli/commands.h"
-#include "tools/cli/lease-view.h"
+#include "tools/cli/lease-json.h"
+#include "tools/cli/memory.h"
+#include "tools/cli/quantity.h"
 #include "tools/cli/report.h"
 #include "tools/cli/terminal.h"
 

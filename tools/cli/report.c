@@ -89,7 +89,12 @@ static int status_for(int cause)
 
 int report_failure(const struct pmutab_error *error)
 {
-	report_error("%s", error->message);
+	/* A mistake in a file says where it is, in place of the program's name. */
+	if ((error->code == -EINVAL || error->code == -EPROTO) &&
+	    strstr(error->message, ": error: "))
+		fprintf(stderr, "%s\n", error->message);
+	else
+		report_error("%s", error->message);
 	return status_for(-error->code);
 }
 
@@ -103,29 +108,4 @@ void report_start(const char *command)
 {
 	running = command;
 	pmutab_set_log(log_warnings);
-}
-
-void must(int err)
-{
-	if (err < 0) {
-		report_error("%s", strerror(-err));
-		exit(STATUS_TROUBLE);
-	}
-}
-
-void *must_have(void *pointer)
-{
-	must(pointer ? 0 : -ENOMEM);
-	return pointer;
-}
-
-const char *list_of(const struct pmutab_cpuset *set)
-{
-	static char *lists[4];
-	static unsigned int turn;
-	char **list = &lists[turn++ % 4];
-
-	free(*list);
-	*list = must_have(pmutab_cpuset_string(set));
-	return *list;
 }

@@ -32,11 +32,4 @@ int report_output(int status);
 /* Prints the library's message, and returns the status that its code calls for. */
 int report_failure(const struct pmutab_error *error);
 
-/* Ends the program if a call that can only run out of memory did so. */
-void must(int err);
-void *must_have(void *pointer);
-
-/* The set as a list, in a buffer that the fourth call from now takes back. */
-const char *list_of(const struct pmutab_cpuset *set);
-
 #endif

@@ -2,6 +2,7 @@
 /* Leases through the library: threads, entering and leaving, and records that the dead have left.
  */
 #include "tests/unit/lease/scratch.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/lease/store.h"
 #include "tools/lib/process/scoped.h"
 #include "tools/lib/process/task.h"

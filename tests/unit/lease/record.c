@@ -2,6 +2,7 @@
 /* A lease's record: its format, and what torn writes and damage do to it. */
 #include "tools/lib/lease/record.h"
 #include "tests/unit/unit.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/process/scoped.h"
 
 #include <stdio.h>

@@ -2,6 +2,7 @@
 /* pmutab host: samples the machine, once or again and again. */
 #include "tools/cli/commands.h"
 #include "tools/cli/host/views.h"
+#include "tools/cli/memory.h"
 #include "tools/cli/options.h"
 #include "tools/cli/report.h"
 #include "tools/lib/base/terminal.h"

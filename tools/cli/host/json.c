@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A sample of the host as JSON. What was never read is null. */
+#include "tools/cli/json.h"
 #include "tools/cli/host/views.h"
-#include "tools/cli/lease-view.h"
 
 #include <math.h>
 

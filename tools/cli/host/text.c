@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A sample of the host for people: a few lines, the queues, and a bar for each CPU. */
 #include "tools/cli/host/views.h"
-#include "tools/cli/lease-view.h"
-#include "tools/cli/report.h"
+#include "tools/cli/memory.h"
+#include "tools/cli/quantity.h"
 #include "tools/cli/terminal.h"
 
 #include <math.h>

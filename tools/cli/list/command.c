@@ -2,6 +2,7 @@
 /* pmutab list: the events and metrics of this CPU, or of another. */
 #include "tools/cli/commands.h"
 #include "tools/cli/list/listing.h"
+#include "tools/cli/memory.h"
 #include "tools/cli/options.h"
 #include "tools/cli/report.h"
 
@@ -81,12 +82,6 @@ static bool name_matches(struct query *query, const char *name, const char *pmu)
 	return strcasestr(name, pattern) || !strcasecmp(pmu, pattern);
 }
 
-/* Returns the array with room for one more; it doubles whenever @count is a power of two. */
-static void *with_room(void *array, size_t count, size_t size)
-{
-	return count & (count - 1) ? array : must_have(realloc(array, (2 * count + 1) * size));
-}
-
 static struct listed_event *add_event(struct query *query, const struct pmutab_event *event)
 {
 	struct listing *listing = &query->listing;
@@ -123,13 +118,6 @@ static int visit_kernel_event(const struct pmutab_event *event, void *data)
 		listed->event.unit = must_have(strdup(event->unit));
 	}
 	return 0;
-}
-
-/* Steps through "A;B": returns the length of the group at *@next, or 0 at the end. */
-static size_t next_group(const char **next)
-{
-	*next += strspn(*next, "; ");
-	return strcspn(*next, ";");
 }
 
 static bool is_in_group(const struct pmutab_metric *metric, const char *group)

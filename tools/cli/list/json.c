@@ -2,8 +2,9 @@
 /* The listing for programs. */
 #include "tools/cli/json.h"
 #include "tools/cli/list/listing.h"
+#include "tools/cli/memory.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 static void put_event(struct json *json, const struct listed_event *listed)
 {
@@ -26,13 +27,11 @@ static void put_event(struct json *json, const struct listed_event *listed)
 static void put_groups_of(struct json *json, const char *groups)
 {
 	json_open_row(json, "groups");
-	while (*(groups += strspn(groups, "; "))) {
-		int length = strcspn(groups, ";");
-		char name[256];
+	for (size_t length; (length = next_group(&groups)); groups += length) {
+		char *name = must_have(strndup(groups, length));
 
-		snprintf(name, sizeof(name), "%.*s", length, groups);
 		json_put_string(json, NULL, name);
-		groups += length;
+		free(name);
 	}
 	json_close(json);
 }

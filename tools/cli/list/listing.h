@@ -4,6 +4,7 @@
 #define PMUTAB_CLI_LIST_LISTING_H
 
 #include <pmutab/metrics.h>
+#include <string.h>
 
 struct listed_event {
 	struct pmutab_event event;
@@ -26,6 +27,13 @@ struct listing {
 /* The metric as it would be counted here, or NULL with the reason in @error. */
 struct pmutab_formula *listing_bind(const struct listing *listing,
 				    const struct pmutab_metric *metric, struct pmutab_error *error);
+
+/* Steps through "A;B": returns the length of the group at *@next, or 0 at the end. */
+static inline size_t next_group(const char **next)
+{
+	*next += strspn(*next, "; ");
+	return strcspn(*next, ";");
+}
 
 void listing_print_text(const struct listing *listing);
 void listing_print_json(const struct listing *listing);

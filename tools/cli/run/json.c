@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The report of "run" as JSON. */
-#include "tools/cli/lease-view.h"
+#include "tools/cli/lease-json.h"
 #include "tools/cli/run/measurement.h"
 
 static void put_series(struct json *json, const struct series *series)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Gathering each run's figures. */
 #include "tools/cli/run/measurement.h"
-#include "tools/cli/report.h"
+#include "tools/cli/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* From the words of "run" to a request for a lease and a measurement. */
 #include "tools/cli/run/options.h"
+#include "tools/cli/memory.h"
 #include "tools/cli/options.h"
 #include "tools/cli/report.h"
 #include "tools/lib/base/number.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab run: leases CPUs, runs a command on them, gives them back, and reports. */
 #include "tools/cli/commands.h"
-#include "tools/cli/lease-view.h"
 #include "tools/cli/report.h"
 #include "tools/cli/run/measurement.h"
 #include "tools/cli/run/options.h"
@@ -138,7 +137,7 @@ static int run_measured(struct run *run)
 
 	release(run);
 	if (!succeeded) {
-		report_lease_failure(&run->error);
+		report_failure(&run->error);
 		if (run->error.code == -EBUSY)
 			fputs("Add --wait to queue for them.\n", stderr);
 	}

@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Medians and spreads. */
 #include "tools/cli/run/series.h"
-#include "tools/cli/report.h"
+#include "tools/cli/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 void series_add(struct series *series, double value)
 {
-	/* It is full when its count is a power of two. */
-	if (!(series->count & (series->count - 1)))
-		series->values = must_have(
-			reallocarray(series->values, 2 * series->count + 1, sizeof(double)));
+	series->values = with_room(series->values, series->count, sizeof(double));
 	series->values[series->count++] = value;
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The report of "run" for people. */
-#include "tools/cli/lease-view.h"
-#include "tools/cli/report.h"
+#include "tools/cli/memory.h"
+#include "tools/cli/quantity.h"
 #include "tools/cli/run/measurement.h"
 #include "tools/cli/terminal.h"
 

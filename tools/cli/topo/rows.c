@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Arranging a machine's cores in rows, and the captions that go with them. */
+#include "tools/cli/memory.h"
 #include "tools/cli/report.h"
 #include "tools/cli/topo/views.h"
 

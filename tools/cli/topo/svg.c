@@ -3,9 +3,8 @@
  * A machine as a picture: packages hold nodes, nodes hold caches, caches hold cores, and a core is
  * a stack of its threads. Each box is laid out twice, first only to learn its size.
  */
-#include "tools/cli/report.h"
 #include "tools/cli/topo/views.h"
-#include "tools/lib/base/text.h"
+#include "tools/lib/base/markup.h"
 
 #include <string.h>
 
@@ -50,23 +49,6 @@ static const char *kind_fill(const struct pmutab_topology *topology, unsigned in
 	static const char *const fills[] = { "#9fd8a8", "#a5d3f2", "#cdbdf0", "#f2b8d2" };
 
 	return fills[(pmutab_topology_count(topology, PMUTAB_KIND) - 1 - kind) % 4];
-}
-
-static void put_escaped(FILE *out, const char *text)
-{
-	while (*text) {
-		size_t length = pmutab__utf8_length(text);
-
-		/* XML has no way to write most control characters, U+FFFE or U+FFFF. */
-		if (!length || (unsigned char)*text < ' ' ||
-		    (!strncmp(text, "\xef\xbf", 2) && (unsigned char)text[2] >= 0xbe))
-			fputs("&#xfffd;", out);
-		else if (strchr("<>&\"'", *text))
-			fprintf(out, "&#%d;", *text);
-		else
-			fwrite(text, 1, length, out);
-		text += length ?: 1;
-	}
 }
 
 /* Returns where the line ends. */

@@ -3,7 +3,7 @@
  * A machine in the terminal: a line for each cache, with its CPUs by number and a map of its
  * cores. Colour repeats what the letters say, so nothing is lost without it.
  */
-#include "tools/cli/report.h"
+#include "tools/cli/memory.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/topo/views.h"
 

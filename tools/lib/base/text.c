@@ -65,6 +65,39 @@ size_t pmutab__utf8_length(const char *text)
 	return code >= lowest[length] && is_scalar_value(code) ? length : 0;
 }
 
+bool pmutab__is_control(const char *text)
+{
+	const unsigned char *bytes = (const unsigned char *)text;
+
+	return *bytes < ' ' || *bytes == 0x7f || (*bytes == 0xc2 && bytes[1] < 0xa0);
+}
+
+void pmutab__copy_printable(char *out, size_t size, const char *text)
+{
+	while (*text) {
+		size_t length = pmutab__utf8_length(text);
+		bool is_control = pmutab__is_control(text);
+		size_t kept = length && !is_control ? length : 1;
+
+		if (kept >= size)
+			break;
+		out = mempcpy(out, length && !is_control ? text : "?", kept);
+		size -= kept;
+		text += length ?: 1;
+	}
+	*out = '\0';
+}
+
+char *pmutab__trim(char *text)
+{
+	char *end;
+
+	text += strspn(text, " \t\r\n");
+	for (end = text + strlen(text); end > text && strchr(" \t\r\n", end[-1]); end--)
+		end[-1] = '\0';
+	return text;
+}
+
 static uint32_t unit_at(const char *bytes, struct pmutab__encoding encoding)
 {
 	uint32_t unit = 0;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Text files as editors save them: with a byte order mark, in UTF-16 or in UTF-32. */
+/* Users' text: as editors save it (with a byte order mark, in UTF-16 or UTF-32), and as UTF-8. */
 #ifndef PMUTAB_BASE_TEXT_H
 #define PMUTAB_BASE_TEXT_H
 
@@ -28,5 +28,15 @@ char *pmutab__utf8_put(char *out, uint32_t code);
 
 /* The length of the well-formed UTF-8 character at text, or 0. A NUL must follow the text. */
 size_t pmutab__utf8_length(const char *text);
+
+/* Whether the character at @text could steer a terminal. */
+bool pmutab__is_control(const char *text);
+
+/* Copies as much of @text as fits, with '?' for control characters and for what is not UTF-8. */
+void pmutab__copy_printable(char *out, size_t size, const char *text);
+#define SET_TEXT(array, text) pmutab__copy_printable((array), sizeof(array), (text))
+
+/* Cuts the white space off both ends, in place, and returns the new start. */
+char *pmutab__trim(char *text);
 
 #endif

@@ -1,21 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Reading event text. Nothing here knows which events exist. */
 #include "tools/lib/events/syntax.h"
+#include "tools/lib/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\r\n"
-
-static char *trim(char *text)
-{
-	char *end;
-
-	text += strspn(text, BLANKS);
-	for (end = text + strlen(text); end > text && strchr(BLANKS, end[-1]); end--)
-		end[-1] = '\0';
-	return text;
-}
 
 /* The first of @stops that is not between single quotes, or the end. */
 static char *find_unquoted(const char *text, const char *stops)
@@ -70,7 +61,7 @@ int pmutab__parse_terms(struct pmutab__terms *terms, const char *text, size_t le
 	memcpy(next, text, length);
 	next[length] = '\0';
 
-	for (bool more = *trim(next); more;) {
+	for (bool more = *pmutab__trim(next); more;) {
 		char *end = find_unquoted(next, ","), *equals;
 		struct pmutab__term *term = &terms->items[terms->count];
 		int err;
@@ -83,11 +74,13 @@ int pmutab__parse_terms(struct pmutab__terms *terms, const char *text, size_t le
 		equals = strchr(next, '=');
 		if (equals)
 			*equals = '\0';
-		*term = (struct pmutab__term){ .name = trim(next), .value = 1, .is_number = true };
+		*term = (struct pmutab__term){ .name = pmutab__trim(next),
+					       .value = 1,
+					       .is_number = true };
 		if (!is_name(term->name))
 			return pmutab__fail(error, -EINVAL, "'%s' is not the name of a term",
 					    term->name);
-		err = equals ? parse_value(term, trim(equals + 1), error) : 0;
+		err = equals ? parse_value(term, pmutab__trim(equals + 1), error) : 0;
 		if (err)
 			return err;
 		terms->count++;
@@ -194,7 +187,7 @@ int pmutab__parse_event(struct pmutab__event_text *event, const char *text,
 	event->terms.count = 0;
 	event->modifiers = (struct pmutab__modifiers){ 0 };
 
-	rest = trim(event->head) + strcspn(event->head, "/:");
+	rest = pmutab__trim(event->head) + strcspn(event->head, "/:");
 	separator = *rest;
 	*rest++ = '\0';
 	if (!is_name(event->head) || (separator != '/' && strchr(event->head, ',')))

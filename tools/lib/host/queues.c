@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* What each queue has to offer: its pool, less what is offline, reserved, leased or stuck. */
+#include "tools/lib/base/text.h"
 #include "tools/lib/host/sources.h"
 #include "tools/lib/lease/config.h"
 #include "tools/lib/lease/lease.h"

@@ -4,6 +4,7 @@
  * reclaiming and making cgroups all happen outside the lock.
  */
 #include "tools/lib/base/sized.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/lease/decide.h"
 #include "tools/lib/lease/settle.h"
 #include "tools/lib/process/scoped.h"

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Reading the configuration file, a small INI dialect. */
 #include "tools/lib/lease/config.h"
-#include "tools/lib/base/retry.h"
+#include "tools/lib/base/file.h"
 #include "tools/lib/base/text.h"
 
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define CONFIG_PATH "/etc/pmutab.conf"
 #define CONFIG_VERSION 1
@@ -40,17 +38,6 @@ static int complain(struct parser *parser, int code, const char *at, const char 
 	va_end(arguments);
 	return pmutab__fail(parser->error, code, "%s:%u:%td: error: %s", parser->path,
 			    parser->line_number, at - parser->line + 1, message);
-}
-
-static char *trim(char *text)
-{
-	char *end;
-
-	text += strspn(text, BLANKS);
-	end = text + strlen(text);
-	while (end > text && strchr(BLANKS, end[-1]))
-		*--end = '\0';
-	return text;
 }
 
 static char *unquote(char *text)
@@ -129,7 +116,7 @@ static int parse_setting(struct parser *parser, char *text)
 	if (!value)
 		return complain(parser, -EINVAL, text, "expected 'KEY = VALUE' or '[queue NAME]'");
 	*value++ = '\0';
-	text = trim(text);
+	text = pmutab__trim(text);
 	for (unsigned int i = 0; i < sizeof(keys) / sizeof(*keys); i++) {
 		if (strcasecmp(text, keys[i].name))
 			continue;
@@ -140,7 +127,7 @@ static int parse_setting(struct parser *parser, char *text)
 		if (parser->seen & 1U << i)
 			return complain(parser, -EINVAL, text, "'%s' is set twice", keys[i].name);
 		parser->seen |= 1U << i;
-		return keys[i].take(parser, unquote(trim(value)));
+		return keys[i].take(parser, unquote(pmutab__trim(value)));
 	}
 	return complain(parser, -EINVAL, text, "unknown key '%.60s'; expected %s", text,
 			parser->queue ? "cpus" : "version, reserved or cgroup");
@@ -167,10 +154,10 @@ static int parse_section(struct parser *parser, char *text)
 	if (*end != ']')
 		return complain(parser, -EINVAL, end, "expected ']' at the end of the line");
 	*end = '\0';
-	text = trim(text + 1);
+	text = pmutab__trim(text + 1);
 	if (strncasecmp(text, "queue", 5) || !strspn(text + 5, BLANKS))
 		return complain(parser, -EINVAL, text, "a section is written '[queue NAME]'");
-	name = unquote(trim(text + 5));
+	name = unquote(pmutab__trim(text + 5));
 	if (!*name || name[strspn(name, NAME_CHARACTERS)] || strlen(name) >= sizeof(queue->name))
 		return complain(parser, -EINVAL, name,
 				"a queue's name is 1 to 63 ASCII letters, digits, '.', '_' or '-'");
@@ -203,7 +190,7 @@ static int parse_line(struct parser *parser, char *text)
 			break;
 		}
 	}
-	text = trim(text);
+	text = pmutab__trim(text);
 	if (!*text)
 		return 0;
 	return *text == '[' ? parse_section(parser, text) : parse_setting(parser, text);
@@ -239,41 +226,25 @@ int pmutab__config_parse(struct pmutab__config *config, const char *path, const 
 	return err;
 }
 
-static ssize_t read_fully(int fd, char *bytes, size_t room)
-{
-	size_t size = 0;
-	ssize_t got = 1;
-
-	while (size < room && (got = UNINTERRUPTED(read(fd, bytes + size, room - size))) > 0)
-		size += got;
-	return got < 0 ? -errno : (ssize_t)size;
-}
-
 int pmutab__config_load(struct pmutab__config *config, const char *path, struct pmutab_error *error)
 {
 	const char *named = path ?: secure_getenv("PMUTAB_CONFIG");
 	bool is_named = named && *named;
-	ssize_t size;
+	size_t size;
 	char *bytes;
-	int fd, err;
+	int err;
 
 	*config = (struct pmutab__config){ 0 };
 	path = is_named ? named : CONFIG_PATH;
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-	if (fd < 0 && errno == ENOENT && !is_named)
+	err = pmutab__file_read(path, SIZE_LIMIT, &bytes, &size);
+	if (err == -ENOENT && !is_named)
 		return 0;
-	if (fd < 0)
-		return pmutab__fail_errno(error, -errno, "cannot open the configuration %s", path);
-	bytes = malloc(SIZE_LIMIT + 1);
-	size = bytes ? read_fully(fd, bytes, SIZE_LIMIT + 1) : -ENOMEM;
-	close(fd);
-	if (size < 0)
-		err = pmutab__fail_errno(error, size, "cannot read the configuration %s", path);
-	else if (size > SIZE_LIMIT)
-		err = pmutab__fail(error, -EINVAL, "%s:1:1: error: the file is larger than 1 MiB",
-				   path);
-	else
-		err = pmutab__config_parse(config, path, bytes, size, error);
+	if (err == -EFBIG)
+		return pmutab__fail(error, -EINVAL, "%s:1:1: error: the file is larger than 1 MiB",
+				    path);
+	if (err)
+		return pmutab__fail_errno(error, err, "cannot read the configuration %s", path);
+	err = pmutab__config_parse(config, path, bytes, size, error);
 	free(bytes);
 	return err;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Who the caller is nested in, what it may use, what is taken, and so what it gets. */
 #include "tools/lib/lease/decide.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/process/scoped.h"
 
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Confining a job to its lease, and reading back that it is. */
 #include "tools/lib/base/retry.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/cgroup/partition.h"
 #include "tools/lib/cgroup/teardown.h"
 #include "tools/lib/lease/lease.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A lease from its grant to its release. */
 #include "tools/lib/lease/lease.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/lease/settle.h"
 #include "tools/lib/process/clock.h"
 #include "tools/lib/process/scoped.h"

@@ -2,6 +2,7 @@
 /* The ledger for those who only look. */
 #include "tools/lib/lease/ledger.h"
 #include "tools/lib/base/sized.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/lease/lease.h"
 #include "tools/lib/lease/settle.h"
 #include "tools/lib/process/scoped.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The thorough clean-up: settle what is dead, compare the rest with the kernel, and collect. */
 #include "tools/lib/base/sized.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/cgroup/teardown.h"
 #include "tools/lib/lease/lease.h"
 #include "tools/lib/lease/ledger.h"

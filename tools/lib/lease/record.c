@@ -110,24 +110,6 @@ const char *pmutab__id_of_cgroup(const char *name)
 		       : NULL;
 }
 
-void pmutab__copy_printable(char *out, size_t size, const char *text)
-{
-	while (*text) {
-		const unsigned char *bytes = (const unsigned char *)text;
-		size_t length = pmutab__utf8_length(text);
-		bool is_control =
-			*bytes < ' ' || *bytes == 0x7f || (*bytes == 0xc2 && bytes[1] < 0xa0);
-		size_t kept = length && !is_control ? length : 1;
-
-		if (kept >= size)
-			break;
-		out = mempcpy(out, length && !is_control ? text : "?", kept);
-		size -= kept;
-		text += length ?: 1;
-	}
-	*out = '\0';
-}
-
 void pmutab__record_release(struct pmutab__record *record)
 {
 	for (const struct field *field = fields; field < fields + NR_FIELDS; field++)

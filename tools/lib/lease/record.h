@@ -50,10 +50,6 @@ int pmutab__record_encode(const struct pmutab__record *record, char *slot, size_
  */
 int pmutab__record_decode(struct pmutab__record *record, char *bytes, size_t size);
 
-/* Copies as much of @text as fits, with '?' for control characters and for what is not UTF-8. */
-void pmutab__copy_printable(char *out, size_t size, const char *text);
-#define SET_TEXT(array, text) pmutab__copy_printable((array), sizeof(array), (text))
-
 /* Whether @text starts with a lease's id, and then @suffix and no more. */
 bool pmutab__is_id(const char *text, const char *suffix);
 /* The lease's id in a cgroup's @name, "pmutab-TAG-ID"; NULL if it is no such name. */

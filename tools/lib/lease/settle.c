@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Each step can be cut short and done again, by the holder or by whoever comes after it. */
 #include "tools/lib/lease/settle.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/cgroup/partition.h"
 #include "tools/lib/cgroup/teardown.h"
 #include "tools/lib/process/clock.h"

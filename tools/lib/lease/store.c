@@ -2,6 +2,7 @@
 /* Files and locks of the ledger. */
 #include "tools/lib/lease/store.h"
 #include "tools/lib/base/retry.h"
+#include "tools/lib/base/text.h"
 #include "tools/lib/cgroup/cgroup.h"
 #include "tools/lib/process/clock.h"
 #include "tools/lib/process/scoped.h"

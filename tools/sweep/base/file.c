@@ -1,29 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Whole files, folders, locks and records. */
+/* Whole files, folders and locks. */
 #include "tools/sweep/base/file.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/lib/base/file.h"
+
 bool file_read(const char *path, struct buffer *content)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	char block[16384];
-	ssize_t length;
+	int err = pmutab__file_read(path, SIZE_MAX / 4, &content->data, &content->length);
 
-	if (fd < 0)
-		return false;
-	buffer_add_text(content, "");
-	while ((length = read(fd, block, sizeof(block))) > 0)
-		buffer_add(content, block, length);
-	close(fd);
-	return !length;
+	content->room = content->length + !err;
+	errno = -err;
+	return !err;
 }
 
 bool write_all(int fd, const char *data, size_t length)
@@ -130,43 +126,4 @@ bool lock_is_held(const char *path)
 	held = flock(fd, LOCK_SH | LOCK_NB);
 	close(fd);
 	return held;
-}
-
-void record_add(struct buffer *record, const char *key, const char *value)
-{
-	buffer_add(record, key, strlen(key) + 1);
-	buffer_add(record, value, strlen(value) + 1);
-}
-
-void record_addf(struct buffer *record, const char *key, const char *format, ...)
-{
-	va_list arguments;
-	char value[512];
-
-	va_start(arguments, format);
-	vsnprintf(value, sizeof(value), format, arguments);
-	va_end(arguments);
-	record_add(record, key, value);
-}
-
-bool record_next(const struct buffer *record, const char **key, const char **value)
-{
-	const char *end;
-
-	if (!record->length)
-		return false;
-	end = record->data + record->length;
-	*key = *key ? *value + strlen(*value) + 1 : record->data;
-	if (*key >= end)
-		return false;
-	*value = *key + strlen(*key) + 1;
-	return *value < end;
-}
-
-const char *record_get(const struct buffer *record, const char *wanted)
-{
-	for (const char *key = NULL, *value = NULL; record_next(record, &key, &value);)
-		if (!strcmp(key, wanted))
-			return value;
-	return "";
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Whole files, folders, locks, and records: keys and values that each end in a NUL. */
+/* Whole files, folders and locks. */
 #ifndef PMUTAB_SWEEP_BASE_FILE_H
 #define PMUTAB_SWEEP_BASE_FILE_H
 
 #include "tools/sweep/base/memory.h"
 
-/* These return false with errno set. */
+/* These return false with errno set. "content" starts empty. */
 bool file_read(const char *path, struct buffer *content);
 /* The file appears whole or not at all. */
 bool file_write(const char *path, const char *data, size_t length);
@@ -19,12 +19,5 @@ bool path_exists(const char *path);
 /* Takes the lock without waiting. Returns a descriptor that closes on exec, or -1. */
 int lock_take(const char *path);
 bool lock_is_held(const char *path);
-
-void record_add(struct buffer *record, const char *key, const char *value);
-printf_like(3, 4) void record_addf(struct buffer *record, const char *key, const char *format, ...);
-/* Steps "key" and "value" to the next pair. Start with a NULL key. */
-bool record_next(const struct buffer *record, const char **key, const char **value);
-/* The first value of the key, or "". */
-const char *record_get(const struct buffer *record, const char *key);
 
 #endif

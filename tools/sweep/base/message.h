@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Errors and warnings on standard error, and users' text made safe to show. */
+/* Errors and warnings on standard error. */
 #ifndef PMUTAB_SWEEP_BASE_MESSAGE_H
 #define PMUTAB_SWEEP_BASE_MESSAGE_H
 
@@ -21,13 +21,5 @@ printf_like(1, 2) _Noreturn void die_of_usage(const char *format, ...);
 void set_usage_command(const char *name);
 /* Returns "status", or ends the program if standard output cannot be written. */
 int flush_output(int status);
-
-/* A new copy in valid UTF-8, with '?' for stray bytes. */
-char *valid_text(const char *text);
-/* Writes text so that it cannot steer a terminal. Returns its length in characters. */
-int put_text(FILE *out, const char *text);
-/* The same, cut or padded to exactly "width" characters. */
-void put_column(FILE *out, const char *text, int width);
-int text_width(const char *text);
 
 #endif

@@ -9,7 +9,6 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define KEPT_LOCK_FD 3
@@ -159,22 +158,4 @@ char *command_try(const char *const *argv)
 	command_run(&command);
 	free(command.output.data);
 	return command.error;
-}
-
-static double read_clock(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
-}
-
-double wall_clock(void)
-{
-	return read_clock(CLOCK_REALTIME);
-}
-
-double steady_clock(void)
-{
-	return read_clock(CLOCK_MONOTONIC);
 }

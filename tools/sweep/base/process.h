@@ -29,8 +29,4 @@ char *command_try(const char *const *argv);
 /* Starts a program in a session of its own. Returns its pid, or -1 with errno set. */
 pid_t command_detach(const char *program, const char *const *argv, int input, int output);
 
-/* Seconds since 1970, and seconds on a clock that never jumps. */
-double wall_clock(void);
-double steady_clock(void);
-
 #endif

@@ -7,7 +7,7 @@
 
 #include "tools/lib/base/command-line.h"
 #include "tools/lib/base/number.h"
-#include "tools/sweep/base/file.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/command/command.h"
 
 #define FIRST_LONG_CODE 256

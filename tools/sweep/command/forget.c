@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "tools/sweep/base/clock.h"
 #include "tools/sweep/base/file.h"
-#include "tools/sweep/base/process.h"
 #include "tools/sweep/command/command.h"
 #include "tools/sweep/runner/worktree.h"
 #include "tools/sweep/view/words.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* "plan": the queue as "run" would make it now, with its reasons. It starts nothing. */
-#include "tools/sweep/base/process.h"
+#include "tools/sweep/base/clock.h"
+#include "tools/sweep/base/text.h"
 #include "tools/sweep/command/command.h"
 #include "tools/sweep/view/view.h"
 

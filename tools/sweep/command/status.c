@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tools/sweep/base/file.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/command/command.h"
 #include "tools/sweep/view/view.h"
 

@@ -7,8 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/sweep/base/clock.h"
 #include "tools/sweep/base/file.h"
-#include "tools/sweep/base/process.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/drive/driver.h"
 
 static bool has_outputs(const struct store *store, const struct spec *spec, int64_t run)

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "tools/sweep/base/process.h"
+#include "tools/sweep/base/clock.h"
 #include "tools/sweep/drive/watch.h"
 #include "tools/sweep/view/view.h"
 
@@ -198,7 +198,7 @@ static bool decide(struct loop *loop)
 }
 
 /* Returns a signal that asks the sweep to stop, or 0. */
-static int nap(const struct loop *loop, double seconds)
+static int doze(const struct loop *loop, double seconds)
 {
 	struct timespec time = { .tv_nsec = 1e9 * fmax(0, fmin(seconds, NAP_SECONDS)) };
 	int signal = sigtimedwait(&loop->signals, NULL, &time);
@@ -217,7 +217,7 @@ static void stop_runs(struct loop *loop)
 		vector_for_each(attempt, &driver->active)
 			if (driver_owns(driver, attempt))
 				driver_cancel(driver, attempt);
-	} while (count_own_runs(driver) && steady_clock() < deadline && !nap(loop, NAP_SECONDS));
+	} while (count_own_runs(driver) && steady_clock() < deadline && !doze(loop, NAP_SECONDS));
 }
 
 /* Under nohup, or in a script's background, some signals are ignored and should stay so. */
@@ -271,7 +271,7 @@ int drive(struct session *session, struct pool *pool, const struct drive_options
 		else if (undecided && (undecided = decide(&loop)))
 			pause = 0;
 		progress_draw(&driver->progress, session, &driver->active);
-		signal = nap(&loop, loop.over ? 0 : pause);
+		signal = doze(&loop, loop.over ? 0 : pause);
 	}
 	progress_clear(&driver->progress);
 	if (signal)

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "tools/sweep/base/clock.h"
 #include "tools/sweep/base/process.h"
 #include "tools/sweep/view/view.h"
 

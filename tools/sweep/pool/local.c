@@ -11,8 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/sweep/base/file.h"
 #include "tools/sweep/base/process.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/pool/pool.h"
 
 #define SHARED_HOST "shared"

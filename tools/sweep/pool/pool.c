@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "tools/sweep/base/process.h"
+#include "tools/sweep/base/clock.h"
 
 #define QUARANTINE_AFTER 3 /* mishaps in a row */
 #define QUARANTINE_SECONDS 600

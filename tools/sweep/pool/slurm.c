@@ -10,8 +10,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/sweep/base/clock.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/base/process.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/pool/pool.h"
 
 #define DEFAULT_JOBS 16

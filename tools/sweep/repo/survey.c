@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "tools/sweep/base/file.h"
+#include "tools/sweep/base/record.h"
 
 /* What a spec's keys are made of. */
 struct recipe {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tools/sweep/base/file.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/runner/job.h"
 
 static const char *const state_names[RUN_STATES] = {

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "tools/sweep/base/file.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/runner/supervise.h"
 #include "tools/sweep/runner/worktree.h"
 

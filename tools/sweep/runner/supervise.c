@@ -19,8 +19,8 @@
 
 #include "tools/lib/process/scoped.h"
 #include "tools/lib/process/task.h"
+#include "tools/sweep/base/clock.h"
 #include "tools/sweep/base/file.h"
-#include "tools/sweep/base/process.h"
 
 #define MAX_LOG (64 << 20)
 #define GRACE_SECONDS 2 /* between SIGTERM and SIGKILL */

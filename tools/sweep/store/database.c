@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/sweep/base/clock.h"
 #include "tools/sweep/base/file.h"
-#include "tools/sweep/base/process.h"
 #include "tools/sweep/store/sql.h"
 
 #define APPLICATION_ID 0x706d7573 /* "pmus" */

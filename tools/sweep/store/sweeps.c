@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "tools/sweep/base/process.h"
+#include "tools/sweep/base/clock.h"
 #include "tools/sweep/store/sql.h"
 
 /* The kernel drops such a lock when its process dies, and no child inherits it. */

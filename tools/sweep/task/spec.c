@@ -6,7 +6,7 @@
 
 #include "tools/lib/base/number.h"
 #include "tools/lib/base/pattern.h"
-#include "tools/sweep/base/file.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/task/taskfile.h"
 
 static bool parse_switch(const char *text, bool *on)

@@ -3,10 +3,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tools/sweep/base/file.h"
-#include "tools/sweep/base/process.h"
+#include "tools/lib/base/markup.h"
+#include "tools/sweep/base/clock.h"
+#include "tools/sweep/base/record.h"
 #include "tools/sweep/view/grid.h"
-#include "tools/sweep/view/markup.h"
+#include "tools/sweep/view/plot.h"
 #include "tools/sweep/view/view.h"
 
 #define FOLD_ABOVE 100 /* commits */
@@ -16,19 +17,6 @@
 static const char style[] = {
 #include "page.css.inc"
 };
-
-void put_escaped(FILE *out, const char *text)
-{
-	char *valid = valid_text(text);
-
-	for (const unsigned char *at = (const unsigned char *)valid; *at; at++) {
-		if (strchr("<>&\"'", *at))
-			fprintf(out, "&#%d;", *at);
-		else
-			fputc(*at < ' ' || *at == 0x7f ? ' ' : *at, out);
-	}
-	free(valid);
-}
 
 /* "attributes" is our own text. */
 static void put_element(FILE *out, const char *name, const char *attributes, const char *text)

@@ -2,7 +2,8 @@
 /* The status as JSON. Keys are only ever added. */
 #include <math.h>
 
-#include "tools/sweep/base/process.h"
+#include "tools/sweep/base/clock.h"
+#include "tools/sweep/base/text.h"
 #include "tools/sweep/view/grid.h"
 #include "tools/sweep/view/view.h"
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A figure along the history: a dot for each commit's median, and a bar for its repeats. */
+#include "tools/sweep/view/plot.h"
+
 #include <math.h>
 
-#include "tools/sweep/view/markup.h"
+#include "tools/lib/base/markup.h"
 
 #define WIDTH 900
 #define HEIGHT 230

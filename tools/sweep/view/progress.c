@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #include "tools/lib/base/terminal.h"
-#include "tools/sweep/base/process.h"
+#include "tools/sweep/base/clock.h"
+#include "tools/sweep/base/text.h"
 #include "tools/sweep/view/words.h"
 
 #define REDRAW_SECONDS 0.1

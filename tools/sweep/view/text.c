@@ -2,7 +2,8 @@
 /* The status as text: culprits on top, then the grid. */
 #include <inttypes.h>
 
-#include "tools/sweep/base/file.h"
+#include "tools/sweep/base/record.h"
+#include "tools/sweep/base/text.h"
 #include "tools/sweep/view/grid.h"
 #include "tools/sweep/view/view.h"
 

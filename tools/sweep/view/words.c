@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "tools/lib/base/terminal.h"
+#include "tools/sweep/base/text.h"
 #include "tools/sweep/runner/errors.h"
 
 #define STATUS_NOT_FOUND 127

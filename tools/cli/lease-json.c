@@ -1,15 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Leases as JSON, and quantities for people. */
-#include "tools/cli/lease-view.h"
-#include "tools/cli/report.h"
-
-#include <errno.h>
-#include <string.h>
-
-void json_put_optional(struct json *json, const char *key, const char *text)
-{
-	json_put_string(json, key, *text ? text : NULL);
-}
+/* A lease as JSON. */
+#include "tools/cli/lease-json.h"
 
 static void put_outcome(struct json *json, const struct pmutab_outcome *outcome)
 {
@@ -58,32 +49,4 @@ void json_put_lease(struct json *json, const char *key, const struct pmutab_leas
 		json_put_null(json, "ended_ms");
 	put_outcome(json, info->outcome);
 	json_close(json);
-}
-
-static struct quantity scaled(double value, int decimals, const char *unit)
-{
-	struct quantity quantity = { .unit = unit };
-
-	snprintf(quantity.number, sizeof(quantity.number), "%.*f", decimals, value);
-	return quantity;
-}
-
-struct quantity in_seconds(double seconds, double like)
-{
-	return like < 1 ? scaled(seconds * 1e3, 3, "ms") : scaled(seconds, 3, "s");
-}
-
-struct quantity in_bytes(double bytes, double like)
-{
-	return like < 1 << 30 ? scaled(bytes / (1 << 20), 1, "MiB")
-			      : scaled(bytes / (1 << 30), 1, "GiB");
-}
-
-int report_lease_failure(const struct pmutab_error *error)
-{
-	if (!strstr(error->message, ": error: ") ||
-	    (error->code != -EINVAL && error->code != -EPROTO))
-		return report_failure(error);
-	fprintf(stderr, "%s\n", error->message);
-	return STATUS_REFUSED;
 }
