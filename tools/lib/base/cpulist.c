@@ -64,6 +64,14 @@ static const char *read_item(const char *text, const char *end, struct item *ite
 	return NULL;
 }
 
+static bool is_ascii(const char *text, size_t length)
+{
+	while (length--)
+		if (*text++ & 0x80)
+			return false;
+	return true;
+}
+
 static void add_item(struct pmutab_cpuset *set, const struct item *item)
 {
 	if (item->used == item->period) {
@@ -78,10 +86,11 @@ static void add_item(struct pmutab_cpuset *set, const struct item *item)
 }
 
 /* Checks the list and makes room for it or, once that has passed, adds it. */
-static int walk_list(struct pmutab_cpuset *set, const char *text, bool add,
+static int walk_list(struct pmutab_cpuset *set, const char *list, bool add,
 		     struct pmutab_error *error)
 {
 	unsigned long long strided = 0;
+	const char *text = list;
 
 	while (*(text += strspn(text, SEPARATORS))) {
 		size_t length = strcspn(text, SEPARATORS);
@@ -90,6 +99,10 @@ static int walk_list(struct pmutab_cpuset *set, const char *text, bool add,
 		const char *fault = read_item(text, text + length, &item);
 		int err;
 
+		if (fault && !is_ascii(text, length))
+			fault = "has a character outside ASCII, perhaps a long dash or a no-break space";
+		else if (fault && (*text == '-' || text[length - 1] == '-') && strpbrk(list, " \t"))
+			fault = "is half a range; write 0-3 without spaces";
 		if (fault)
 			return pmutab__fail(error, -EINVAL, "'%.*s' %s", shown, text, fault);
 		err = pmutab__cpuset_reserve(set, item.last);

@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#define CURLY_QUOTE "a curly quote; write a plain \""
+
 struct reader {
 	const char *at, *end;
 	struct config_item item;
@@ -34,6 +36,13 @@ static int take(struct reader *reader)
 static bool take_if(struct reader *reader, int wanted)
 {
 	return peek(reader) == wanted && take(reader);
+}
+
+/* Word processors and web pages put U+2018 to U+201F in place of quotes. */
+static bool is_at_curly_quote(const struct reader *reader)
+{
+	return reader->end - reader->at > 2 && !memcmp(reader->at, "\xe2\x80", 2) &&
+	       (reader->at[2] & 0xf8) == 0x98;
 }
 
 static size_t skip_blanks(struct reader *reader)
@@ -90,6 +99,8 @@ static const char *read_header(struct reader *reader)
 		}
 		item->subsection = reader->subsection.data;
 	}
+	if (is_at_curly_quote(reader))
+		return CURLY_QUOTE;
 	return *item->section && take_if(reader, ']') ? NULL : "expected a header: [task \"NAME\"]";
 }
 
@@ -129,6 +140,8 @@ static const char *read_value(struct reader *reader)
 		if (!quoted && next == 0xc2 && reader->end - reader->at > 1 &&
 		    reader->at[1] == '\xa0')
 			return "a no-break space; write a plain one, or put it in quotes";
+		if (!quoted && !reader->value.length && is_at_curly_quote(reader))
+			return CURLY_QUOTE;
 		while (reader->value.length && blanks--)
 			put(&reader->value, ' ');
 		take(reader);

@@ -153,6 +153,9 @@ char *spec_set_as(struct spec *spec, const char *key, const char *label, const c
 {
 	struct pattern_fault fault;
 
+	/* No line that is matched has a backspace, which is what git's syntax makes of "\b". */
+	if (!strcmp(key, "errors") && strchr(value, '\b'))
+		return xasprintf("%s has a backspace; write the edge of a word as \\\\b", label);
 	if (!strcmp(key, "errors") && !pmutab__pattern_is_valid(value, &fault))
 		return xasprintf("%s must be an extended regular expression: %s", label,
 				 fault.text);
