@@ -21,8 +21,8 @@ $(O)/version: FORCE | $(AFTER_DEPS)
 	$(call remember,$(source_version))
 
 # Only what answers --version knows the commit, so that a new commit rebuilds little.
-version_objects := $(call host_objects,gen/generate.c) \
-	$(call objects,gen/generate.c tools/cli/main.c tools/sweep/main.c)
+version_objects := $(call host_objects,gen/main.c) \
+	$(call objects,gen/main.c tools/cli/report.c tools/sweep/command/arguments.c)
 $(version_objects): $(O)/version
 $(version_objects): private OBJECT_FLAGS += -UPMUTAB_VERSION -DPMUTAB_VERSION="\"$$(cat $(O)/version)\""
 
