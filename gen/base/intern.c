@@ -1,16 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* A chained hash table. A value is written whole, then published by one compare-and-swap. */
+/*
+ * An open hash table. A value is written whole, then published by one compare-and-swap. No table
+ * can grow while workers use it, so a crowded one overflows into a larger one.
+ */
 #include "gen/base/intern.h"
 
 #include "gen/base/bytes.h"
 
-/* Real trees have one distinct value for every 350 bytes. */
-#define INPUT_PER_BUCKET 256
-#define FEWEST_BUCKETS_LOG2 12
+/* Real trees have one distinct value for every 320 bytes. */
+#define INPUT_PER_SLOT 192
+#define FEWEST_SLOTS 2048
+#define MOST_SLOTS (1U << (32 - KIND_BITS))
+#define MOST_PROBES 128
 #define KIND_BITS 6
 
-static intern_id *buckets;
-static unsigned int buckets_log2;
+/* A slot is 0, or a tag and then an id. A tag is a kind under a hash's high bits. */
+struct index {
+	struct index *overflow;
+	size_t size;
+	uint64_t slots[] __attribute__((aligned(8))); /* MOST_PROBES more, so that none wraps */
+};
+
+static struct index *top;
 static uint64_t expected;
 
 static uint64_t mix(uint64_t a, uint64_t b)
@@ -48,90 +59,103 @@ static inline uint32_t tag_of(unsigned int kind, const char *bytes, size_t size)
 	return (uint32_t)(mix(left ^ right, a) >> 32) >> KIND_BITS << KIND_BITS | kind;
 }
 
-static intern_id *bucket_of(uint32_t tag)
+static struct index *new_index(uint64_t size)
 {
-	return &buckets[tag >> (32 - buckets_log2)];
+	struct index *index;
+
+	size = size < MOST_SLOTS ? size : MOST_SLOTS;
+	index = store_alloc(sizeof(*index) + (size + MOST_PROBES) * sizeof(*index->slots));
+	index->size = size;
+	return index;
+}
+
+static inline uint64_t *first_slot(struct index *index, uint32_t tag)
+{
+	return &index->slots[(uint64_t)tag * index->size >> 32];
+}
+
+__attribute__((cold)) static struct index *overflow_of(struct index *index)
+{
+	struct index *overflow = __atomic_load_n(&index->overflow, __ATOMIC_ACQUIRE), *made;
+
+	if (overflow)
+		return overflow;
+	made = new_index(2 * (uint64_t)index->size);
+	return __atomic_compare_exchange_n(&index->overflow, &overflow, made, false,
+					   __ATOMIC_RELEASE, __ATOMIC_ACQUIRE)
+		       ? made
+		       : overflow;
+}
+
+static inline intern_id new_value(const void *bytes, size_t size)
+{
+	struct interned *value = store_alloc(sizeof(*value) + size + 1);
+
+	value->size = size;
+	return (char *)memcpy(value->bytes, bytes, size) - store_base;
+}
+
+/* A slot never changes once it is filled, so all who look for a value pass the same ones. */
+static inline intern_id look_up(uint32_t tag, const void *bytes, size_t size, bool add,
+				intern_id made)
+{
+	for (struct index *index = top;; index = overflow_of(index)) {
+		uint64_t *slot = first_slot(index, tag), *end = slot + MOST_PROBES;
+
+		for (; slot < end; slot++) {
+			uint64_t held = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+
+			if (!held) {
+				if (!add)
+					return 0;
+				made = made ? made : new_value(bytes, size);
+				if (__atomic_compare_exchange_n(slot, &held,
+								(uint64_t)tag << 32 | made, false,
+								__ATOMIC_RELEASE, __ATOMIC_ACQUIRE))
+					return made;
+			}
+			if (held >> 32 == tag && text_size(held) == size &&
+			    !memcmp(text_of(held), bytes, size))
+				return held;
+		}
+	}
 }
 
 void intern_expect(uint64_t input_bytes)
 {
-	size_t old_count = buckets ? (size_t)1 << buckets_log2 : 0;
-	unsigned int wanted = FEWEST_BUCKETS_LOG2;
-	intern_id *old = buckets;
+	const struct index *old = top;
 
 	expected += input_bytes;
-	while (wanted < 32 - KIND_BITS && expected / INPUT_PER_BUCKET >> wanted)
-		wanted++;
-	if (buckets && wanted == buckets_log2)
+	if (top && expected / INPUT_PER_SLOT <= top->size)
 		return;
-	buckets_log2 = wanted;
-	buckets = store_alloc(sizeof(*buckets) << wanted);
-	for (size_t i = 0; i < old_count; i++) {
-		for (intern_id id = old[i], next; id; id = next) {
-			intern_id *bucket = bucket_of(interned(id)->tag);
+	top = new_index(FEWEST_SLOTS + expected / INPUT_PER_SLOT);
+	for (; old; old = old->overflow) {
+		for (size_t i = 0; i < old->size + MOST_PROBES; i++) {
+			intern_id id = old->slots[i];
 
-			next = interned(id)->next;
-			interned(id)->next = *bucket;
-			*bucket = id;
+			if (id)
+				look_up(old->slots[i] >> 32, text_of(id), text_size(id), true, id);
 		}
 	}
 }
 
 void intern_reset(void)
 {
-	buckets = NULL;
+	top = NULL;
 	expected = 0;
 	store_reset();
 }
 
-static inline intern_id search(intern_id id, uint32_t tag, const void *bytes, size_t size)
-{
-	for (; id; id = interned(id)->next) {
-		const struct interned *value = interned(id);
-
-		if (value->tag == tag && value->size == size && !memcmp(value->bytes, bytes, size))
-			break;
-	}
-	return id;
-}
-
 intern_id intern_find(unsigned int kind, const void *bytes, size_t size)
 {
-	uint32_t tag = tag_of(kind, bytes, size);
-
-	if (!buckets)
-		return 0;
-	return search(__atomic_load_n(bucket_of(tag), __ATOMIC_ACQUIRE), tag, bytes, size);
-}
-
-static inline intern_id find_or_add(uint32_t tag, const void *bytes, size_t size)
-{
-	intern_id *bucket = bucket_of(tag), head, id;
-	struct interned *value = NULL;
-
-	head = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
-	do {
-		id = search(head, tag, bytes, size);
-		if (id)
-			break;
-		if (!value) {
-			value = store_alloc(sizeof(*value) + size + 1);
-			value->tag = tag;
-			value->size = size;
-			memcpy(value->bytes, bytes, size);
-		}
-		value->next = head;
-		id = value->bytes - store_base;
-	} while (!__atomic_compare_exchange_n(bucket, &head, id, false, __ATOMIC_RELEASE,
-					      __ATOMIC_ACQUIRE));
-	return id;
+	return top ? look_up(tag_of(kind, bytes, size), bytes, size, false, 0) : 0;
 }
 
 intern_id intern(unsigned int kind, const void *bytes, size_t size)
 {
-	if (!buckets)
+	if (!top)
 		intern_expect(0);
-	return find_or_add(tag_of(kind, bytes, size), bytes, size);
+	return look_up(tag_of(kind, bytes, size), bytes, size, true, 0);
 }
 
 /* Each pass asks for the memory that the next one reads. */
@@ -139,25 +163,24 @@ void intern_flush(struct intern_queue *queue)
 {
 	struct intern_request *first = queue->requests, *end = first + queue->count, *at;
 
-	if (!buckets)
+	if (!top)
 		intern_expect(0);
 	for (at = first; at < end; at++) {
 		at->tag = tag_of(at->tag, at->bytes, at->size);
-		__builtin_prefetch(bucket_of(at->tag));
+		__builtin_prefetch(first_slot(top, at->tag), 1);
 	}
 	for (at = first; at < end; at++) {
-		at->candidate = __atomic_load_n(bucket_of(at->tag), __ATOMIC_ACQUIRE);
-		__builtin_prefetch(interned(at->candidate));
-	}
-	for (at = first; at < end; at++) {
-		const struct interned *value = interned(at->candidate);
-		const char *likely = text_of(value->tag == at->tag ? at->candidate : value->next);
+		const uint64_t *slot = first_slot(top, at->tag);
+		uint64_t held = __atomic_load_n(slot, __ATOMIC_RELAXED);
+		uint64_t next = __atomic_load_n(slot + 1, __ATOMIC_RELAXED);
+		intern_id likely = (held & -(uint64_t)(held >> 32 == at->tag)) |
+				   (next & -(uint64_t)(next >> 32 == at->tag));
 
-		__builtin_prefetch(likely - sizeof(*value));
-		__builtin_prefetch(likely + at->size / 2);
-		__builtin_prefetch(likely + at->size);
+		__builtin_prefetch(interned(likely));
+		__builtin_prefetch(text_of(likely) + at->size / 2);
+		__builtin_prefetch(text_of(likely) + at->size);
 	}
 	for (at = first; at < end; at++)
-		*at->id = find_or_add(at->tag, at->bytes, at->size);
+		*at->id = look_up(at->tag, at->bytes, at->size, true, 0);
 	queue->count = queue->copied = 0;
 }

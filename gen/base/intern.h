@@ -19,7 +19,6 @@ enum intern_kind {
 	INTERN_TEXT, /* note: the emitter's */
 	INTERN_RECORD, /* note: the emitter's */
 	INTERN_ROW, /* note: the emitter's */
-	INTERN_OBJECT, /* the digest of an object's bytes; note: what it gave */
 	INTERN_STANDARD, /* note: the standard entry of that name */
 	INTERN_SEEN, /* a member of a set, after an address that tells the sets apart; note: a count
 		      */
@@ -29,8 +28,6 @@ enum intern_kind {
 };
 
 struct interned {
-	intern_id next; /* in its bucket */
-	uint32_t tag; /* the kind, under the hash's high bits */
 	uint32_t size;
 	uint32_t note; /* 0 at first */
 	char bytes[]; /* with a NUL after them */
@@ -56,7 +53,6 @@ struct intern_queue {
 		const char *bytes;
 		intern_id *id;
 		uint32_t size, tag;
-		intern_id candidate;
 	} requests[128];
 	size_t count, copied;
 	char copies[8192];
@@ -69,7 +65,7 @@ void intern_flush(struct intern_queue *queue);
 static inline void intern_later(struct intern_queue *queue, unsigned int kind, const void *bytes,
 				size_t size, intern_id *id)
 {
-	queue->requests[queue->count++] = (struct intern_request){ bytes, id, size, kind, 0 };
+	queue->requests[queue->count++] = (struct intern_request){ bytes, id, size, kind };
 	if (queue->count == sizeof(queue->requests) / sizeof(queue->requests[0]))
 		intern_flush(queue);
 }

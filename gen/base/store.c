@@ -14,9 +14,11 @@
 #define LARGEST_STORE (sizeof(void *) > 4 ? (size_t)4000 << 20 : (size_t)1000 << 20)
 #define SMALLEST_STORE ((size_t)4 << 20)
 #define HUGE_PAGE ((size_t)2 << 20)
-#define PAGE ((size_t)4 << 10)
 
-/* A process takes this much at a time, so that it seldom touches the shared counter. */
+/*
+ * A process takes this much at a time, so that it seldom touches the shared counter. It is also
+ * what Linux maps at once when another process reads there.
+ */
 #define CHUNK ((size_t)64 << 10)
 
 /*
@@ -81,8 +83,8 @@ void store_open(bool shared)
 	madvise(mapping, size, MADV_DONTDUMP);
 
 	taken = (size_t *)mapping;
-	*taken = PAGE;
-	store_base = mapping + PAGE / 2;
+	*taken = CHUNK;
+	store_base = mapping + 2048;
 }
 
 bool store_is_shared(void)
@@ -97,12 +99,12 @@ void store_leave_chunk(void)
 
 void store_reset(void)
 {
-	size_t used = *taken - PAGE;
+	size_t used = *taken - CHUNK;
 
-	permit(mapping + PAGE, used);
-	memset(mapping + PAGE, 0, used);
-	forbid(mapping + PAGE, used);
-	*taken = PAGE;
+	permit(mapping + CHUNK, used);
+	memset(mapping + CHUNK, 0, used);
+	forbid(mapping + CHUNK, used);
+	*taken = CHUNK;
 	chunk_left = 0;
 }
 
@@ -125,14 +127,23 @@ static char *take(size_t size)
 	return mapping + start;
 }
 
-static char *carve(size_t size)
+/* Of the chunk's rest and the new memory's, the larger is kept. */
+__attribute__((noinline)) static char *carve_anew(size_t size)
 {
-	if (size > chunk_left) {
-		if (size > CHUNK / 4)
-			return take(round_up(size, PAGE));
-		chunk = take(CHUNK);
-		chunk_left = CHUNK;
+	size_t whole = round_up(size, CHUNK);
+	char *memory = take(whole);
+
+	if (whole - size > chunk_left) {
+		chunk = memory + size;
+		chunk_left = whole - size;
 	}
+	return memory;
+}
+
+static inline char *carve(size_t size)
+{
+	if (size > chunk_left)
+		return carve_anew(size);
 	chunk += size;
 	chunk_left -= size;
 	return chunk - size;

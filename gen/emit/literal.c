@@ -23,22 +23,17 @@ static inline bool all_plain(const char *text)
 	return !(load64(&odd) | load64((char *)&odd + 8));
 }
 
-/* An octal escape takes up to three digits, so it may be short unless a digit follows. */
-static inline char *put_byte(char *out, unsigned char c, bool digit_follows)
+static inline char *put_byte(char *out, unsigned char c)
 {
-	if (is_plain(c)) {
+	if (!is_plain(c))
+		*out++ = '\\';
+	if (c >= ' ' && c < 0x7f) {
 		*out++ = (char)c;
 		return out;
 	}
-	*out++ = '\\';
-	if (c == '"' || c == '\\' || c == '?') {
-		*out++ = (char)c;
-		return out;
-	}
-	if (c >= 0100 || digit_follows)
-		*out++ = (char)('0' + (c >> 6));
-	if (c >= 010 || digit_follows)
-		*out++ = (char)('0' + (c >> 3 & 7));
+	/* Three digits, since a digit may follow. */
+	*out++ = (char)('0' + (c >> 6));
+	*out++ = (char)('0' + (c >> 3 & 7));
 	*out++ = (char)('0' + (c & 7));
 	return out;
 }
@@ -76,48 +71,46 @@ static void keep(struct literal *literal, const char *end)
 void literal_add_string(struct literal *literal, const char *text, size_t size)
 {
 	char *out = make_room(literal, size + 1);
-	size_t done = 0;
+	const char *at = text, *end = text + size;
 
-	/* The last sixteen bytes may overlap those before them, if these were plain too. */
-	while (size - done >= 16 && all_plain(text + done))
-		done += 16;
-	if (done && size - done < 16 && all_plain(text + size - 16))
-		done = size;
-	out = mempcpy(out, text, done);
-	for (; done < size; done++)
-		out = put_byte(out, text[done], true);
-	keep(literal, put_byte(out, '\0', true));
+	while (at < end) {
+		const char *stop = end - at > 16 ? at + 16 : end;
+
+		if (stop - at == 16 && all_plain(at)) {
+			out = mempcpy(out, at, 16);
+			at = stop;
+		} else if (stop == end && size >= 16 && all_plain(end - 16)) {
+			/* These overlap bytes that are written already, and just so. */
+			out = mempcpy(out + (end - at) - 16, end - 16, 16);
+			at = end;
+		}
+		for (; at < stop; at++)
+			out = put_byte(out, *at);
+	}
+	keep(literal, mempcpy(out, "\\000", 4));
 }
-
-/* Binary data defeats branch prediction, so each byte's spelling is looked up. */
-static struct spelling {
-	char text[7];
-	unsigned char size;
-} spellings[2][256];
 
 void literal_add_bytes(struct literal *literal, const void *bytes, size_t size)
 {
+	/* Binary data defeats branch prediction, so each byte's spelling is looked up. */
+	static char spellings[256][4], sizes[256];
 	const unsigned char *at = bytes, *end = at + size;
 
-	for (int i = spellings[0][0].size ? 512 : 0; i < 512; i++) {
-		struct spelling *spelling = &spellings[i / 256][i % 256];
-
-		spelling->size = put_byte(spelling->text, i % 256, i / 256) - spelling->text;
-	}
-	while (at + 1 < end) {
-		const unsigned char *stop = end - at > PIECE / 4 ? at + PIECE / 4 : end - 1;
+	for (int byte = sizes[0] ? 256 : 0; byte < 256; byte++)
+		sizes[byte] = (char)(put_byte(spellings[byte], byte) - spellings[byte]);
+	while (at < end) {
+		const unsigned char *stop = end - at > PIECE / 4 ? at + PIECE / 4 : end;
 		char *out = make_room(literal, stop - at);
 
+#pragma GCC unroll 4
 		for (; at < stop; at++) {
-			const struct spelling *spelling = &spellings[(at[1] & 0xf8) == '0'][*at];
+			size_t byte = *at;
 
-			memcpy(out, spelling->text, 4);
-			out += spelling->size;
+			memcpy(out, spellings[byte], 4);
+			out += (unsigned char)sizes[byte];
 		}
 		keep(literal, out);
 	}
-	if (at < end)
-		keep(literal, put_byte(make_room(literal, 1), *at, true));
 }
 
 void literal_write(struct output *output, const void *bytes, size_t size)

@@ -41,8 +41,8 @@ static void finish_batch(struct reader *reader)
 	}
 	intern_flush(queue);
 	for (size_t i = 0; i < reader->batched; i++) {
-		if (reader->batch[i].stretch)
-			stretch_remember(reader->batch[i].stretch,
+		if (reader->batch[i].stretch.end)
+ repeats_remember(&reader->repeats, &reader->batch[i].stretch,
 					 &reader->entries.at[reader->batch[i].entry], NULL);
 	}
 	reader->batched = 0;
@@ -75,14 +75,13 @@ static const struct entry *complete(struct converter *converter, const struct fi
 static void inspect(struct reader *reader, const struct tree_request *request,
 		    const struct sighting *sighting)
 {
-	const struct stretch *stretch = reader->batch[0].stretch;
+	struct stretch stretch = reader->batch[0].stretch;
 	const void *memo;
 
-	reader->batch[0].stretch = NULL;
+	reader->batch[0].stretch.end = 0;
 	finish_batch(reader);
 	memo = request->inspect(sighting, request->context);
-	if (stretch && memo)
-		stretch_remember(stretch, sighting->entry, memo);
+	if (stretch.end && memo) repeats_remember(&reader->repeats, &stretch, sighting->entry, memo);
 }
 
 static void read_record(struct reader *reader, const struct tree *tree, const struct file *file,
@@ -108,10 +107,10 @@ static void read_record(struct reader *reader, const struct tree *tree, const st
 	name = keyed_name(&converter->keyed);
 	*entry = (struct entry){ 0, file->index, offset, name ? name->key_offset : offset };
 	batched->entry = reader->entries.count - 1;
-	batched->stretch = NULL;
+	batched->stretch.end = 0;
 	if (stretch && stretch->end == scan_offset(&reader->scanner) &&
 	    converter->diags->count == errors && !keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT))
-		batched->stretch = stretch;
+		batched->stretch = *stretch;
 	if (tree->request.inspect)
 		inspect(reader, &tree->request,
 			&(struct sighting){ file, &reader->scanner, converter, entry, standard });
@@ -124,14 +123,12 @@ static void read_records(struct reader *reader, const struct tree *tree, const s
 	struct scanner *scanner = &reader->scanner;
 	bool may_skip = file->kind == FILE_RECORDS;
 
-	if (may_skip)
-		repeats_survey(&reader->repeats, &reader->source, file->topic, tree->request.era,
-			       &reader->converter.queue);
+	repeats_start(&reader->repeats, &reader->source, file->topic);
 	while (scan_find(scanner)) {
 		uint32_t offset = scanner->object_offset;
 		const struct stretch *stretch =
 			may_skip ? repeats_find(&reader->repeats, offset) : NULL;
-		const struct outcome *known = stretch ? stretch_outcome(stretch) : NULL;
+		const struct outcome *known = stretch ? repeats_recall(&reader->repeats, stretch) : NULL;
 
 		if (known && (!tree->request.inspect ||
 			      (known->memo && tree->request.recall(file, offset, known->memo,
@@ -208,7 +205,6 @@ void reader_free(struct reader *reader)
 	source_free(&reader->source);
 	scan_free(&reader->scanner);
 	converter_free(&reader->converter);
-	free(reader->repeats.stretches.at);
 	free(reader->entries.at);
 	free(reader->descriptions.at);
 }

@@ -16,7 +16,7 @@ struct reader {
 	struct batched {
 		struct record record;
 		size_t entry;
-		const struct stretch *stretch; /* to remember it by, or NULL */
+		struct stretch stretch; /* to remember it by, unless its end is 0 */
 	} batch[32];
 	size_t batched;
 	ARRAY(struct group_description) descriptions;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/model/encoding.h"
 
+#include <endian.h>
+
 #include "gen/base/bytes.h"
 
 static const struct {
@@ -96,22 +98,11 @@ static uint64_t first_number(struct converter *converter, enum key key, struct v
 	return 0;
 }
 
-static void add_code(struct converter *converter)
+static void add_code(struct converter *converter, enum key key, struct value value)
 {
-	key_set present = converter->keyed.present & keys_used_as(USE_CODE);
-	enum key key = KEY_EVENT_CODE;
 	char digits[sizeof("0x") + 16], *end = digits + sizeof(digits), *at = end;
-	uint64_t code = 0;
+	uint64_t code = first_number(converter, key, value);
 
-	for (; present; present &= present - 1) {
-		struct value value = value_numeric(converter, key_set_first(present));
-
-		if (value.size) {
-			key = key_set_first(present);
-			code = first_number(converter, key, value);
-			break;
-		}
-	}
 	if (key == KEY_EVENT_CODE) {
 		uint64_t select =
 			first_number(converter, KEY_EXT_SEL, value_numeric(converter, KEY_EXT_SEL));
@@ -148,9 +139,9 @@ static void add_as_written(struct buffer *text, const char *name, struct value v
 	memcpy(begin_term(text, name, value.size), value.text, value.size);
 }
 
-static void add_term(struct converter *converter, enum key key)
+static void add_term(struct converter *converter, enum key key, struct value value)
 {
-	struct value value = value_numeric(converter, key), digits;
+	struct value digits;
 	unsigned int base = converter->era == ERA_6_1 ? 0 : significant_digits(value, &digits);
 	bool prefix;
 	char *at;
@@ -190,15 +181,62 @@ static void add_msr(struct converter *converter)
 	value_error(converter, KEY_MSR_INDEX, "bad-enum", "is not an MSR that perf has a term for");
 }
 
+/* As add(), whose text must depend on nothing but the key and its value. */
+static inline void add_known(struct converter *converter, enum key key, struct value value,
+			     void (*add)(struct converter *, enum key, struct value))
+{
+	size_t start = converter->text.size, errors = converter->diags->count;
+	unsigned char key_and_era = key * ERA_COUNT + converter->era;
+	struct known_term *known;
+	uint64_t bytes;
+
+	if (!value.size || value.size > 8 || converter->keyed.member[key]->type != VALUE_STRING) {
+		add(converter, key, value);
+		return;
+	}
+	bytes = le64toh(load64(value.text)) << (64 - 8 * value.size) >> (64 - 8 * value.size);
+	known = &converter->terms[(bytes + key) * 0x9e3779b97f4a7c15ULL >> 56];
+	if (known->value == bytes && known->key_and_era == key_and_era) {
+		memcpy(buffer_room(&converter->text, sizeof(known->text)), known->text,
+		       sizeof(known->text));
+		converter->text.size += known->size;
+		return;
+	}
+	add(converter, key, value);
+	if (converter->text.size - start <= sizeof(known->text) &&
+	    converter->diags->count == errors) {
+		*known = (struct known_term){ bytes, key_and_era, converter->text.size - start, "" };
+		memcpy(known->text, buffer_string(&converter->text) + start, known->size);
+	}
+}
+
+static void add_first_code(struct converter *converter)
+{
+	key_set codes = converter->keyed.present & keys_used_as(USE_CODE);
+	struct value value = { "", 0 };
+	enum key key = KEY_EVENT_CODE;
+
+	for (; codes && !value.size; codes &= codes - 1) {
+		value = value_numeric(converter, key_set_first(codes));
+		if (value.size)
+			key = key_set_first(codes);
+	}
+	if (keyed_get(&converter->keyed, KEY_EXT_SEL))
+		add_code(converter, key, value);
+	else
+		add_known(converter, key, value, add_code);
+}
+
 void encode_object(struct converter *converter, intern_id *field)
 {
 	key_set terms = converter->keyed.present & keys_used_as(USE_TERM);
 	struct value filter = value_text(converter, KEY_FILTER);
 
 	converter->text.size = 0;
-	add_code(converter);
+	add_first_code(converter);
 	for (; terms; terms &= terms - 1)
-		add_term(converter, key_set_first(terms));
+		add_known(converter, key_set_first(terms),
+			  value_numeric(converter, key_set_first(terms)), add_term);
 	if (filter.size)
 		add_as_written(&converter->text, "", filter);
 	add_msr(converter);

@@ -23,8 +23,9 @@ struct spelling {
 	uint64_t word[KEY_WORDS];
 };
 
-static struct spelling spellings[KEY_COUNT];
-static unsigned char slots[SLOTS]; /* an open hash table of keys */
+static struct spelling spellings[KEY_COUNT + 1];
+static unsigned char slots[SLOTS]; /* a hash table in which no two keys collide */
+static uint64_t multiplier = 0x9e3779b97f4a7c15ULL;
 static key_set known_in[ERA_COUNT], used_as[USE_COUNT];
 
 static inline struct spelling spelling_of(const char *text, size_t size)
@@ -39,24 +40,33 @@ static inline struct spelling spelling_of(const char *text, size_t size)
 
 static inline size_t slot_of(const struct spelling *spelling)
 {
-	return (spelling->word[0] + spelling->word[1]) * 0x9e3779b97f4a7c15ULL >> 55;
+	return (spelling->word[0] + spelling->word[1] + spelling->word[2]) * multiplier >> 55;
+}
+
+static bool fill_slots(void)
+{
+	memset(slots, KEY_UNKNOWN, sizeof(slots));
+	for (enum key key = 0; key < KEY_COUNT; key++) {
+		if (slots[slot_of(&spellings[key])] != KEY_UNKNOWN)
+			return false;
+		slots[slot_of(&spellings[key])] = key;
+	}
+	return true;
 }
 
 __attribute__((constructor)) static void index_keys(void)
 {
-	memset(slots, KEY_UNKNOWN, sizeof(slots));
 	for (enum key key = 0; key < KEY_COUNT; key++) {
-		size_t slot;
-
 		assert(strlen(keys[key].name) <= LONGEST_KEY);
 		memcpy(&spellings[key], keys[key].name, strlen(keys[key].name));
-		for (slot = slot_of(&spellings[key]); slots[slot] != KEY_UNKNOWN;)
-			slot = (slot + 1) % SLOTS;
-		slots[slot] = key;
-
 		used_as[keys[key].use] |= KEY_BIT(key);
 		for (enum era era = keys[key].since; era < ERA_COUNT; era++)
 			known_in[era] |= KEY_BIT(key);
+	}
+	/* About one multiplier in ten will do. */
+	for (int tries = 0; !fill_slots(); tries++) {
+		assert(tries < 10000);
+		multiplier *= 0xc2b2ae3d27d4eb4fULL;
 	}
 }
 
@@ -68,20 +78,17 @@ key_set keys_used_as(enum key_use use)
 static inline enum key look_up(const struct member *member)
 {
 	struct spelling wanted;
+	const uint64_t *word;
 	enum key key;
 
 	if (member->key_size > LONGEST_KEY)
 		return KEY_UNKNOWN;
 	wanted = spelling_of(member->key, member->key_size);
-	for (size_t slot = slot_of(&wanted); (key = slots[slot]) != KEY_UNKNOWN;
-	     slot = (slot + 1) % SLOTS) {
-		const uint64_t *word = spellings[key].word;
-
-		if (!((word[0] ^ wanted.word[0]) | (word[1] ^ wanted.word[1]) |
-		      (word[2] ^ wanted.word[2])))
-			break;
-	}
-	return key;
+	key = slots[slot_of(&wanted)];
+	word = spellings[key].word;
+	return (word[0] ^ wanted.word[0]) | (word[1] ^ wanted.word[1]) | (word[2] ^ wanted.word[2])
+		       ? KEY_UNKNOWN
+		       : key;
 }
 
 enum key key_of(const struct member *member)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/model/order.h"
 
+#define AHEAD 16
+
 typedef int compare_fn(const struct sort_item *a, const struct sort_item *b);
 
 static inline int by_pmu_and_name(const struct sort_item *a, const struct sort_item *b)
@@ -113,6 +115,11 @@ void order_add(struct sorter *sorter, enum era era, const struct file_content *c
 		const struct entry *entry = &content->entries[i];
 		const intern_id *field = record_of(entry->record)->field;
 		intern_id pmu = era == ERA_6_1 ? 0 : field[FIELD_PMU];
+
+		/* Records and names lie scattered, and the sort would wait for each in turn. */
+		if (i + AHEAD < content->count)
+			__builtin_prefetch(record_of(entry[AHEAD].record));
+		__builtin_prefetch(text_of(field[FIELD_NAME]));
 
 		if (field[FIELD_NAME] || era == ERA_6_1)
 			*array_push(&sorter->events) =

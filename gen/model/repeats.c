@@ -5,116 +5,148 @@
 
 #include "gen/base/bytes.h"
 
-/* Longer objects are rare, and are simply read again. */
+/* Shorter and longer objects are rare, and are simply read again. */
+#define SHORTEST 32
 #define LONGEST 4096
-#define BATCH 64
 
-struct digest {
-	uint64_t low, high;
-	uint32_t size_and_era;
-	intern_id topic;
-};
-
-static bool have_key;
+/* Real trees have one distinct object for every 900 bytes. */
+#define INPUT_PER_SLOT 640
+#define MOST_PROBES 8
 
 #ifdef __SIZEOF_INT128__
 
-static uint64_t key[LONGEST / sizeof(uint64_t)];
+static uint64_t key[2 + LONGEST / sizeof(uint64_t)];
 
-void repeats_prepare(void)
+static bool draw_key(void)
 {
-	if (!have_key)
-		have_key = getrandom(key, sizeof(key), GRND_NONBLOCK) == sizeof(key);
+	return getrandom(key, sizeof(key), GRND_NONBLOCK) == sizeof(key);
 }
 
-/* The size is 16 or more. The last pair of words may overlap those before it. */
-static void digest_bytes(const char *bytes, size_t size, struct digest *digest)
+static inline unsigned __int128 term(const char *bytes, const uint64_t *word)
 {
-	const char *last = bytes + size - 16;
-	const uint64_t *word = key;
-	unsigned __int128 sum = 0;
+	return (unsigned __int128)(load64(bytes) + word[0]) * (load64(bytes + 8) + word[1]);
+}
 
-	for (; bytes < last; bytes += 16, word += 2)
-		sum += (unsigned __int128)(load64(bytes) + word[0]) * (load64(bytes + 8) + word[1]);
-	sum += (unsigned __int128)(load64(last) + word[0]) * (load64(last + 8) + word[1]);
-	digest->low = (uint64_t)sum;
-	digest->high = (uint64_t)(sum >> 64);
+/* The size and the topic are the first pair of words. The last words may overlap earlier ones. */
+static void digest(const char *bytes, size_t size, intern_id topic, uint64_t result[2])
+{
+	unsigned __int128 sum = (unsigned __int128)(size + key[0]) * (topic + key[1]);
+	const char *last = bytes + size - 32;
+	const uint64_t *word = key + 2;
+
+	for (; bytes < last; bytes += 32, word += 4) {
+		sum += term(bytes, word);
+		sum += term(bytes + 16, word + 2);
+	}
+	sum += term(last, word) + term(last + 16, word + 2);
+	result[0] = (uint64_t)sum;
+	result[1] = (uint64_t)(sum >> 64);
 }
 
 #else /* Without a wide multiplication, the digest would take longer than parsing. */
 
-void repeats_prepare(void)
+static bool draw_key(void)
 {
+	return false;
 }
 
-static void digest_bytes(const char *bytes, size_t size, struct digest *digest)
+static void digest(const char *bytes, size_t size, intern_id topic, uint64_t result[2])
 {
 	abort();
 }
 
 #endif
 
-static void find_stretches(struct repeats *repeats, const char *text, const char *end)
+void repeats_prepare(struct repeats *repeats, uint64_t input_bytes)
 {
-	for (const char *open, *close = text;;) {
-		/* The gap between two objects is too short to be worth a call. */
-		for (open = close; open < end && *open != '{';)
-			open++;
-		close = memchr(open, '}', end - open);
-		if (!close)
-			return;
-		close++;
-		if (close - open >= 16 && close - open <= LONGEST)
-			*array_push(&repeats->stretches) =
-				(struct stretch){ open - text, close - text, 0 };
-	}
+	if (!draw_key())
+		return;
+	repeats->slots = input_bytes / INPUT_PER_SLOT;
+	repeats->outcomes = store_alloc((repeats->slots + MOST_PROBES) * sizeof(struct outcome));
 }
 
-void repeats_survey(struct repeats *repeats, const struct source *source, intern_id topic,
-		    enum era era, struct intern_queue *queue)
+static struct outcome *first_slot(const struct repeats *repeats, const struct stretch *stretch)
 {
-	struct digest digests[BATCH];
+	return &repeats->outcomes[(stretch->digest[0] >> 32) * repeats->slots >> 32];
+}
 
-	repeats->stretches.count = repeats->next = 0;
-	if (have_key)
-		find_stretches(repeats, source->text, source->text + source->size);
-	for (size_t i = 0; i < repeats->stretches.count; i++) {
-		struct stretch *stretch = &repeats->stretches.at[i];
-		struct digest *digest = &digests[i % BATCH];
-		uint32_t size = stretch->end - stretch->start;
+void repeats_start(struct repeats *repeats, const struct source *source, intern_id topic)
+{
+	repeats->source = source;
+	repeats->topic = topic;
+	repeats->next = repeats->count = 0;
+	repeats->searched = repeats->outcomes ? 0 : source->size;
+}
 
-		digest_bytes(source->text + stretch->start, size, digest);
-		digest->size_and_era = size * ERA_COUNT + era;
-		digest->topic = topic;
-		intern_later(queue, INTERN_OBJECT, digest, sizeof(*digest), &stretch->digest);
-		if (i % BATCH == BATCH - 1 || i + 1 == repeats->stretches.count)
-			intern_flush(queue);
+/* A few at a time: their outcomes are fetched together, and their text is still in the cache. */
+static void survey(struct repeats *repeats)
+{
+	const char *text = repeats->source->text, *end = text + repeats->source->size;
+	const char *open, *close = text + repeats->searched;
+	struct stretch *stretch = repeats->ahead;
+
+	while (stretch < repeats->ahead + ARRAY_SIZE(repeats->ahead)) {
+		/* The usual gap is a comma, a new line and an indent of four. */
+		open = close + (memcmp(close, ",\n    ", 6) ? 0 : 6);
+		while (open < end && *open != '{')
+			open++;
+		close = memchr(open, '}', end - open);
+		if (!close++) {
+			close = end;
+			break;
+		}
+		if (close - open < SHORTEST || close - open > LONGEST)
+			continue;
+		stretch->start = open - text;
+		stretch->end = close - text;
+		digest(open, close - open, repeats->topic, stretch->digest);
+		__builtin_prefetch(first_slot(repeats, stretch));
+		__builtin_prefetch(first_slot(repeats, stretch++) + 2);
 	}
+	repeats->searched = close - text;
+	repeats->count = stretch - repeats->ahead;
+	repeats->next = 0;
 }
 
 const struct stretch *repeats_find(struct repeats *repeats, size_t offset)
 {
-	for (; repeats->next < repeats->stretches.count; repeats->next++) {
-		const struct stretch *stretch = &repeats->stretches.at[repeats->next];
+	for (;;) {
+		for (; repeats->next < repeats->count; repeats->next++) {
+			const struct stretch *stretch = &repeats->ahead[repeats->next];
 
-		if (stretch->start >= offset)
-			return stretch->start == offset ? stretch : NULL;
+			if (stretch->start >= offset)
+				return stretch->start == offset ? stretch : NULL;
+		}
+		if (repeats->searched == repeats->source->size)
+			return NULL;
+		survey(repeats);
+	}
+}
+
+const struct outcome *repeats_recall(const struct repeats *repeats, const struct stretch *stretch)
+{
+	const struct outcome *slot = first_slot(repeats, stretch), *end = slot + MOST_PROBES;
+
+	for (; slot < end && __atomic_load_n(&slot->record, __ATOMIC_ACQUIRE); slot++) {
+		if (slot->digest[0] == stretch->digest[0] && slot->digest[1] == stretch->digest[1])
+			return slot;
 	}
 	return NULL;
 }
 
-const struct outcome *stretch_outcome(const struct stretch *stretch)
+/* A worker that stops after its claim only hides a few outcomes. */
+void repeats_remember(struct repeats *repeats, const struct stretch *stretch,
+		      const struct entry *entry, const void *memo)
 {
-	uint32_t note = __atomic_load_n(&interned(stretch->digest)->note, __ATOMIC_ACQUIRE);
+	struct outcome *slot = first_slot(repeats, stretch), *end = slot + MOST_PROBES;
 
-	return note ? (const struct outcome *)(store_base + note) : NULL;
-}
-
-void stretch_remember(const struct stretch *stretch, const struct entry *entry, const void *memo)
-{
-	struct outcome *outcome = store_alloc(sizeof(*outcome));
-
-	*outcome = (struct outcome){ entry->record, entry->name_offset - entry->offset, memo };
-	__atomic_store_n(&interned(stretch->digest)->note, (char *)outcome - store_base,
-			 __ATOMIC_RELEASE);
+	while (__atomic_load_n(&slot->claimed, __ATOMIC_RELAXED) ||
+	       __atomic_exchange_n(&slot->claimed, true, __ATOMIC_RELAXED)) {
+		if (++slot == end)
+			return;
+	}
+	memcpy(slot->digest, stretch->digest, sizeof(slot->digest));
+	slot->name_offset = entry->name_offset - entry->offset;
+	slot->memo = memo;
+	__atomic_store_n(&slot->record, entry->record, __ATOMIC_RELEASE);
 }

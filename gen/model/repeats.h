@@ -14,37 +14,45 @@
 
 /* What an object gave when it was first read. */
 struct outcome {
-	intern_id record;
-	uint32_t name_offset; /* from its opening brace */
+	uint64_t digest[2];
+	intern_id record; /* set last */
+	uint16_t name_offset; /* from its opening brace */
+	bool claimed;
 	const void *memo; /* what inspect() returned */
 };
 
 /* Text from a '{' to the first '}' after it. It is an object, unless a brace was in a string. */
 struct stretch {
 	uint32_t start, end;
-	intern_id digest;
+	uint64_t digest[2];
 };
 
-/* Zeroed at first. One process reuses it from file to file. */
+/* Zeroed at first. Each process has a copy, and all share the outcomes. */
 struct repeats {
-	ARRAY(struct stretch) stretches;
-	size_t next;
+	struct outcome *outcomes;
+	size_t slots;
+
+	/* The next few stretches of a source, and where the search for more goes on. */
+	const struct source *source;
+	intern_id topic;
+	struct stretch ahead[32];
+	size_t next, count, searched;
 };
 
-/* Draws the key, before the workers fork. Without one, nothing is recognised. */
-void repeats_prepare(void);
+/* For one tree, before the workers fork. If no key can be drawn, nothing is recognised. */
+void repeats_prepare(struct repeats *repeats, uint64_t input_bytes);
 
-/* Digests a file's stretches. Only files of the same topic and era share outcomes. */
-void repeats_survey(struct repeats *repeats, const struct source *source, intern_id topic,
-		    enum era era, struct intern_queue *queue);
+/* Only files of the same topic share outcomes. */
+void repeats_start(struct repeats *repeats, const struct source *source, intern_id topic);
 
-/* The stretch that starts there, or NULL. Offsets must rise from call to call. */
+/* The stretch that starts there, or NULL. It lasts until the next call, at a later offset. */
 const struct stretch *repeats_find(struct repeats *repeats, size_t offset);
 
-/* NULL if these bytes have not been read yet. */
-const struct outcome *stretch_outcome(const struct stretch *stretch);
+/* NULL if these bytes have not been read yet, or there was no room to remember them. */
+const struct outcome *repeats_recall(const struct repeats *repeats, const struct stretch *stretch);
 
 /* Only for a whole object that was read without error, and whose record depends on nothing else. */
-void stretch_remember(const struct stretch *stretch, const struct entry *entry, const void *memo);
+void repeats_remember(struct repeats *repeats, const struct stretch *stretch,
+		      const struct entry *entry, const void *memo);
 
 #endif

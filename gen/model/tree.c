@@ -116,8 +116,10 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 	*tree = (struct tree){ .request = *request };
 	tree_walk(tree);
 	keep_lists(tree);
-	intern_expect(tree->files.count ? tree->bytes : 0);
-	repeats_prepare();
+	if (tree->files.count) {
+		intern_expect(tree->bytes);
+		repeats_prepare(&loader.reader.repeats, tree->bytes);
+	}
 	read_standards(&loader);
 
 	job.independent = tree->files.count;

@@ -18,6 +18,13 @@ struct converter {
 	struct expr_parser parser;
 	intern_id digits[2]; /* "0" and "1", once they are needed */
 	intern_id last_unit, last_pmu; /* neighbours mostly share their Unit */
+
+	/* The same few codes and masks come again and again: what each adds to an event string. */
+	struct known_term {
+		uint64_t value; /* up to eight bytes, none of them NUL */
+		unsigned char key_and_era, size;
+		char text[22];
+	} terms[256];
 };
 
 struct value {

@@ -76,9 +76,9 @@ __attribute__((cold)) static const char *fail_shape(struct scanner *scanner, con
 
 static inline const char *skip_space(const char *at)
 {
-	/* The usual gap is a new line and an indent of eight. */
-	if (*at == '\n' && load64(++at) == EVERY_BYTE(' '))
-		at += 8;
+	/* The usual gap is a new line and an indent of four or eight. */
+	if (!memcmp(at, "\n    ", 5))
+		at += memcmp(at + 5, "    ", 4) ? 5 : 9;
 	while ((unsigned char)*at <= ' ' &&
 	       (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
 		at++;
@@ -196,6 +196,37 @@ static const char *read_other_value(struct scanner *scanner, const char *at, str
 	return end;
 }
 
+/*
+ * Reads members for as long as they are laid out as nearly all are: a plain string under a plain
+ * key, on a line of its own, indented by eight. Returns the first that is not, or the object's last.
+ */
+static const char *read_usual_members(struct scanner *scanner, const char *at)
+{
+	const unsigned char *marks = (const unsigned char *)scanner->marks.data;
+	const char *text = scanner->source->text;
+	size_t key = at - text, count = scanner->members.count;
+
+	for (; count < scanner->members.capacity && text[key] == '"'; count++) {
+		size_t key_end = marks_next(marks, key + 1), value = key_end + 3, end;
+
+		if (memcmp(text + key_end, "\": \"", 4))
+			break;
+		end = marks_next(marks, value + 1);
+		if (memcmp(text + end, "\",\n        \"", 12))
+			break;
+		scanner->members.at[count] = (struct member){ .key = text + key + 1,
+							      .key_size = key_end - key - 1,
+							      .key_offset = key,
+							      .value = text + value + 1,
+							      .value_size = end - value - 1,
+							      .value_offset = value,
+							      .type = VALUE_STRING };
+		key = end + 11;
+	}
+	scanner->members.count = count;
+	return text + key;
+}
+
 static const char *read_object(struct scanner *scanner, const char *at)
 {
 	const char *text = scanner->source->text;
@@ -205,8 +236,10 @@ static const char *read_object(struct scanner *scanner, const char *at)
 	if (*at == '}')
 		return at + 1;
 	for (;;) {
-		struct member *member = array_push(&scanner->members);
+		struct member *member;
 
+		at = read_usual_members(scanner, at);
+		member = array_push(&scanner->members);
 		if (*at != '"')
 			return fail_syntax(scanner, at);
 		member->key_offset = at - text;
@@ -214,14 +247,10 @@ static const char *read_object(struct scanner *scanner, const char *at)
 		if (!at)
 			return NULL;
 
-		if (!memcmp(at, ": \"", 3)) {
-			at += 2;
-		} else {
-			at = skip_space(at);
-			if (*at != ':')
-				return fail_syntax(scanner, at);
-			at = skip_space(at + 1);
-		}
+		at = skip_space(at);
+		if (*at != ':')
+			return fail_syntax(scanner, at);
+		at = skip_space(at + 1);
 		member->value_offset = at - text;
 		member->type = VALUE_STRING;
 		at = *at == '"'
@@ -230,11 +259,9 @@ static const char *read_object(struct scanner *scanner, const char *at)
 		if (!at)
 			return NULL;
 
-		if (*at != ',') {
-			at = skip_space(at);
-			if (*at != ',')
-				return *at == '}' ? at + 1 : fail_syntax(scanner, at);
-		}
+		at = skip_space(at);
+		if (*at != ',')
+			return *at == '}' ? at + 1 : fail_syntax(scanner, at);
 		at = skip_space(at + 1);
 	}
 }
