@@ -106,29 +106,29 @@ static void parse_options(struct options *options, int argc, char **argv)
 	parse_operands(options, argc - optind, argv + optind);
 }
 
-static enum status verify(const struct options *options, const struct emit_request *request)
+static enum status verify(const struct options *options, struct emit_request *request)
 {
-	struct output out;
+	struct output *out = request->output;
 
-	output_open_comparison(&out, options->out);
-	request->target->emit(request, &out);
-	output_finish(&out);
-	if (out.differs)
+	output_open_comparison(out, options->out);
+	request->target->emit(request);
+	output_finish(out);
+	if (out->differs)
 		fprintf(stderr, "%s: error: %s; generate it again\n", options->out,
-			out.fd < 0 ? "there is no such file"
-				   : "these tables do not match their JSON");
-	return out.differs ? STATUS_BAD_INPUT : STATUS_OK;
+			out->fd < 0 ? "there is no such file"
+				    : "these tables do not match their JSON");
+	return out->differs ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
 /* Nothing is replaced until all is written. New rules with old tables only make a rebuild. */
-static void write_outputs(const struct options *options, const struct emit_request *request)
+static void write_outputs(const struct options *options, struct emit_request *request)
 {
-	struct output out, strings = { 0 }, depfile = { 0 };
+	struct output *out = request->output, strings = { 0 }, depfile = { 0 };
 	const struct tree *tree = request->tree;
 
-	output_open(&out, options->out);
-	request->target->emit(request, &out);
-	output_finish(&out);
+	output_open_late(out, options->out);
+	request->target->emit(request);
+	output_finish(out);
 	if (options->strings) {
 		output_open(&strings, options->strings);
 		template_write(&strings, "templates/perf/strings.c", NULL, NULL);
@@ -140,11 +140,11 @@ static void write_outputs(const struct options *options, const struct emit_reque
 			fatal("no make rule can name '%s'", options->out);
 		output_finish(&depfile);
 	}
-	if (outputs_collide(&out, &strings) || outputs_collide(&out, &depfile) ||
+	if (outputs_collide(out, &strings) || outputs_collide(out, &depfile) ||
 	    outputs_collide(&strings, &depfile))
 		usage_error("", "OUT, STRINGS and the depfile must be different files");
 	output_commit(&depfile);
-	output_commit(&out);
+	output_commit(out);
 	output_commit(&strings);
 }
 
@@ -178,6 +178,7 @@ enum status command_generate(int argc, char **argv)
 	double started = now_ms();
 	struct options options = { 0 };
 	struct diags diags = { 0 };
+	struct output out = { 0 };
 	struct emit_request request;
 	const char *header = NULL;
 	enum status status;
@@ -193,23 +194,24 @@ enum status command_generate(int argc, char **argv)
 	if (options.base && !options.target->prepare)
 		usage_error("", "--base needs --target native");
 
-	options.request.era = options.target->era;
-	tree_load(&tree, &options.request);
+	if (options.out && !options.verify)
+		output_open_early(&out, options.out);
+	request = (struct emit_request){ options.target, &tree,	       &out,
+					 options.pack,	 options.base, NULL };
+	target_load(&request, &options.request);
 	if (header)
 		*array_push(&tree.inputs) = header;
-	request = (struct emit_request){ options.target, &tree, options.pack, options.base, NULL };
-	if (options.target->prepare)
-		options.target->prepare(&request);
 	status = diags_report(&tree.diags);
 
-	if (status == STATUS_OK && options.verify)
+	if (status != STATUS_OK)
+		output_abandon(&out);
+	else if (options.verify)
 		status = verify(&options, &request);
-	else if (status == STATUS_OK)
+	else
 		write_outputs(&options, &request);
 	if (options.stats)
 		print_stats(&request, now_ms() - started);
-	if (options.target->release)
-		options.target->release(&request);
+	options.target->release(&request);
 	tree_free(&tree);
 	return status;
 }

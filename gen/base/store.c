@@ -13,7 +13,6 @@
 /* Address space only: pages cost memory once used. An offset fits 32 bits. */
 #define LARGEST_STORE (sizeof(void *) > 4 ? (size_t)4000 << 20 : (size_t)1000 << 20)
 #define SMALLEST_STORE ((size_t)4 << 20)
-#define HUGE_PAGE ((size_t)2 << 20)
 
 /*
  * A process takes this much at a time, so that it seldom touches the shared counter. It is also
@@ -59,22 +58,36 @@ static size_t half_of_limit(int resource, size_t size)
 									 : size;
 }
 
+/* The memory itself must start on a huge page, and not only its address. */
+static char *map_aligned(size_t size, bool shared)
+{
+	int flags = MAP_ANONYMOUS | MAP_NORESERVE, error;
+	char *room = mmap(NULL, size + HUGE_PAGE, PROT_NONE, flags | MAP_PRIVATE, -1, 0), *start;
+
+	if (room == MAP_FAILED)
+		return NULL;
+	start = mmap(room + (-(uintptr_t)room & (HUGE_PAGE - 1)), size, PROT_READ | PROT_WRITE,
+		     flags | MAP_FIXED | (shared ? MAP_SHARED : MAP_PRIVATE), -1, 0);
+	if (start != MAP_FAILED)
+		return start;
+	error = errno;
+	munmap(room, size + HUGE_PAGE);
+	errno = error;
+	return NULL;
+}
+
 void store_open(bool shared)
 {
-	int flags = MAP_ANONYMOUS | MAP_NORESERVE | (shared ? MAP_SHARED : MAP_PRIVATE);
 	size_t size;
-	char *start;
 
 	if (mapping)
 		return;
 	size = half_of_limit(RLIMIT_DATA, half_of_limit(RLIMIT_AS, LARGEST_STORE));
-	while ((start = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, flags, -1, 0)) ==
-	       MAP_FAILED) {
+	while (!(mapping = map_aligned(size, shared))) {
 		size /= 2;
 		if (size < SMALLEST_STORE)
 			fatal("cannot map memory: %s", strerror(errno));
 	}
-	mapping = start + (-(uintptr_t)start & (HUGE_PAGE - 1));
 	mapping_size = size;
 	is_shared = shared;
 
@@ -90,6 +103,14 @@ void store_open(bool shared)
 bool store_is_shared(void)
 {
 	return is_shared;
+}
+
+char *store_pages(size_t *size)
+{
+	size_t end = __atomic_load_n(taken, __ATOMIC_RELAXED) + *size;
+
+	*size = (end < mapping_size ? end : mapping_size) & ~(HUGE_PAGE - 1);
+	return mapping;
 }
 
 void store_leave_chunk(void)
@@ -119,8 +140,8 @@ static char *take(size_t size)
 	} while (!__atomic_compare_exchange_n(taken, &start, start + size, true, __ATOMIC_RELAXED,
 					      __ATOMIC_RELAXED));
 #ifdef MADV_POPULATE_WRITE
-	/* Shared memory seldom gets huge pages, and one call is cheaper than a fault a page. */
-	if (is_shared)
+	/* Without huge pages, one call is cheaper than a fault a page. Tables fill only later. */
+	if (is_shared && size == CHUNK)
 		madvise(mapping + start, size, MADV_POPULATE_WRITE);
 #endif
 	forbid(mapping + start, size);

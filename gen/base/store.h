@@ -10,12 +10,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define HUGE_PAGE ((size_t)2 << 20)
+
 /* Offset 0 is preceded and followed by zero bytes that are never handed out. */
 extern char *store_base;
 
 /* Maps the store, once. An unshared store is quicker, but no worker can fill it. */
 void store_open(bool shared);
 bool store_is_shared(void);
+
+/* The whole huge pages that will be in use once *size more bytes are. Sets *size to theirs. */
+char *store_pages(size_t *size);
 
 /* A new worker calls this, since its parent goes on filling the chunk that both have inherited. */
 void store_leave_chunk(void);

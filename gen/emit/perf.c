@@ -61,19 +61,27 @@ static const struct column record_columns[] = {
 	{ 0 },
 };
 
+/* What is known of a model of the tree. */
+struct placing {
+	bool wanted; /* the map names it, or it is a sys table */
+	size_t events, metrics; /* where its entries start in the two lists */
+	size_t number; /* 1 + its index in the models that are written, or 0 */
+};
+
 struct layout {
 	const struct tree *tree;
 	enum era era;
 	struct strings strings;
+	struct literal text;
 	struct rows events, metrics;
 	struct widths widths;
 	struct buffer cells;
+	struct placing *placings;
 
 	/* Lines of C, each an item of the array of that name in the templates. */
 	struct buffer kinds, groups, models, map, sys, descriptions;
 	size_t group_count, model_count;
 	const struct model *common; /* NULL if the map has no such row */
-	size_t *model_numbers; /* by index in the tree: 1 + its index in models, or 0 */
 };
 
 static uint32_t place(struct layout *layout, const char *text)
@@ -82,37 +90,35 @@ static uint32_t place(struct layout *layout, const char *text)
 }
 
 /* Adds the table's groups, and leaves its initialiser open. */
-static void add_table(struct layout *layout, struct rows *rows, const struct table *table)
+static void add_table(struct layout *layout, const struct table *table, size_t first)
 {
 	buffer_printf(&layout->models, "{ { %zu, %zu }", layout->group_count, table->group_count);
 	for (size_t i = 0; i < table->group_count; i++) {
 		const struct group *group = &table->groups[i];
 
 		buffer_printf(&layout->groups, "\t{ %u, { %zu, %u } },\n",
-			      strings_place(&layout->strings, group->pmu),
-			      rows->list.count + group->first, group->count);
+			      strings_place(&layout->strings, group->pmu), first + group->first,
+			      group->count);
 	}
 	layout->group_count += table->group_count;
-	rows_add(rows, table);
 }
 
-/* Adds the model unless it is there, and gives its index. Models that nothing names are left out.
- */
+/* Adds the model unless it is there, and gives its index. */
 static size_t add_model(struct layout *layout, const struct model *model)
 {
 	const struct model_tables *tables = model->tables;
-	size_t *number = &layout->model_numbers[model->index];
+	struct placing *placing = &layout->placings[model->index];
 
-	if (*number)
-		return *number - 1;
+	if (placing->number)
+		return placing->number - 1;
 	buffer_add_string(&layout->models, "\t{ ");
-	add_table(layout, &layout->events, &tables->events);
+	add_table(layout, &tables->events, placing->events);
 	buffer_add_string(&layout->models, " }, ");
-	add_table(layout, &layout->metrics, &tables->metrics);
+	add_table(layout, &tables->metrics, placing->metrics);
 	buffer_printf(&layout->models, ", %u } },\n",
 		      tables->metrics.count ? place(layout, model->id) : 0);
-	*number = ++layout->model_count;
-	return *number - 1;
+	placing->number = ++layout->model_count;
+	return placing->number - 1;
 }
 
 static void add_map(struct layout *layout)
@@ -182,6 +188,14 @@ static void add_kind(struct layout *layout, const struct rows *rows, const char 
 	buffer_add_string(&layout->kinds, "\t} },\n");
 }
 
+static void place_rows(struct layout *layout)
+{
+	rows_place_rests(&layout->events, &layout->strings);
+	rows_place_rests(&layout->metrics, &layout->strings);
+	rows_place_own(&layout->events, &layout->strings);
+	rows_place_own(&layout->metrics, &layout->strings);
+}
+
 /* What every run of perf reads comes first, so that it packs into few blocks. */
 static void lay_out(struct layout *layout)
 {
@@ -190,10 +204,7 @@ static void lay_out(struct layout *layout)
 	add_map(layout);
 	add_sys_tables(layout, true);
 	add_sys_tables(layout, false);
-	rows_place_rests(&layout->events, &layout->strings);
-	rows_place_rests(&layout->metrics, &layout->strings);
-	rows_place_own(&layout->events, &layout->strings);
-	rows_place_own(&layout->metrics, &layout->strings);
+	place_rows(layout);
 	add_descriptions(layout);
 
 	events = layout->events.records.count;
@@ -219,14 +230,9 @@ static void fill_settings(struct output *output, void *context)
 	buffer_printf(&output->text, "#define PMUTAB_CELL_FLIP %#xU\n", CELL_FLIP);
 	if (layout->common)
 		buffer_printf(&output->text, "#define PMUTAB_COMMON_MODEL (pmutab_models + %zu)\n",
-			      layout->model_numbers[layout->common->index] - 1);
+			      layout->placings[layout->common->index].number - 1);
 	else
 		buffer_add_string(&output->text, "#define PMUTAB_COMMON_MODEL NULL\n");
-}
-
-static void fill_text(struct output *output, void *context)
-{
-	strings_write(&((struct layout *)context)->strings, output);
 }
 
 static void fill_blocks(struct output *output, void *context)
@@ -263,33 +269,75 @@ FILL_FROM_LINES(descriptions)
 #define SLOT(name) { #name, fill_##name }
 
 static const struct slot slots[] = {
-	SLOT(settings), SLOT(text), SLOT(blocks), SLOT(cells), SLOT(kinds),
+	SLOT(settings), SLOT(blocks), SLOT(cells), SLOT(kinds),
 	SLOT(groups), SLOT(models), SLOT(map), SLOT(sys), SLOT(descriptions),
 	{ 0 },
 };
 /* clang-format on */
 
-void emit_perf(const struct emit_request *request, struct output *output)
+static struct layout *begin(struct emit_request *request)
 {
-	struct layout layout = { .tree = request->tree, .era = request->target->era };
+	struct layout *layout = must_calloc(1, sizeof(*layout));
+	const struct tree *tree = request->tree;
 
-	layout.model_numbers = must_calloc(layout.tree->models.count, sizeof(size_t));
-	strings_init(&layout.strings, request->pack);
-	rows_init(&layout.events, layout.era == ERA_6_1 ? record_columns : event_columns,
-		  layout.era);
-	rows_init(&layout.metrics, metric_columns, layout.era);
-	lay_out(&layout);
-	template_write(output, request->target->template, slots, &layout);
+	layout->tree = tree;
+	layout->era = request->target->era;
+	layout->placings = must_calloc(tree->models.count, sizeof(*layout->placings));
+	for (size_t i = 0; i < tree->map.count; i++)
+		layout->placings[tree->map.at[i].model->index].wanted = true;
+	strings_init(&layout->strings, request->pack);
+	rows_init(&layout->events, layout->era == ERA_6_1 ? record_columns : event_columns,
+		  layout->era);
+	rows_init(&layout->metrics, metric_columns, layout->era);
+	template_write_head(request->output, request->target->template);
+	literal_begin(&layout->text, request->output);
+	return request->state = layout;
+}
 
-	strings_free(&layout.strings);
-	rows_free(&layout.events);
-	rows_free(&layout.metrics);
-	buffer_free(&layout.cells);
-	buffer_free(&layout.kinds);
-	buffer_free(&layout.groups);
-	buffer_free(&layout.models);
-	buffer_free(&layout.map);
-	buffer_free(&layout.sys);
-	buffer_free(&layout.descriptions);
-	free(layout.model_numbers);
+/* Plain text is written at once, while it is in the cache and the workers read on. */
+void perf_take_model(struct emit_request *request, const struct model *model)
+{
+	struct layout *layout = request->state ? request->state : begin(request);
+	struct placing *placing = &layout->placings[model->index];
+
+	if (!placing->wanted && !model->sys)
+		return;
+	placing->events = layout->events.list.count;
+	placing->metrics = layout->metrics.list.count;
+	rows_add(&layout->events, &model->tables->events);
+	rows_add(&layout->metrics, &model->tables->metrics);
+	if (request->pack)
+		return;
+	place_rows(layout);
+	strings_write(&layout->strings, &layout->text);
+}
+
+void perf_emit(struct emit_request *request)
+{
+	struct layout *layout = request->state ? request->state : begin(request);
+
+	lay_out(layout);
+	strings_write(&layout->strings, &layout->text);
+	literal_end(&layout->text);
+	template_write_tail(request->output, request->target->template, slots, layout);
+}
+
+void perf_release(struct emit_request *request)
+{
+	struct layout *layout = request->state;
+
+	if (!layout)
+		return;
+	strings_free(&layout->strings);
+	rows_free(&layout->events);
+	rows_free(&layout->metrics);
+	buffer_free(&layout->cells);
+	buffer_free(&layout->kinds);
+	buffer_free(&layout->groups);
+	buffer_free(&layout->models);
+	buffer_free(&layout->map);
+	buffer_free(&layout->sys);
+	buffer_free(&layout->descriptions);
+	free(layout->placings);
+	free(layout);
 }

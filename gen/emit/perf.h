@@ -5,6 +5,8 @@
 
 #include "gen/emit/target.h"
 
-void emit_perf(const struct emit_request *request, struct output *output);
+void perf_take_model(struct emit_request *request, const struct model *model);
+void perf_emit(struct emit_request *request);
+void perf_release(struct emit_request *request);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include <endian.h>
 
-#include "gen/base/fatal.h"
-
 /* Records and strings lie scattered over megabytes: ask for them this many turns ahead. */
 #define AHEAD 12
 
@@ -26,7 +24,7 @@ void rows_free(struct rows *rows)
 	free(rows->list.at);
 	free(rows->records.at);
 	free(rows->rests.at);
-	free(rows->cells);
+	free(rows->cells.at);
 }
 
 /* A value's note is its index. It may be left from another set of rows, so it is checked. */
@@ -57,11 +55,14 @@ void rows_add(struct rows *rows, const struct table *table)
 void rows_place_rests(struct rows *rows, struct strings *strings)
 {
 	const struct record *last = NULL;
+	size_t stride = rows->own_count + 1;
 	uint32_t *cell, index = 0;
 
-	cell = rows->cells =
-		must_calloc(rows->records.count, (rows->own_count + 1) * sizeof(*cell));
-	for (size_t i = 0; i < rows->records.count; i++) {
+	rows->cells.count = rows->records.count * stride;
+	while (!rows->cells.at || rows->cells.capacity < rows->cells.count)
+		rows->cells.at = array_grow(rows->cells.at, &rows->cells.capacity, sizeof(*cell));
+	cell = rows->cells.at + rows->placed * stride;
+	for (size_t i = rows->placed; i < rows->records.count; i++) {
 		const struct record *record = record_of(rows->records.at[i]);
 		uint32_t rest[FIELD_COUNT], differs = !last;
 
@@ -97,8 +98,8 @@ static void place_cells(struct rows *rows, struct strings *strings, size_t first
 	size_t stride = rows->own_count + 1;
 
 	strings_part(strings);
-	for (size_t i = 0; i < rows->records.count; i++) {
-		uint32_t *cells = rows->cells + i * stride;
+	for (size_t i = rows->placed; i < rows->records.count; i++) {
+		uint32_t *cells = rows->cells.at + i * stride;
 
 		for (size_t j = first; j < end; j++) {
 			if (i + AHEAD < rows->records.count)
@@ -113,6 +114,7 @@ void rows_place_own(struct rows *rows, struct strings *strings)
 {
 	place_cells(rows, strings, 0, 1);
 	place_cells(rows, strings, 1, rows->own_count);
+	rows->placed = rows->records.count;
 }
 
 unsigned int width_for(size_t limit)
@@ -133,7 +135,7 @@ struct cell_starts rows_to_cells(const struct rows *rows, struct widths widths,
 {
 	size_t own = rows->own_count, records = rows->records.count;
 	struct cell_starts starts = { .list = cells->size };
-	const uint32_t *cell = rows->cells;
+	const uint32_t *cell = rows->cells.at;
 	char *at = buffer_room(cells, 4 * (rows->list.count + records * (own + 1) +
 					   rows->rests.count * rows->rest_count));
 

@@ -30,7 +30,8 @@ struct rows {
 	ARRAY(uint32_t) list;
 	ARRAY(intern_id) records;
 	ARRAY(intern_id) rests; /* interned cells */
-	uint32_t *cells; /* own_count + 1 for each record */
+	ARRAY(uint32_t) cells; /* own_count + 1 for each record */
+	size_t placed; /* records whose strings have their places */
 };
 
 void rows_init(struct rows *rows, const struct column *columns, enum era era);
@@ -39,7 +40,7 @@ void rows_free(struct rows *rows);
 /* Adds the table's entries to the list. */
 void rows_add(struct rows *rows, const struct table *table);
 
-/* After the last rows_add(), and in this order: place the rests' strings, then the rows' own. */
+/* For the rows that are new, in this order: place the rests' strings, then the rows' own. */
 void rows_place_rests(struct rows *rows, struct strings *strings);
 void rows_place_own(struct rows *rows, struct strings *strings);
 

@@ -2,11 +2,11 @@
 #include "gen/emit/strings.h"
 
 #include "gen/base/fatal.h"
-#include "gen/emit/literal.h"
 #include "gen/os/pool.h"
 #include "gen/pack/compress.h"
 #include "tools/lib/base/unpack.h"
 
+#define AHEAD 8
 #define LARGEST_TEXT ((uint32_t)1 << 31)
 
 void strings_init(struct strings *strings, bool packed)
@@ -111,18 +111,23 @@ void strings_pack(struct strings *strings)
 	compressor_free(&packing.compressor);
 }
 
-void strings_write(const struct strings *strings, struct output *output)
+void strings_write(struct strings *strings, struct literal *literal)
 {
-	struct literal literal;
-
 	if (strings->packed) {
-		literal_write(output, strings->blocks.data, strings->blocks.size);
+		literal_add_bytes(literal, buffer_string(&strings->blocks), strings->blocks.size);
 		return;
 	}
-	literal_begin(&literal, output);
-	literal_add_string(&literal, "", 0);
-	for (size_t i = 0; i < strings->placed.count; i++)
-		literal_add_string(&literal, text_of(strings->placed.at[i]),
-				   text_size(strings->placed.at[i]));
-	literal_end(&literal);
+	if (!strings->begun)
+		literal_add_string(literal, "", 0);
+	strings->begun = true;
+	for (size_t i = 0; i < strings->placed.count; i++) {
+		intern_id text = strings->placed.at[i];
+
+		if (i + AHEAD < strings->placed.count) {
+			__builtin_prefetch(text_of(strings->placed.at[i + AHEAD]) + 64);
+			__builtin_prefetch(text_of(strings->placed.at[i + AHEAD]) + 128);
+		}
+		literal_add_string(literal, text_of(text), text_size(text));
+	}
+	strings->placed.count = 0;
 }

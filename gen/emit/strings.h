@@ -8,12 +8,13 @@
 #define PMUTAB_GEN_EMIT_STRINGS_H
 
 #include "gen/base/intern.h"
-#include "gen/os/output.h"
+#include "gen/emit/literal.h"
 
 struct strings {
 	bool packed; /* offsets then leave gaps, so that no string straddles two blocks */
 	uint32_t size; /* the next offset */
-	ARRAY(intern_id) placed;
+	bool begun; /* to be written */
+	ARRAY(intern_id) placed; /* and not written yet */
 
 	/* Set by strings_pack(): the blocks one after another, and where each starts and unpacks.
 	 */
@@ -39,7 +40,10 @@ void strings_part(struct strings *strings);
 /* Compresses the placed strings, on the pool. Slots that a long string covers have size 0. */
 void strings_pack(struct strings *strings);
 
-/* Writes a literal: the text or, after strings_pack(), the blocks. */
-void strings_write(const struct strings *strings, struct output *output);
+/*
+ * Adds to the literal the text that was placed since the last call or, if the strings are packed,
+ * the blocks that strings_pack() has made.
+ */
+void strings_write(struct strings *strings, struct literal *literal);
 
 #endif

@@ -7,14 +7,35 @@
 #include "gen/emit/perf.h"
 #include "gen/native/native.h"
 
+#define PERF_STEPS perf_take_model, NULL, perf_emit, perf_release
+
 const struct target targets[] = {
-	{ "perf-7.3", ERA_7_3, "templates/perf/perf-7.3.c", .emit = emit_perf },
-	{ "perf-6.12", ERA_6_12, "templates/perf/perf-6.12.c", .emit = emit_perf },
-	{ "perf-6.1", ERA_6_1, "templates/perf/perf-6.1.c", .emit = emit_perf },
-	{ "native", ERA_7_3, "templates/native/tables.c", native_emit, native_prepare,
+	{ "perf-7.3", ERA_7_3, "templates/perf/perf-7.3.c", PERF_STEPS },
+	{ "perf-6.12", ERA_6_12, "templates/perf/perf-6.12.c", PERF_STEPS },
+	{ "perf-6.1", ERA_6_1, "templates/perf/perf-6.1.c", PERF_STEPS },
+	{ "native", ERA_7_3, "templates/native/tables.c", NULL, native_prepare, native_emit,
 	  native_release },
 	{ 0 },
 };
+
+static void take_model(const struct model *model, void *context)
+{
+	struct emit_request *request = context;
+
+	request->target->take_model(request, model);
+}
+
+void target_load(struct emit_request *request, const struct tree_request *wanted)
+{
+	struct tree_request hooked = *wanted;
+
+	hooked.era = request->target->era;
+	hooked.take_model = request->target->take_model ? take_model : NULL;
+	hooked.context = request;
+	tree_load(request->tree, &hooked);
+	if (request->target->prepare)
+		request->target->prepare(request);
+}
 
 const struct target *target_named(const char *name)
 {

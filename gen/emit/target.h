@@ -10,24 +10,28 @@ struct target;
 
 struct emit_request {
 	const struct target *target;
-	struct tree *tree; /* without errors */
+	struct tree *tree;
+	struct output *output;
 	bool pack;
 	const char *base; /* the folder of a second tree, or NULL */
-	void *prepared; /* the target's own */
+	void *state; /* the target's own */
 };
 
+/* The steps, in their order. All but emit() also run on a tree with errors. */
 struct target {
 	const char *name; /* NULL after the last */
 	enum era era;
 	const char *template;
-	void (*emit)(const struct emit_request *request, struct output *output);
-
-	/* Both or neither. The first gets the tree with its errors, and may add to them. */
-	void (*prepare)(struct emit_request *request);
+	void (*take_model)(struct emit_request *request, const struct model *model); /* optional */
+	void (*prepare)(struct emit_request *request); /* optional; may add errors to the tree */
+	void (*emit)(struct emit_request *request);
 	void (*release)(struct emit_request *request);
 };
 
 extern const struct target targets[];
+
+/* Loads the request's tree, and takes the target's steps before emit(). */
+void target_load(struct emit_request *request, const struct tree_request *wanted);
 
 /* NULL for an unknown name. */
 const struct target *target_named(const char *name);

@@ -36,12 +36,20 @@ static const struct slot *find_slot(const struct slot *slot, const char *name, s
 	fatal("nothing fills the template's slot '%.*s'", (int)size, name);
 }
 
-static void write_lines(struct output *output, const char *line, const struct slot *slots,
-			void *context)
+struct writer {
+	struct output *output;
+	const struct slot *slots;
+	void *context;
+	bool head, tail; /* the parts that are wanted: before the first slot, and after it */
+	bool in_tail;
+};
+
+static void write_lines(struct writer *writer, const char *line)
 {
 	bool in_slot = false;
 
 	for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
+		bool wanted = writer->in_tail ? writer->tail : writer->head;
 		const struct template *included;
 		const char *name;
 		size_t size;
@@ -49,24 +57,42 @@ static void write_lines(struct output *output, const char *line, const struct sl
 		if (in_slot) {
 			in_slot = !between(line, end, "/* end of slot */", "", &size);
 		} else if ((name = between(line, end, "/* slot ", " */", &size))) {
-			find_slot(slots, name, size)->fill(output, context);
-			in_slot = true;
+			if (wanted && writer->tail)
+				find_slot(writer->slots, name, size)
+					->fill(writer->output, writer->context);
+			in_slot = writer->in_tail = true;
 		} else if ((name = between(line, end, "#include \"", "\"", &size)) &&
 			   (included = find_template(name, size))) {
 			/* One licence line is enough. */
-			write_lines(output, strchr(included->text, '\n') + 1, slots, context);
-		} else if (!between(line, end, "/* clang-format ", " */", &size)) {
-			buffer_add(&output->text, line, end + 1 - line);
+			write_lines(writer, strchr(included->text, '\n') + 1);
+		} else if (wanted && !between(line, end, "/* clang-format ", " */", &size)) {
+			buffer_add(&writer->output->text, line, end + 1 - line);
 		}
 	}
 }
 
-void template_write(struct output *output, const char *path, const struct slot *slots,
-		    void *context)
+static void write_parts(const char *path, struct writer writer)
 {
 	const struct template *template = find_template(path, strlen(path));
 
 	if (!template)
 		fatal("the template %s is not built in", path);
-	write_lines(output, template->text, slots, context);
+	write_lines(&writer, template->text);
+}
+
+void template_write(struct output *output, const char *path, const struct slot *slots,
+		    void *context)
+{
+	write_parts(path, (struct writer){ output, slots, context, .head = true, .tail = true });
+}
+
+void template_write_head(struct output *output, const char *path)
+{
+	write_parts(path, (struct writer){ output, .head = true });
+}
+
+void template_write_tail(struct output *output, const char *path, const struct slot *slots,
+			 void *context)
+{
+	write_parts(path, (struct writer){ output, slots, context, .tail = true });
 }

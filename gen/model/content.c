@@ -42,7 +42,7 @@ static void finish_batch(struct reader *reader)
 	intern_flush(queue);
 	for (size_t i = 0; i < reader->batched; i++) {
 		if (reader->batch[i].stretch.end)
- repeats_remember(&reader->repeats, &reader->batch[i].stretch,
+			repeats_remember(&reader->repeats, &reader->batch[i].stretch,
 					 &reader->entries.at[reader->batch[i].entry], NULL);
 	}
 	reader->batched = 0;
@@ -81,7 +81,8 @@ static void inspect(struct reader *reader, const struct tree_request *request,
 	reader->batch[0].stretch.end = 0;
 	finish_batch(reader);
 	memo = request->inspect(sighting, request->context);
-	if (stretch.end && memo) repeats_remember(&reader->repeats, &stretch, sighting->entry, memo);
+	if (stretch.end && memo)
+		repeats_remember(&reader->repeats, &stretch, sighting->entry, memo);
 }
 
 static void read_record(struct reader *reader, const struct tree *tree, const struct file *file,
@@ -97,8 +98,7 @@ static void read_record(struct reader *reader, const struct tree *tree, const st
 	const struct member *name;
 
 	keyed_fill(&converter->keyed, &reader->scanner, converter->era);
-	convert_object_later(converter, record,
-			     file->kind == FILE_STANDARD && converter->era > ERA_6_1);
+	convert_object(converter, record, file->kind == FILE_STANDARD && converter->era > ERA_6_1);
 	if (keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT) ||
 	    (keyed_get(&converter->keyed, KEY_METRIC_NAME) && !record->field[FIELD_METRIC_EXPR]))
 		standard = complete(converter, file, record, errors);
@@ -128,7 +128,8 @@ static void read_records(struct reader *reader, const struct tree *tree, const s
 		uint32_t offset = scanner->object_offset;
 		const struct stretch *stretch =
 			may_skip ? repeats_find(&reader->repeats, offset) : NULL;
-		const struct outcome *known = stretch ? repeats_recall(&reader->repeats, stretch) : NULL;
+		const struct outcome *known =
+			stretch ? repeats_recall(&reader->repeats, stretch) : NULL;
 
 		if (known && (!tree->request.inspect ||
 			      (known->memo && tree->request.recall(file, offset, known->memo,

@@ -134,7 +134,7 @@ static inline void convert_each(struct converter *converter, struct record *reco
 			convert(converter, key_set_first(set));
 }
 
-void convert_object_later(struct converter *converter, struct record *record, bool always_encode)
+void convert_object(struct converter *converter, struct record *record, bool always_encode)
 {
 	key_set texts = converter->keyed.present & keys_used_as(USE_TEXT);
 	struct value name = value_text(converter, KEY_EVENT_NAME);
@@ -164,12 +164,6 @@ void convert_object_later(struct converter *converter, struct record *record, bo
 		     KEY_BIT(KEY_LATENCY_MEAN) | KEY_BIT(KEY_LATENCY_MIN) |
 			     KEY_BIT(KEY_LATENCY_MAX),
 		     convert_latency);
-}
-
-void convert_object(struct converter *converter, struct record *record, bool always_encode)
-{
-	convert_object_later(converter, record, always_encode);
-	intern_flush(&converter->queue);
 }
 
 void converter_free(struct converter *converter)

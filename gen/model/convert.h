@@ -7,12 +7,10 @@
 
 /*
  * Converts the keyed object alone, without regard to ArchStdEvent. A record that is no event gets
- * an encoding only if always_encode is set.
+ * an encoding only if always_encode is set. Some fields are set only when the converter's queue
+ * is flushed.
  */
 void convert_object(struct converter *converter, struct record *record, bool always_encode);
-
-/* The same, but some fields are set only when the converter's queue is flushed. */
-void convert_object_later(struct converter *converter, struct record *record, bool always_encode);
 
 void converter_free(struct converter *converter);
 

@@ -205,7 +205,8 @@ static inline void add_known(struct converter *converter, enum key key, struct v
 	add(converter, key, value);
 	if (converter->text.size - start <= sizeof(known->text) &&
 	    converter->diags->count == errors) {
-		*known = (struct known_term){ bytes, key_and_era, converter->text.size - start, "" };
+		*known =
+			(struct known_term){ bytes, key_and_era, converter->text.size - start, "" };
 		memcpy(known->text, buffer_string(&converter->text) + start, known->size);
 	}
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Loading a tree: walk it, read the standard files, then share out the other files and the sorting.
- */
+/* Loading a tree: walk it, read the standard files, then share out the others and the sorting. */
 #include "gen/model/tree.h"
 
 #include "gen/model/content.h"
@@ -8,6 +7,9 @@
 #include "gen/model/standard.h"
 #include "gen/model/walk.h"
 #include "gen/os/pool.h"
+
+/* What real trees add to the store, for so much JSON. */
+#define STORE_PER_100_BYTES 38
 
 /* Each process has its own copy. */
 struct loader {
@@ -60,13 +62,19 @@ static void *read_file(struct loader *loader, const struct file *file, bool may_
 	return may_decline && diags_have_trouble(&content->diags) ? NULL : content;
 }
 
+/* Backwards, since files are taken in order: mostly the first look settles it. */
+static bool is_read(const struct pool_job *job, const struct model *model)
+{
+	for (size_t i = model->files.count; i--;) {
+		if (!pool_result(job, model->files.at[i]->index))
+			return false;
+	}
+	return true;
+}
+
 static void *order_model(struct loader *loader, const struct pool_job *job,
 			 const struct model *model)
 {
-	for (size_t i = 0; i < model->files.count; i++) {
-		if (!pool_result(job, model->files.at[i]->index))
-			return NULL;
-	}
 	for (size_t i = 0; i < model->files.count; i++)
 		order_add(&loader->sorter, loader->tree->request.era,
 			  pool_result(job, model->files.at[i]->index));
@@ -82,6 +90,24 @@ static void *run_task(struct pool_job *job, size_t task, bool may_decline)
 	if (task < tree->files.count)
 		return read_file(loader, tree->files.at[task], may_decline);
 	return order_model(loader, job, tree->models.at[task - tree->files.count]);
+}
+
+static size_t next_task(const struct pool_job *job, size_t task)
+{
+	const struct tree *tree = ((const struct loader *)job->context)->tree;
+	const struct model *model = task < tree->files.count ? tree->files.at[task]->model : NULL;
+
+	return model && is_read(job, model) ? tree->files.count + model->index : job->count;
+}
+
+static void collect_model(struct pool_job *job, size_t task)
+{
+	const struct tree *tree = ((const struct loader *)job->context)->tree;
+	struct model *model = tree->models.at[task - tree->files.count];
+
+	model->tables = job->results[task];
+	if (tree->request.take_model)
+		tree->request.take_model(model, tree->request.context);
 }
 
 static int by_group_name(const void *a, const void *b)
@@ -111,7 +137,9 @@ static void gather_descriptions(struct tree *tree)
 void tree_load(struct tree *tree, const struct tree_request *request)
 {
 	struct loader loader = { .tree = tree };
-	struct pool_job job = { .run = run_task, .context = &loader };
+	struct pool_job job = {
+		.run = run_task, .next = next_task, .collect = collect_model, .context = &loader
+	};
 
 	*tree = (struct tree){ .request = *request };
 	tree_walk(tree);
@@ -122,6 +150,7 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 	}
 	read_standards(&loader);
 
+	job.expected_bytes = tree->files.count ? tree->bytes * STORE_PER_100_BYTES / 100 : 0;
 	job.independent = tree->files.count;
 	job.count = tree->files.count + tree->models.count;
 	pool_run(&job);
@@ -131,10 +160,8 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 		tree->files.at[i]->content = job.results[i];
 		diags_append(&tree->diags, &tree->files.at[i]->content->diags);
 	}
-	for (size_t i = 0; i < tree->models.count; i++) {
-		tree->models.at[i]->tables = job.results[tree->files.count + i];
+	for (size_t i = 0; i < tree->models.count; i++)
 		diags_append(&tree->diags, &tree->models.at[i]->tables->diags);
-	}
 	gather_descriptions(tree);
 	reader_free(&loader.reader);
 	sorter_free(&loader.sorter);

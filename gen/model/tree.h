@@ -117,6 +117,9 @@ struct tree_request {
 	/* Optional. Called after each file that could be opened, with no entry. Returns its notes.
 	 */
 	const void *(*inspect_file)(const struct sighting *sighting, void *context);
+	/* Optional. Gets each model in order once it has its tables, while others are being read.
+	 */
+	void (*take_model)(const struct model *model, void *context);
 	void *context;
 };
 

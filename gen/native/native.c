@@ -198,7 +198,7 @@ static void lay_out(struct native *native, bool packed)
 
 void native_prepare(struct emit_request *request)
 {
-	struct native *native = request->prepared = must_calloc(1, sizeof(*native));
+	struct native *native = request->state = must_calloc(1, sizeof(*native));
 	struct tree *tree = request->tree;
 	bool readable = true;
 
@@ -226,7 +226,7 @@ void native_prepare(struct emit_request *request)
 
 void native_release(struct emit_request *request)
 {
-	struct native *native = request->prepared;
+	struct native *native = request->state;
 
 	tree_free(&native->base);
 	topology_files_free(&native->topology);
@@ -280,13 +280,16 @@ static void fill_words(struct output *output, void *context)
 
 static void fill_bytes(struct output *output, void *context)
 {
-	const struct native *native = context;
+	struct native *native = context;
+	struct literal literal;
 
 	literal_write(output, native->image.records.data, native->image.records.size);
-	strings_write(&native->image.text, output);
+	literal_begin(&literal, output);
+	strings_write(&native->image.text, &literal);
+	literal_end(&literal);
 }
 
-void native_emit(const struct emit_request *request, struct output *output)
+void native_emit(struct emit_request *request)
 {
 	static const struct slot slots[] = {
 		{ "sizes", fill_sizes },
@@ -295,5 +298,5 @@ void native_emit(const struct emit_request *request, struct output *output)
 		{ 0 },
 	};
 
-	template_write(output, request->target->template, slots, request->prepared);
+	template_write(request->output, request->target->template, slots, request->state);
 }

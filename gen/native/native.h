@@ -7,7 +7,7 @@
 
 /* Reads the base tree and the topology files, and lays the tables out; errors go to the tree. */
 void native_prepare(struct emit_request *request);
-void native_emit(const struct emit_request *request, struct output *output);
+void native_emit(struct emit_request *request);
 void native_release(struct emit_request *request);
 
 #endif

@@ -117,3 +117,20 @@ unsigned int cpus_usable(void)
 
 	return quota < mask ? quota : mask;
 }
+
+/* Only a hint: with more CPUs than a cpu_set_t holds, or more workers than CPUs, none is dealt. */
+void cpus_deal(pid_t worker, unsigned int number, unsigned int workers)
+{
+	int own = sched_getcpu();
+	unsigned int turn = 0;
+	cpu_set_t mask;
+
+	if (own < 0 || sched_getaffinity(0, sizeof(mask), &mask) ||
+	    CPU_COUNT(&mask) <= (int)workers)
+		return;
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		if (CPU_ISSET(cpu, &mask) && (cpu == own || turn++ % workers != number))
+			CPU_CLR(cpu, &mask);
+	}
+	sched_setaffinity(worker, sizeof(mask), &mask);
+}

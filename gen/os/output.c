@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 #include "gen/os/cleanup.h"
 
 #define MOST_LINKS 40
+#define PLENTY_OF_DESCRIPTORS 64
 #define EXCHANGE_NAMES 2 /* RENAME_EXCHANGE, which musl lacks */
 
 /* The outputs that have a temporary name. */
@@ -116,51 +118,89 @@ static void name_temporary(struct output *output)
 }
 
 /* A nameless file vanishes even after SIGKILL. It needs /proc, and not every file system has it. */
-static void open_temporary(struct output *output)
+static int open_nameless(const char *beside)
 {
 	struct buffer folder = { 0 };
 	char source[32];
+	int fd;
 
-	buffer_printf(&folder, "%.*s.", (int)folder_length(output->path), output->path);
-	output->fd = open(folder.data, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+	buffer_printf(&folder, "%.*s.", (int)folder_length(beside), beside);
+	fd = open(folder.data, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
 	buffer_free(&folder);
-	if (output->fd >= 0 && access(proc_name(output->fd, source), F_OK)) {
-		close(output->fd);
-		output->fd = -1;
+	if (fd >= 0 && access(proc_name(fd, source), F_OK)) {
+		close(fd);
+		return -1;
 	}
-	if (output->fd < 0)
-		name_temporary(output);
+	return fd;
 }
 
-void output_open(struct output *output, const char *name)
+/* Returns false if a file is to be replaced, and no nameless one could be made. */
+static bool try_to_open(struct output *output, const char *name)
 {
 	struct stat old;
-	bool exists;
+	bool exists = !stat(name, &old);
 
 	/* A file size limit then fails a write, in place of killing us. */
 	signal(SIGXFSZ, SIG_IGN);
-	*output = (struct output){ .name = name ? name : "/dev/stdout" };
+	output->name = name;
 	output->path = follow_links(output);
 	output->fd = descriptor_named(output->path);
 	output->borrowed = output->fd >= 0;
-	exists = !stat(output->name, &old);
 	if (!output->borrowed && (!exists || S_ISREG(old.st_mode))) {
-		open_temporary(output);
-		if (exists)
-			fchmod(output->fd, old.st_mode & 0777);
-		return;
+		output->fd = open_nameless(output->path);
+		return output->fd >= 0;
 	}
 	free(output->path);
 	output->path = NULL;
 	if (!output->borrowed)
-		output->fd = open(output->name, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+		output->fd = open(name, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 	if (output->fd < 0)
 		fail(output);
+	return true;
+}
+
+void output_open_late(struct output *output, const char *name)
+{
+	struct stat old;
+
+	if (!output->name && !try_to_open(output, name ? name : "/dev/stdout"))
+		name_temporary(output);
+	if (output->path && !stat(output->path, &old))
+		fchmod(output->fd, old.st_mode & 0777);
+}
+
+void output_open(struct output *output, const char *name)
+{
+	*output = (struct output){ 0 };
+	output_open_late(output, name);
+}
+
+void output_open_early(struct output *output, const char *name)
+{
+	struct rlimit descriptors;
+	struct stat old;
+
+	if (getrlimit(RLIMIT_NOFILE, &descriptors) ||
+	    descriptors.rlim_cur < PLENTY_OF_DESCRIPTORS ||
+	    (!lstat(name, &old) && !S_ISREG(old.st_mode)))
+		return;
+	if (!try_to_open(output, name))
+		output_abandon(output);
+}
+
+void output_abandon(struct output *output)
+{
+	if (output->path && output->fd >= 0)
+		close(output->fd);
+	free(output->path);
+	buffer_free(&output->text);
+	*output = (struct output){ 0 };
 }
 
 void output_open_comparison(struct output *output, const char *name)
 {
-	*output = (struct output){ .name = name, .comparing = true };
+	output->name = name;
+	output->comparing = true;
 	output->fd = open(name, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	output->differs = output->fd < 0;
 	if (output->fd < 0 && errno != ENOENT)

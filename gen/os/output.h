@@ -14,7 +14,7 @@
 struct output {
 	struct buffer text; /* append here, and call output_drain() now and then */
 
-	const char *name; /* as the user gave it */
+	const char *name; /* as the user gave it; NULL until it is opened */
 	char *path; /* the file to replace, links followed; NULL if nothing is replaced */
 	char *temporary;
 	int fd;
@@ -26,6 +26,13 @@ struct output {
 /* A NULL name is standard output. */
 void output_open(struct output *output, const char *name);
 
+/*
+ * For text that may yet be abandoned. It is added to a zeroed output, and waits in memory until one
+ * of the last three calls. The first lets it flow before that, if this can neither fail nor show.
+ */
+void output_open_early(struct output *output, const char *name);
+void output_open_late(struct output *output, const char *name);
+void output_abandon(struct output *output);
 /* Writes nothing: after output_finish(), differs says whether the file holds other text. */
 void output_open_comparison(struct output *output, const char *name);
 
@@ -34,7 +41,7 @@ void output_flush(struct output *output);
 /* Flushes a buffer that has grown, so that the text stays in the CPU's cache. */
 static inline void output_drain(struct output *output)
 {
-	if (output->text.size >= 128 << 10)
+	if (output->text.size >= 128 << 10 && output->name)
 		output_flush(output);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/os/pool.h"
 
+#include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -14,10 +15,13 @@
 #include "gen/os/cleanup.h"
 #include "gen/os/cpus.h"
 #include "gen/os/jobserver.h"
+#include "gen/os/pages.h"
 
 #define NAP_NS 20000
 /* How long the parent waits for the last tasks before it does them itself. */
 #define PATIENCE_NS 2000000
+/* How long it waits for the first worker to get huge pages. */
+#define ENLARGING_NS 5000000
 /* A worker in uninterruptible sleep dies later, and init reaps it. */
 #define REAPING_NS 2000000000
 
@@ -25,6 +29,7 @@
 struct board {
 	size_t next_task;
 	unsigned int busy; /* workers that have not run out of tasks */
+	bool enlarged;
 };
 
 static unsigned int cpu_count = 1;
@@ -79,21 +84,64 @@ static void dismiss_workers(void)
 	jobserver_give_back();
 }
 
+static void dismiss_now(void)
+{
+	sigset_t signals;
+
+	cleanup_defer(&signals);
+	dismiss_workers();
+	cleanup_resume(&signals);
+}
+
 /* The first result stays: others may already be reading it. */
 static void run_task(struct pool_job *job, size_t task, bool may_decline)
 {
 	void *result = job->run(job, task, may_decline), *none = NULL;
 
-	__atomic_compare_exchange_n(&job->results[task], &none, result, false, __ATOMIC_RELEASE,
+	__atomic_compare_exchange_n(&job->results[task], &none, result, false, __ATOMIC_SEQ_CST,
 				    __ATOMIC_RELAXED);
 }
 
-static void take_tasks(struct pool_job *job, struct board *board)
+static void run_and_follow(struct pool_job *job, size_t task, bool may_decline)
 {
-	size_t task;
+	for (; task < job->count; task = job->next ? job->next(job, task) : job->count)
+		run_task(job, task, may_decline);
+}
 
-	while ((task = __atomic_fetch_add(&board->next_task, 1, __ATOMIC_RELAXED)) < job->count)
-		run_task(job, task, true);
+/* Returns false when none is left. */
+static bool take_task(struct pool_job *job, struct board *board)
+{
+	size_t task = __atomic_fetch_add(&board->next_task, 1, __ATOMIC_SEQ_CST);
+
+	if (task >= (job->next ? job->independent : job->count))
+		return false;
+	run_and_follow(job, task, true);
+	return true;
+}
+
+/* From that task on, as far as there are results. Returns the first that has none. */
+static size_t collect(struct pool_job *job, size_t task)
+{
+	for (; job->collect && task < job->count && pool_result(job, task); task++) {
+		elapsed_ns += now_ns();
+		job->collect(job, task);
+		elapsed_ns -= now_ns();
+	}
+	return task;
+}
+
+static bool is_large(const struct pool_job *job)
+{
+	return job->expected_bytes >= HUGE_PAGE;
+}
+
+/* Pages that are being filled cannot be enlarged. */
+static void await_huge_pages(const struct board *board)
+{
+	int64_t deadline = now_ns() + ENLARGING_NS;
+
+	while (!__atomic_load_n(&board->enlarged, __ATOMIC_RELAXED) && now_ns() < deadline)
+		sched_yield();
 }
 
 __attribute__((noreturn)) static void be_worker(struct pool_job *job, struct board *board,
@@ -106,9 +154,19 @@ __attribute__((noreturn)) static void be_worker(struct pool_job *job, struct boa
 	cleanup_resume(signals);
 	fatal_be_silent();
 	store_leave_chunk();
+	if (is_large(job) && !child_count) {
+		size_t size = job->expected_bytes + HUGE_PAGE / 2;
+		char *start = store_pages(&size);
 
-	__atomic_fetch_add(&board->busy, 1, __ATOMIC_RELAXED);
-	take_tasks(job, board);
+		pages_enlarge_shared(start, size);
+		__atomic_store_n(&board->enlarged, true, __ATOMIC_RELAXED);
+	}
+	if (is_large(job))
+		pages_enlarge_heap();
+
+	__atomic_fetch_add(&board->busy, 1, __ATOMIC_SEQ_CST);
+	while (take_task(job, board))
+		;
 	__atomic_fetch_sub(&board->busy, 1, __ATOMIC_RELEASE);
 	_exit(0);
 }
@@ -131,7 +189,10 @@ static void hire_workers(struct pool_job *job, struct board *board, unsigned int
 			break;
 		if (!child)
 			be_worker(job, board, parent, &signals);
+		cpus_deal(child, child_count, wanted);
 		children[child_count++] = child;
+		if (is_large(job) && child_count == 1)
+			await_huge_pages(board);
 	}
 	cleanup_resume(&signals);
 }
@@ -140,28 +201,33 @@ void pool_run(struct pool_job *job)
 {
 	size_t wanted = job->independent < cpu_count ? job->independent : cpu_count;
 	struct board *board = store_alloc(sizeof(*board));
+	size_t uncollected = job->independent;
 	int64_t started = now_ns(), deadline;
-	sigset_t signals;
 
+	dismiss_now();
 	job->results = store_alloc(job->count * sizeof(*job->results));
 	if (wanted > 1 && store_is_shared())
 		hire_workers(job, board, wanted - 1);
 	job->workers = child_count + 1;
+	if (is_large(job))
+		pages_enlarge_heap();
 
-	if (child_count) {
-		take_tasks(job, board);
-		deadline = now_ns() + PATIENCE_NS;
-		while (__atomic_load_n(&board->busy, __ATOMIC_ACQUIRE) && now_ns() < deadline)
-			nap();
+	while (take_task(job, board))
+		uncollected = collect(job, uncollected);
+	deadline = now_ns() + PATIENCE_NS;
+	while (__atomic_load_n(&board->busy, __ATOMIC_ACQUIRE) && now_ns() < deadline) {
+		uncollected = collect(job, uncollected);
+		sched_yield();
 	}
-	cleanup_defer(&signals);
-	dismiss_workers();
-	cleanup_resume(&signals);
+	/* Workers that have finished touch nothing more, and are reaped once they have exited. */
+	if (__atomic_load_n(&board->busy, __ATOMIC_ACQUIRE))
+		dismiss_now();
 
 	for (size_t task = 0; task < job->count; task++) {
 		if (!pool_result(job, task))
 			run_task(job, task, false);
 	}
+	collect(job, uncollected);
 	elapsed_ns += now_ns() - started;
 }
 

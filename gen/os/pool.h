@@ -14,12 +14,20 @@
 struct pool_job {
 	size_t count;
 	size_t independent; /* the first so many tasks need no other's result, and size the pool */
+	size_t expected_bytes; /* optional: about how much the tasks will add to the store */
 	/*
 	 * Returns the task's result, which is in the store and refers to nothing else that was made
 	 * since pool_run() began. A task may run twice, even at once. While may_decline is set, it
 	 * can return NULL, to run again in the parent after all earlier tasks have their results.
 	 */
 	void *(*run)(struct pool_job *job, size_t task, bool may_decline);
+	/*
+	 * Optional. Gives the later task that this one's result has made ready, or count. With it,
+	 * later tasks are run by whoever readies them, while the cache is warm.
+	 */
+	size_t (*next)(const struct pool_job *job, size_t task);
+	/* Optional. The parent gets each later task's result, in order, between its own tasks. */
+	void (*collect)(struct pool_job *job, size_t task);
 	void *context;
 
 	/* Set by pool_run(). */
@@ -38,13 +46,13 @@ unsigned int pool_parse_jobs(const char *argument);
 
 void pool_run(struct pool_job *job);
 
-/* The time spent in pool_run() so far: the part that more workers can shorten. */
+/* The time spent in pool_run() so far, but for collecting: what more workers can shorten. */
 double pool_elapsed_ms(void);
 
 /* NULL while the task is unfinished. */
 static inline void *pool_result(const struct pool_job *job, size_t task)
 {
-	return __atomic_load_n(&job->results[task], __ATOMIC_ACQUIRE);
+	return __atomic_load_n(&job->results[task], __ATOMIC_SEQ_CST);
 }
 
 #endif

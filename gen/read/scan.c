@@ -198,7 +198,8 @@ static const char *read_other_value(struct scanner *scanner, const char *at, str
 
 /*
  * Reads members for as long as they are laid out as nearly all are: a plain string under a plain
- * key, on a line of its own, indented by eight. Returns the first that is not, or the object's last.
+ * key, on a line of its own, indented by eight. Returns the first that is not, or the object's
+ * last.
  */
 static const char *read_usual_members(struct scanner *scanner, const char *at)
 {

@@ -9,6 +9,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* clang-format off */
+static const char pmutab_text[] =
+	/* slot text */
+	""
+	/* end of slot */
+	;
+/* clang-format on */
+
 /* slot settings */
 #define PMUTAB_PACKED 1
 #define PMUTAB_OFFSET_BYTES 3
@@ -70,12 +78,6 @@ static const struct pmutab_kind pmutab_kinds[2] = {
 	{ 0, 0, 0, 1, 2, 2, { PMUTAB_MEMBER(pmu_event, name), PMUTAB_MEMBER(pmu_event, topic) } },
 	/* end of slot */
 };
-
-static const char pmutab_text[] =
-	/* slot text */
-	""
-	/* end of slot */
-	;
 
 /* Little-endian numbers, with some bits flipped so that most of their bytes are printable. */
 static const unsigned char pmutab_cells[] =

@@ -102,6 +102,26 @@ test_a_failure_or_a_signal_while_writing_leaves_the_old_output() {
 	expect_old_output
 }
 
+test_an_error_in_the_last_model_lets_no_text_out() {
+	large_tree
+	put x86/m7/zebra.json '[{"EventName": "Z", "EventCode": "none"}]'
+	expect_errors x86 all 'arch/x86/m7/zebra.json:1:21: error:'
+	expect_status 1 gen x86 all arch
+	expect_equal "$(wc -c <stdout)" 0
+	expect_status 1 gen x86 all arch new.c
+	expect_equal "$(find . -name 'new.c' -o -name '.pmutab*')" ''
+	expect_status 1 gen x86 all arch no/such/folder.c
+}
+
+test_text_that_waits_in_memory_is_the_same() {
+	large_tree
+	gen x86 all arch at-once.c
+	gen x86 all arch >piped.c
+	(ulimit -n 8 && gen x86 all arch later.c)
+	cmp at-once.c piped.c
+	cmp at-once.c later.c
+}
+
 test_verify_tells_stale_tables_and_writes_nothing() {
 	small_tree
 	expect_status 1 gen --verify x86 all arch tables.c

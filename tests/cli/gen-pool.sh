@@ -7,7 +7,7 @@
 . "$TOP/tests/gen/trees.sh"
 
 prepare() {
-	large_tree
+	large_tree "$@"
 	gen -j1 x86 all arch want.c
 	export FAULT_PIDS=$PWD/pids
 	: >pids
@@ -88,6 +88,13 @@ test_workers_may_be_killed_or_stopped_in_a_task() {
 	for name in KILL TERM STOP; do
 		FAULT_WORKER=$(kill -l $name) expect_workers 8 -j8
 	done
+}
+
+test_a_worker_may_hang_while_it_asks_for_huge_pages() {
+	prepare 1500
+	expect_workers 3 -j3
+	FAULT_COLLAPSE=$PWD/hung expect_workers 3 -j3
+	[[ -e hung ]]
 }
 
 test_a_signal_to_the_parent_leaves_the_old_output_and_no_worker() {

@@ -82,7 +82,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	size_t accepted = 0;
 
 	start_afresh();
-	repeats_prepare();
+	repeats_prepare(&reader.repeats, 16 * size);
 	disagreement = scan_disagreement(data, size, &accepted);
 	if (disagreement)
 		fprintf(stderr, "the scanner %s\n", disagreement);

@@ -15,23 +15,22 @@ static const struct {
 
 static void generate(const struct tree_request *wanted, const struct target *target, bool pack)
 {
+	struct output output = { 0 };
 	struct tree tree;
-	struct emit_request request = { .target = target, .tree = &tree, .pack = pack };
-	struct output output;
+	struct emit_request request = { target, &tree, &output, .pack = pack };
 
 	start_afresh();
-	tree_load(&tree, wanted);
-	if (target->prepare)
-		target->prepare(&request);
+	target_load(&request, wanted);
 	require_clear_errors(&tree.diags);
 	if (!tree.diags.count) {
-		output_open(&output, "/dev/null");
-		target->emit(&request, &output);
+		output_open_late(&output, "/dev/null");
+		target->emit(&request);
 		output_finish(&output);
 		output_commit(&output);
+	} else {
+		output_abandon(&output);
 	}
-	if (target->release)
-		target->release(&request);
+	target->release(&request);
 	tree_free(&tree);
 }
 

@@ -7,9 +7,11 @@
  *   FAULT_WORKER=SIGNAL   each worker raises it in the middle of its first task
  *   FAULT_PARENT=SIGNAL   the parent raises it in the middle of a task, with its workers stopped
  *   FAULT_WRITE=SIGNAL    raised at the second write of the output; 0 fails it with ENOSPC
+ *   FAULT_COLLAPSE=FILE   MADV_COLLAPSE makes the file, and never returns
  *   FAULT_PIDS=FILE       gets the pid of each worker
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -25,6 +27,8 @@ int __real_file_read(const char *path, size_t limit, struct buffer *text);
 int __wrap_file_read(const char *path, size_t limit, struct buffer *text);
 ssize_t __real_write(int fd, const void *bytes, size_t size);
 ssize_t __wrap_write(int fd, const void *bytes, size_t size);
+int __real_madvise(void *start, size_t size, int advice);
+int __wrap_madvise(void *start, size_t size, int advice);
 
 static int forks;
 static bool in_worker;
@@ -87,9 +91,12 @@ pid_t __wrap_fork(void)
 int __wrap_file_read(const char *path, size_t limit, struct buffer *text)
 {
 	int worker = setting("FAULT_WORKER"), parent = setting("FAULT_PARENT");
+	const char *hang = getenv("FAULT_COLLAPSE");
 
 	if (setting("FAULT_CPUS") >= 0 && !strcmp(path, "/proc/self/cgroup"))
 		return ENOENT;
+	while (forks && !in_worker && hang && access(hang, F_OK))
+		usleep(1000);
 	if (forks && (worker > 0 || parent > 0)) {
 		if (in_worker) {
 			*worker_was_hit = 1;
@@ -116,4 +123,16 @@ ssize_t __wrap_write(int fd, const void *bytes, size_t size)
 		return -1;
 	}
 	return __real_write(fd, bytes, size);
+}
+
+int __wrap_madvise(void *start, size_t size, int advice)
+{
+	const char *path = getenv("FAULT_COLLAPSE");
+
+	if (path && advice == 25) {
+		close(creat(path, 0666));
+		for (;;)
+			pause();
+	}
+	return __real_madvise(start, size, advice);
 }

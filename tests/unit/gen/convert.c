@@ -28,6 +28,7 @@ static void expect_example(const struct example *example)
 	assert_true(scan_next(&scanner));
 	keyed_fill(&converter.keyed, &scanner, example->era);
 	convert_object(&converter, &record, true);
+	intern_flush(&converter.queue);
 
 	got = diags.first ? diags.first->message : text_of(record.field[example->field]);
 	if (example->want[0] == '!' ? diags.count != 1 || !strstr(got, example->want + 1)
