@@ -12,6 +12,14 @@
 
 #include "templates/perf/text.h"
 
+/*
+ * At -O2, gcc takes nearly as long over these few functions as over all the text, and look-ups
+ * gain little. Before gcc 12, the pragma would also undo options such as -fno-strict-aliasing.
+ */
+#if defined(__OPTIMIZE__) && __GNUC__ >= 12 && !defined(__clang__)
+#pragma GCC optimize("Og")
+#endif
+
 /* A callback for events, or for metrics. */
 union pmutab_callback {
 	pmu_event_iter_fn event;
