@@ -91,10 +91,11 @@ static void survey(struct repeats *repeats)
 		while (open < end && *open != '{')
 			open++;
 		close = memchr(open, '}', end - open);
-		if (!close++) {
+		if (!close) {
 			close = end;
 			break;
 		}
+		close++;
 		if (close - open < SHORTEST || close - open > LONGEST)
 			continue;
 		stretch->start = open - text;
