@@ -135,6 +135,19 @@ static bool is_large(const struct pool_job *job)
 	return job->expected_bytes >= HUGE_PAGE;
 }
 
+/* First what the others need at once, and then, while they start on that, what they need later. */
+static void enlarge_store(const struct pool_job *job, struct board *board)
+{
+	size_t soon = HUGE_PAGE * 3 / 2, all = job->expected_bytes + HUGE_PAGE / 2;
+	char *start = store_pages(&soon);
+
+	store_pages(&all);
+	pages_enlarge_shared(start, soon);
+	__atomic_store_n(&board->enlarged, true, __ATOMIC_RELAXED);
+	if (all > soon)
+		pages_enlarge_shared(start + soon, all - soon);
+}
+
 /* Pages that are being filled cannot be enlarged. */
 static void await_huge_pages(const struct board *board)
 {
@@ -154,13 +167,8 @@ __attribute__((noreturn)) static void be_worker(struct pool_job *job, struct boa
 	cleanup_resume(signals);
 	fatal_be_silent();
 	store_leave_chunk();
-	if (is_large(job) && !child_count) {
-		size_t size = job->expected_bytes + HUGE_PAGE / 2;
-		char *start = store_pages(&size);
-
-		pages_enlarge_shared(start, size);
-		__atomic_store_n(&board->enlarged, true, __ATOMIC_RELAXED);
-	}
+	if (is_large(job) && !child_count)
+		enlarge_store(job, board);
 	if (is_large(job))
 		pages_enlarge_heap();
 
