@@ -12,14 +12,17 @@ static bool is_plain(unsigned char c)
 	return c >= ' ' && c < 0x7f && c != '"' && c != '\\' && c != '?';
 }
 
-typedef signed char sixteen_bytes __attribute__((vector_size(16)));
+typedef unsigned char sixteen_bytes __attribute__((vector_size(16)));
+typedef signed char sixteen_signs __attribute__((vector_size(16)));
 
 static inline bool all_plain(const char *text)
 {
-	sixteen_bytes c, odd;
+	sixteen_bytes c;
+	sixteen_signs odd;
 
 	memcpy(&c, text, sizeof(c));
-	odd = (c < ' ') | (c == 0x7f) | (c == '"') | (c == '\\') | (c == '?');
+	/* One more than DEL, or than anything beyond ASCII, is not positive. */
+	odd = ((sixteen_signs)(c + 1) <= ' ') | (c == '"') | (c == '\\') | (c == '?');
 	return !(load64(&odd) | load64((char *)&odd + 8));
 }
 
@@ -74,17 +77,16 @@ void literal_add_string(struct literal *literal, const char *text, size_t size)
 	const char *at = text, *end = text + size;
 
 	while (at < end) {
-		const char *stop = end - at > 16 ? at + 16 : end;
+		const char *stop;
 
-		if (stop - at == 16 && all_plain(at)) {
+		for (; end - at >= 16 && all_plain(at); at += 16)
 			out = mempcpy(out, at, 16);
-			at = stop;
-		} else if (stop == end && size >= 16 && all_plain(end - 16)) {
+		if (end - at < 16 && size >= 16 && all_plain(end - 16)) {
 			/* These overlap bytes that are written already, and just so. */
 			out = mempcpy(out + (end - at) - 16, end - 16, 16);
-			at = end;
+			break;
 		}
-		for (; at < stop; at++)
+		for (stop = end - at > 16 ? at + 16 : end; at < stop; at++)
 			out = put_byte(out, *at);
 	}
 	keep(literal, mempcpy(out, "\\000", 4));
