@@ -31,6 +31,7 @@ void target_load(struct emit_request *request, const struct tree_request *wanted
 
 	hooked.era = request->target->era;
 	hooked.take_model = request->target->take_model ? take_model : NULL;
+	hooked.interns_more = request->target->prepare;
 	hooked.context = request;
 	tree_load(request->tree, &hooked);
 	if (request->target->prepare)

@@ -145,7 +145,7 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 	tree_walk(tree);
 	keep_lists(tree);
 	if (tree->files.count) {
-		intern_expect(tree->bytes);
+		intern_expect(tree->bytes << (request->interns_more || request->inspect));
 		repeats_prepare(&loader.reader.repeats, tree->bytes);
 	}
 	read_standards(&loader);

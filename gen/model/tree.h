@@ -106,6 +106,7 @@ struct tree_request {
 	const char *arch; /* a name, "all" or "none"; NULL if the folder is one model by itself */
 	const char *models; /* a list, "all" or "none" */
 	enum era era;
+	bool interns_more; /* the caller will add as many values again; inspect() implies it */
 	bool without_built_in; /* "test" and "common" are not added to a named architecture */
 	/*
 	 * Optional. Called for each record, in whichever process reads it, and maybe twice. It may

@@ -14,17 +14,6 @@ struct walk {
 	bool over_limit;
 };
 
-static const char *join(const char *folder, const char *name)
-{
-	size_t size = strlen(folder);
-	char *path = store_alloc(size + strlen(name) + 2), *at = stpcpy(path, folder);
-
-	if (size && at[-1] != '/')
-		*at++ = '/';
-	stpcpy(at, name);
-	return path;
-}
-
 /* Returns false, with nothing to free, after reporting why. */
 static bool list(struct walk *walk, const char *path, struct folder_listing *listing)
 {
@@ -82,7 +71,7 @@ static void add_file(struct walk *walk, const char *folder, const struct folder_
 	*file = (struct file){ .kind = kind,
 			       .arch = walk->arch,
 			       .model = model,
-			       .path = join(folder, item->name),
+			       .path = path_join(folder, item->name),
 			       .topic = topic_of(item->name),
 			       .index = tree->files.count };
 	*array_push(&tree->files) = file;
@@ -130,8 +119,9 @@ static void report_dead_links(struct walk *walk, const char *path, const struct 
 {
 	for (; link; link = link->next) {
 		if (link->name[0] != '.' && ends_with(link->name, ".json"))
-			diag_error(&walk->tree->diags, place_at(join(path, link->name), NO_OFFSET),
-				   NULL, "this link leads to no file, so its entries are left out");
+			diag_error(&walk->tree->diags,
+				   place_at(path_join(path, link->name), NO_OFFSET), NULL,
+				   "this link leads to no file, so its entries are left out");
 	}
 }
 
@@ -152,10 +142,10 @@ static void walk_folder(struct walk *walk, const char *path, const char *name, i
 		const struct folder_item *item = &listing.items.at[i];
 
 		if (item->is_folder && depth < TREE_DEEPEST_FOLDER) {
-			const char *below = join(name, item->name);
+			const char *below = path_join(name, item->name);
 
 			if (!filter_skips(&walk->filter, below) || walk->arch->built_in)
-				walk_folder(walk, join(path, item->name), below, depth + 1);
+				walk_folder(walk, path_join(path, item->name), below, depth + 1);
 		} else if (is_json(item) && depth) {
 			add_file(walk, path, item, model,
 				 holds_groups(item->name, era) ? FILE_GROUPS : FILE_RECORDS);
@@ -163,7 +153,8 @@ static void walk_folder(struct walk *walk, const char *path, const char *name, i
 			add_file(walk, path, item, NULL, FILE_STANDARD);
 		} else if (item->error) {
 			/* It may be a model. */
-			diag_unreadable(&walk->tree->diags, join(path, item->name), item->error);
+			diag_unreadable(&walk->tree->diags, path_join(path, item->name),
+					item->error);
 		}
 	}
 	free(listing.items.at);
@@ -194,7 +185,7 @@ static void walk_arch(struct walk *walk, const char *name)
 	struct arch *arch = store_alloc(sizeof(*arch));
 
 	arch->name = name;
-	arch->path = join(walk->tree->request.folder, name);
+	arch->path = path_join(walk->tree->request.folder, name);
 	arch->built_in = arch_is_built_in(name);
 	*array_push(&walk->tree->archs) = arch;
 	walk->arch = arch;
@@ -240,8 +231,8 @@ static void walk_archs(struct tree *tree)
 
 	filter_parse(&walk.filter, request->models);
 	for (size_t i = 0; i < tree->archs.count && !walk.over_limit; i++)
-		mapfile_read(tree, tree->archs.at[i], join(tree->archs.at[i]->path, "mapfile.csv"),
-			     &walk.filter);
+		mapfile_read(tree, tree->archs.at[i],
+			     path_join(tree->archs.at[i]->path, "mapfile.csv"), &walk.filter);
 	filter_finish(&walk.filter, &ignored);
 
 	if (walk.over_limit) {

@@ -61,31 +61,36 @@ static intern_id plain_name(struct compiler *compiler, const struct expr *expr)
 	return intern_text(compiler->bytes.data, compiler->bytes.size);
 }
 
-static int by_metric_name(const void *name, const void *entry)
+/* Says that the table has a metric of that name: for that PMU or, under 0, for some PMU. */
+static intern_id metric_key(const struct table *metrics, intern_id name, intern_id pmu,
+			    intern_id (*look_up)(unsigned int, const void *, size_t))
 {
-	return text_compare(*(const intern_id *)name,
-			    entry_field(*(const struct entry *const *)entry, FIELD_METRIC_NAME));
+	uintptr_t key[] = { (uintptr_t)metrics, name, pmu };
+
+	return look_up(INTERN_SEEN, key, sizeof(key));
 }
 
-static bool is_any_core(intern_id pmu)
+static void use_metrics(struct compiler *compiler, const struct table *metrics)
 {
-	return !strcmp(text_of(pmu), "default_core");
+	for (size_t i = 0; metrics != compiler->metrics && i < metrics->count; i++) {
+		const intern_id *field = record_of(metrics->entries[i]->record)->field;
+
+		metric_key(metrics, field[FIELD_METRIC_NAME], field[FIELD_PMU], intern);
+		metric_key(metrics, field[FIELD_METRIC_NAME], 0, intern);
+	}
+	compiler->metrics = metrics;
 }
 
 static bool is_metric(const struct compiler *compiler, intern_id name)
 {
-	const struct table *metrics = compiler->metrics;
+	intern_id any_core;
 
-	for (size_t i = 0; i < metrics->group_count; i++) {
-		const struct group *group = &metrics->groups[i];
-
-		if ((group->pmu == compiler->pmu || is_any_core(group->pmu) ||
-		     is_any_core(compiler->pmu)) &&
-		    bsearch(&name, metrics->entries + group->first, group->count,
-			    sizeof(*metrics->entries), by_metric_name))
-			return true;
-	}
-	return false;
+	if (!metric_key(compiler->metrics, name, 0, intern_find))
+		return false;
+	any_core = intern_string("default_core");
+	return compiler->pmu == any_core ||
+	       metric_key(compiler->metrics, name, compiler->pmu, intern_find) ||
+	       metric_key(compiler->metrics, name, any_core, intern_find);
 }
 
 static void add_name(struct compiler *compiler, const struct expr *expr)
@@ -148,7 +153,7 @@ uint32_t program_compile(struct compiler *compiler, intern_id expression,
 	struct buffer *bytes = &compiler->bytes;
 
 	compiler->error = root ? NULL : compiler->parser.error;
-	compiler->metrics = metrics;
+	use_metrics(compiler, metrics);
 	compiler->pmu = pmu;
 	compiler->operands.count = compiler->steps.size = compiler->step_count = 0;
 	if (root)

@@ -86,14 +86,6 @@ void core_facts_read(struct topology_files *files, const struct source *source, 
 	document_close(&document);
 }
 
-static const char *path_in(const char *folder, const char *name)
-{
-	char *path = store_alloc(strlen(folder) + strlen(name) + 2);
-
-	stpcpy(stpcpy(stpcpy(path, folder), ends_with(folder, "/") ? "" : "/"), name);
-	return path;
-}
-
 static bool exists(const char *path)
 {
 	return !access(path, F_OK) || errno != ENOENT;
@@ -107,7 +99,7 @@ static bool read_input(struct tree *tree, struct source *source, const char *pat
 
 static void read_machines(struct topology_files *files, struct tree *tree, struct source *source)
 {
-	const char *folder = path_in(tree->request.folder, "machines");
+	const char *folder = path_join(tree->request.folder, "machines");
 	struct folder_listing listing;
 	int error = folder_list(folder, &listing);
 
@@ -120,7 +112,7 @@ static void read_machines(struct topology_files *files, struct tree *tree, struc
 		struct machine machine;
 
 		if (item->is_folder || !ends_with(item->name, ".json") ||
-		    !read_input(tree, source, path_in(folder, item->name)))
+		    !read_input(tree, source, path_join(folder, item->name)))
 			continue;
 		machine.name = store_copy(item->name, strlen(item->name) - strlen(".json"));
 		machine.topology = machine_read(source, &tree->diags);
@@ -136,7 +128,7 @@ void topology_files_read(struct topology_files *files, struct tree *tree)
 
 	for (size_t i = 0; i < tree->archs.count; i++) {
 		const struct arch *arch = tree->archs.at[i];
-		const char *path = path_in(arch->path, "topology.json");
+		const char *path = path_join(arch->path, "topology.json");
 
 		if (exists(path) && read_input(tree, &source, path))
 			core_facts_read(files, &source, arch->name, &tree->diags);

@@ -69,6 +69,17 @@ static int read_from_disk(const char *path, size_t limit, struct buffer *text)
 	return error;
 }
 
+const char *path_join(const char *folder, const char *name)
+{
+	size_t size = strlen(folder);
+	char *path = store_alloc(size + strlen(name) + 2), *at = stpcpy(path, folder);
+
+	if (size && at[-1] != '/')
+		*at++ = '/';
+	stpcpy(at, name);
+	return path;
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(((const struct folder_item *)a)->name, ((const struct folder_item *)b)->name);

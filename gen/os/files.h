@@ -14,6 +14,9 @@
  */
 int file_read(const char *path, size_t limit, struct buffer *text);
 
+/* In the store. The folder may be "". */
+const char *path_join(const char *folder, const char *name);
+
 struct folder_item {
 	const char *name; /* in the store */
 	bool is_folder; /* else a regular file */
