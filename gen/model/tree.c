@@ -145,12 +145,14 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 	tree_walk(tree);
 	keep_lists(tree);
 	if (tree->files.count) {
-		intern_expect(tree->bytes << (request->interns_more || request->inspect));
+		uint64_t bytes = tree->bytes * (request->interns_more || request->inspect ? 2 : 1);
+
+		job.expected_bytes = bytes * STORE_PER_100_BYTES / 100;
+		intern_expect(bytes);
 		repeats_prepare(&loader.reader.repeats, tree->bytes);
 	}
 	read_standards(&loader);
 
-	job.expected_bytes = tree->files.count ? tree->bytes * STORE_PER_100_BYTES / 100 : 0;
 	job.independent = tree->files.count;
 	job.count = tree->files.count + tree->models.count;
 	pool_run(&job);
