@@ -89,8 +89,7 @@ static inline const struct record *change_record(const struct change *change)
 	return change->new ? change->new : change->old;
 }
 
-/* The defining field by value. The sampling period is part of an encoding, but does not change a
- * count. */
+/* The defining field by value, less the sampling period, which changes no count. */
 static inline intern_id what_is_counted(const struct record *record, bool metric)
 {
 	return metric ? record->field[FIELD_METRIC_EXPR]

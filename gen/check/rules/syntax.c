@@ -48,8 +48,7 @@ static double constant_value(const struct expr *expr)
 	return expr->symbol == '*' ? left * right : right ? left / right : NAN;
 }
 
-/* perf's parser gives up or yields NaN. For '%' it tests for 0 first, and then drops the fraction.
- */
+/* perf's parser gives up or yields NaN. For '%' it drops the fraction after its test for 0. */
 static const char *division_fault(const struct expr *expr)
 {
 	double divisor;
