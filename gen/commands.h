@@ -22,6 +22,9 @@ __attribute__((noreturn)) void option_error(const char *command, int result, cha
 /* The argument of --target; NULL for "auto". */
 const struct target *must_be_target(const char *command, const char *name);
 
+/* The argument of -j. */
+unsigned int must_be_jobs(const char *command, const char *argument);
+
 /* One line for each command but generation. */
 void list_commands(void);
 

@@ -6,10 +6,10 @@
 
 #include "gen/commands.h"
 #include "gen/emit/depfile.h"
-#include "gen/emit/target.h"
 #include "gen/emit/template.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
+#include "gen/targets.h"
 
 static const char help[] =
 	"usage: pmutab-gen [OPTION...] ARCH MODEL DIR [OUT [STRINGS]]\n"
@@ -84,7 +84,7 @@ static void parse_options(struct options *options, int argc, char **argv)
 			options->base = optarg;
 			break;
 		case 'j':
-			options->jobs = pool_parse_jobs(optarg);
+			options->jobs = must_be_jobs("", optarg);
 			break;
 		case 'p':
 			options->pack = true;

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gen/base/bytes.h"
 #include "gen/commands.h"
-#include "gen/emit/target.h"
+#include "gen/os/pool.h"
+#include "gen/targets.h"
 #include "tools/lib/base/command-line.h"
 
 static const struct command {
@@ -53,6 +55,16 @@ void option_error(const char *command, int result, char **argv)
 		usage_error(command, "%s", odd.complaint);
 	puts("pmutab-gen " PMUTAB_VERSION);
 	exit(flush_output(STATUS_OK));
+}
+
+unsigned int must_be_jobs(const char *command, const char *argument)
+{
+	char *end;
+	unsigned long jobs = strtoul(argument, &end, 10);
+
+	if (!is_digit(*argument) || *end || !jobs)
+		usage_error(command, "--jobs must be a whole number from 1 up, not '%s'", argument);
+	return jobs < POOL_MOST_WORKERS ? jobs : POOL_MOST_WORKERS;
 }
 
 const struct target *must_be_target(const char *command, const char *name)

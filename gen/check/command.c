@@ -8,9 +8,9 @@
 #include "gen/check/inspect.h"
 #include "gen/check/options.h"
 #include "gen/commands.h"
-#include "gen/emit/target.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
+#include "gen/targets.h"
 
 /* One repair can lay the next fault bare, as a comma that hid the rest of its file does. */
 #define MOST_FIX_ROUNDS 8

@@ -149,7 +149,7 @@ void check_parse_options(struct options *options, int argc, char **argv)
 			parse_switch(options, optarg);
 			break;
 		case 'j':
-			options->jobs = pool_parse_jobs(optarg);
+			options->jobs = must_be_jobs("check", optarg);
 			break;
 		case 's':
 			options->strict = true;

@@ -65,7 +65,7 @@ static void parse_options(struct options *options, int argc, char **argv)
 			options->arch = optarg;
 			break;
 		case 'j':
-			options->jobs = pool_parse_jobs(optarg);
+			options->jobs = must_be_jobs("diff", optarg);
 			break;
 		case 'A':
 			options->all = true;

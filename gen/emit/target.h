@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The kinds of C file that the generator writes. */
+/* What a target is asked for, and the steps that it takes. */
 #ifndef PMUTAB_GEN_EMIT_TARGET_H
 #define PMUTAB_GEN_EMIT_TARGET_H
 
@@ -27,19 +27,5 @@ struct target {
 	void (*emit)(struct emit_request *request);
 	void (*release)(struct emit_request *request);
 };
-
-extern const struct target targets[];
-
-/* Loads the request's tree, and takes the target's steps before emit(). */
-void target_load(struct emit_request *request, const struct tree_request *wanted);
-
-/* NULL for an unknown name. */
-const struct target *target_named(const char *name);
-
-/*
- * What "auto" means for the tree in folder. Sets *header to the pmu-events.h that decided it, or
- * to NULL. Returns NULL after reporting a header that fits no target.
- */
-const struct target *target_detect(const char *folder, const char **header, struct diags *diags);
 
 #endif

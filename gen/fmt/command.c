@@ -39,7 +39,7 @@ static int parse_indent(const char *word)
 	if (!strcmp(word, "tab"))
 		return INDENT_TAB;
 	if (!is_digit(*word) || *end || !width || width > WIDEST_INDENT)
-		usage_error("fmt", "--indent takes 'tab' or a number from 1 to %d, not '%s'",
+		usage_error("fmt", "--indent must be tab or a whole number from 1 to %d, not '%s'",
 			    WIDEST_INDENT, word);
 	return (int)width;
 }

@@ -69,6 +69,8 @@ void spot_error(const struct spot *spot, const char *format, ...)
 	struct document *document = spot->document;
 	const struct spot *named = spot->key || !spot->parent ? spot : spot->parent;
 	const char *key = named->key ?: "the file";
+	/* A key that is a node's number says little without its object's. */
+	const char *map = is_digit(*key) && named->parent->key ? named->parent->key : "";
 	char message[512];
 	va_list arguments;
 
@@ -79,8 +81,8 @@ void spot_error(const struct spot *spot, const char *format, ...)
 	va_end(arguments);
 	diag_error(document->diags,
 		   source_place(document->source, locate(spot) - document->source->text),
-		   TOPOLOGY_RULE, "%s%s %s", named == spot ? "" : "an item of ",
-		   diag_quote(key, strlen(key)), message);
+		   TOPOLOGY_RULE, "%s%s%s%s %s", named == spot ? "" : "an item of ", map,
+		   *map ? "." : "", diag_quote(key, strlen(key)), message);
 }
 
 static json_t *unless_null(json_t *value)

@@ -9,7 +9,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "gen/base/bytes.h"
 #include "gen/base/fatal.h"
 #include "gen/base/store.h"
 #include "gen/os/cleanup.h"
@@ -37,16 +36,6 @@ static enum jobserver jobserver;
 static pid_t children[POOL_MOST_WORKERS];
 static unsigned int child_count;
 static int64_t elapsed_ns;
-
-unsigned int pool_parse_jobs(const char *argument)
-{
-	char *end;
-	unsigned long jobs = strtoul(argument, &end, 10);
-
-	if (!is_digit(*argument) || *end || !jobs)
-		fatal("-j takes a number from 1 up, not '%s'", argument);
-	return jobs < POOL_MOST_WORKERS ? jobs : POOL_MOST_WORKERS;
-}
 
 void pool_prepare(unsigned int jobs)
 {

@@ -41,9 +41,6 @@ struct pool_job {
  */
 void pool_prepare(unsigned int jobs);
 
-/* Parses the argument of -j, or exits. */
-unsigned int pool_parse_jobs(const char *argument);
-
 void pool_run(struct pool_job *job);
 
 /* The time spent in pool_run() so far, but for collecting: what more workers can shorten. */

@@ -8,10 +8,10 @@
 #include "gen/base/bytes.h"
 #include "gen/base/nearest.h"
 #include "gen/commands.h"
-#include "gen/emit/target.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
 #include "gen/show/entry.h"
+#include "gen/targets.h"
 
 static const char help[] =
 	"usage: pmutab-gen show [OPTION...] DIR CPUID [NAME]\n"

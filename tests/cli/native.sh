@@ -139,7 +139,7 @@ test_a_mistake_in_a_machine_file_is_located() {
 		{"version": 1, "online": "0-3", "cores": ["0-1",\n "1-2"]}|2:2: error: an item of cores has a CPU that an earlier one has too
 		{"version": 1, "online": "0-3", "llcs": [\n"0-4"]}|2:1: error: an item of llcs has CPU 4, which is not in "online"
 		{"version": 1, "online": "0", "numa_nodes": {\n"first": "0"}}|2:1: error: first is not the number of a node
-		{"version": 1, "online": "0", "numa_nodes": {"0": "0"}, "distances": {\n"0": [10, 20]}}|2:1: error: 0 must be an array of 1 distances
+		{"version": 1, "online": "0", "numa_nodes": {"0": "0"}, "distances": {\n"0": [10, 20]}}|2:1: error: distances.0 must be an array of 1 distances
 		{"version": 1, "online": "0", "kinds": [\n{"name": "big"}]}|2:1: error: cpus is missing
 		{"version": 1, "online": "0", "kinds": [{"cpus": "0",\n"name": "a\\tb"}]}|2:1: error: name has a control character in it
 		{"version": 1, "online": "0",\n"sockets": ["0"]}|2:1: error: sockets is not a known key

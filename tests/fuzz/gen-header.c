@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A pmu-events.h: it names a target, or has errors, and never both. */
 #include "gen/emit/header.h"
-#include "gen/emit/target.h"
+#include "gen/targets.h"
 #include "tests/fuzz/gen.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

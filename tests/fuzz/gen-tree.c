@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A small tree, on to each target's C. Form feeds cut the input into the files below. */
-#include "gen/emit/target.h"
 #include "gen/os/pool.h"
+#include "gen/targets.h"
 #include "tests/fuzz/gen.h"
 #include "tests/fuzz/scratch.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "gen/emit/target.h"
+#include "gen/targets.h"
 
 #include <unistd.h>
 
