@@ -5,11 +5,14 @@
 
 #define PICK(seed, array) (array)[random_below(seed, ARRAY_SIZE(array))]
 
-static void add_space(struct buffer *text, uint64_t *seed)
+/* Half of the rounds keep mostly to Linux's layout, for which the scanner has a short path. */
+static bool tidy;
+
+static void add_space(struct buffer *text, uint64_t *seed, const char *usual)
 {
 	static const char *const spaces[] = { "", "", " ", "\n        ", "\r\n\t", "\n          " };
 
-	buffer_add_string(text, PICK(seed, spaces));
+	buffer_add_string(text, tidy && random_below(seed, 16) ? usual : PICK(seed, spaces));
 }
 
 static void add_string(struct buffer *text, uint64_t *seed)
@@ -50,16 +53,16 @@ static void add_object(struct buffer *text, uint64_t *seed)
 	};
 
 	buffer_add_char(text, '{');
-	for (int i = random_below(seed, 5); add_space(text, seed), i; i--) {
+	for (int i = random_below(seed, 5); add_space(text, seed, "\n        "), i; i--) {
 		add_string(text, seed);
-		add_space(text, seed);
+		add_space(text, seed, "");
 		buffer_add_char(text, ':');
-		add_space(text, seed);
+		add_space(text, seed, " ");
 		if (random_below(seed, 4))
 			add_string(text, seed);
 		else
 			buffer_add_string(text, PICK(seed, others));
-		add_space(text, seed);
+		add_space(text, seed, "");
 		buffer_add_string(text, i > 1 ? "," : "");
 	}
 	buffer_add_char(text, '}');
@@ -87,9 +90,10 @@ static void agrees_with_jansson_on_random_and_damaged_text(void **state)
 		uint64_t seed = round;
 		const char *verdict;
 
+		tidy = round % 2;
 		text.size = 0;
 		buffer_add_char(&text, '[');
-		for (int i = random_below(&seed, 4); add_space(&text, &seed), i; i--) {
+		for (int i = random_below(&seed, 4); add_space(&text, &seed, "\n    "), i; i--) {
 			add_object(&text, &seed);
 			buffer_add_string(&text, i > 1 ? "," : "");
 		}
