@@ -5,24 +5,31 @@
  */
 #include "gen/base/intern.h"
 
+#include <sys/random.h>
+
 #include "gen/base/bytes.h"
 
 /* Real trees have one distinct value for every 320 bytes. */
 #define INPUT_PER_SLOT 192
 #define FEWEST_SLOTS 2048
-#define MOST_SLOTS (1U << (32 - KIND_BITS))
+#define MOST_SLOTS (1U << 26)
 #define MOST_PROBES 128
-#define KIND_BITS 6
 
-/* A slot is 0, or a tag and then an id. A tag is a kind under a hash's high bits. */
+/* Only the id is swapped in, since some machines have no wider atomics. */
+struct slot {
+	intern_id id;
+	uint32_t tag; /* the value's hash, or 0 until its writer gets to that */
+};
+
 struct index {
 	struct index *overflow;
 	size_t size;
-	uint64_t slots[] __attribute__((aligned(8))); /* MOST_PROBES more, so that none wraps */
+	struct slot slots[]; /* MOST_PROBES more, so that none wraps */
 };
 
 static struct index *top;
 static uint64_t expected;
+static uint64_t seed; /* so that no input can aim at one slot */
 
 static uint64_t mix(uint64_t a, uint64_t b)
 {
@@ -38,9 +45,9 @@ static uint64_t mix(uint64_t a, uint64_t b)
 
 static inline uint32_t tag_of(unsigned int kind, const char *bytes, size_t size)
 {
-	const uint64_t a = 0x9e3779b97f4a7c15ULL, b = 0xc2b2ae3d27d4eb4fULL;
+	const uint64_t a = 0x9e3779b97f4a7c15ULL ^ seed, b = 0xc2b2ae3d27d4eb4fULL;
 	const char *end = bytes + size;
-	uint64_t left = size * a + b, right = b, first = 0, last = 0;
+	uint64_t left = size * a + b, right = b + kind, first = 0, last = 0;
 
 	for (; end - bytes > 32; bytes += 32) {
 		left = mix(load64(bytes) ^ a, load64(bytes + 8) ^ left);
@@ -56,7 +63,7 @@ static inline uint32_t tag_of(unsigned int kind, const char *bytes, size_t size)
 			first = first << 8 | (unsigned char)*bytes++;
 	}
 	left = mix(first ^ a, last ^ left);
-	return (uint32_t)(mix(left ^ right, a) >> 32) >> KIND_BITS << KIND_BITS | kind;
+	return mix(left ^ right, b) >> 32;
 }
 
 static struct index *new_index(uint64_t size)
@@ -69,7 +76,7 @@ static struct index *new_index(uint64_t size)
 	return index;
 }
 
-static inline uint64_t *first_slot(struct index *index, uint32_t tag)
+static inline struct slot *first_slot(struct index *index, uint32_t tag)
 {
 	return &index->slots[(uint64_t)tag * index->size >> 32];
 }
@@ -87,38 +94,61 @@ __attribute__((cold)) static struct index *overflow_of(struct index *index)
 		       : overflow;
 }
 
-static inline intern_id new_value(const void *bytes, size_t size)
+/* The kind follows the NUL. */
+static inline intern_id new_value(const struct intern_request *wanted)
 {
-	struct interned *value = store_alloc(sizeof(*value) + size + 1);
+	struct interned *value = store_alloc(sizeof(*value) + wanted->size + 2);
 
-	value->size = size;
-	return (char *)memcpy(value->bytes, bytes, size) - store_base;
+	value->size = wanted->size;
+	memcpy(value->bytes, wanted->bytes, wanted->size);
+	value->bytes[wanted->size + 1] = (char)wanted->kind;
+	return value->bytes - store_base;
 }
 
-/* A slot never changes once it is filled, so all who look for a value pass the same ones. */
-static inline intern_id look_up(uint32_t tag, const void *bytes, size_t size, bool add,
-				intern_id made)
+static inline unsigned int kind_of(intern_id id)
+{
+	return text_of(id)[text_size(id) + 1];
+}
+
+static inline bool holds(const struct slot *slot, intern_id id, const struct intern_request *wanted)
+{
+	uint32_t tag = __atomic_load_n(&slot->tag, __ATOMIC_RELAXED);
+
+	return (tag == wanted->tag || !tag) && text_size(id) == wanted->size &&
+	       kind_of(id) == wanted->kind && !memcmp(text_of(id), wanted->bytes, wanted->size);
+}
+
+/* A slot's id never changes once it is set, so all who look for a value pass the same ones. */
+static inline intern_id look_up(const struct intern_request *wanted, bool add, intern_id made)
 {
 	for (struct index *index = top;; index = overflow_of(index)) {
-		uint64_t *slot = first_slot(index, tag), *end = slot + MOST_PROBES;
+		struct slot *slot = first_slot(index, wanted->tag), *end = slot + MOST_PROBES;
 
 		for (; slot < end; slot++) {
-			uint64_t held = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+			intern_id id = __atomic_load_n(&slot->id, __ATOMIC_ACQUIRE);
 
-			if (!held) {
-				if (!add)
-					return 0;
-				made = made ? made : new_value(bytes, size);
-				if (__atomic_compare_exchange_n(slot, &held,
-								(uint64_t)tag << 32 | made, false,
-								__ATOMIC_RELEASE, __ATOMIC_ACQUIRE))
-					return made;
+			if (!id && !add)
+				return 0;
+			if (!id && !made)
+				made = new_value(wanted);
+			if (!id &&
+			    __atomic_compare_exchange_n(&slot->id, &id, made, false,
+							__ATOMIC_RELEASE, __ATOMIC_ACQUIRE)) {
+				__atomic_store_n(&slot->tag, wanted->tag, __ATOMIC_RELAXED);
+				return made;
 			}
-			if (held >> 32 == tag && text_size(held) == size &&
-			    !memcmp(text_of(held), bytes, size))
-				return held;
+			if (holds(slot, id, wanted))
+				return id;
 		}
 	}
+}
+
+static intern_id look_up_now(unsigned int kind, const void *bytes, size_t size, bool add,
+			     intern_id made)
+{
+	struct intern_request wanted = { bytes, NULL, size, kind, tag_of(kind, bytes, size) };
+
+	return look_up(&wanted, add, made);
 }
 
 void intern_expect(uint64_t input_bytes)
@@ -128,13 +158,15 @@ void intern_expect(uint64_t input_bytes)
 	expected += input_bytes;
 	if (top && expected / INPUT_PER_SLOT <= top->size)
 		return;
+	if (!top && getrandom(&seed, sizeof(seed), GRND_NONBLOCK) < 0)
+		seed = (uintptr_t)store_base;
 	top = new_index(FEWEST_SLOTS + expected / INPUT_PER_SLOT);
 	for (; old; old = old->overflow) {
 		for (size_t i = 0; i < old->size + MOST_PROBES; i++) {
-			intern_id id = old->slots[i];
+			intern_id id = old->slots[i].id;
 
 			if (id)
-				look_up(old->slots[i] >> 32, text_of(id), text_size(id), true, id);
+				look_up_now(kind_of(id), text_of(id), text_size(id), true, id);
 		}
 	}
 }
@@ -148,14 +180,21 @@ void intern_reset(void)
 
 intern_id intern_find(unsigned int kind, const void *bytes, size_t size)
 {
-	return top ? look_up(tag_of(kind, bytes, size), bytes, size, false, 0) : 0;
+	return top ? look_up_now(kind, bytes, size, false, 0) : 0;
 }
 
 intern_id intern(unsigned int kind, const void *bytes, size_t size)
 {
 	if (!top)
 		intern_expect(0);
-	return look_up(tag_of(kind, bytes, size), bytes, size, true, 0);
+	return look_up_now(kind, bytes, size, true, 0);
+}
+
+/* The slot's id if it has that tag, else 0, without a branch. */
+static inline intern_id id_if_tagged(const struct slot *slot, uint32_t tag)
+{
+	return __atomic_load_n(&slot->id, __ATOMIC_RELAXED) &
+	       -(intern_id)(__atomic_load_n(&slot->tag, __ATOMIC_RELAXED) == tag);
 }
 
 /* Each pass asks for the memory that the next one reads. */
@@ -166,21 +205,18 @@ void intern_flush(struct intern_queue *queue)
 	if (!top)
 		intern_expect(0);
 	for (at = first; at < end; at++) {
-		at->tag = tag_of(at->tag, at->bytes, at->size);
+		at->tag = tag_of(at->kind, at->bytes, at->size);
 		__builtin_prefetch(first_slot(top, at->tag), 1);
 	}
 	for (at = first; at < end; at++) {
-		const uint64_t *slot = first_slot(top, at->tag);
-		uint64_t held = __atomic_load_n(slot, __ATOMIC_RELAXED);
-		uint64_t next = __atomic_load_n(slot + 1, __ATOMIC_RELAXED);
-		intern_id likely = (held & -(uint64_t)(held >> 32 == at->tag)) |
-				   (next & -(uint64_t)(next >> 32 == at->tag));
+		const struct slot *slot = first_slot(top, at->tag);
+		intern_id likely = id_if_tagged(slot, at->tag) | id_if_tagged(slot + 1, at->tag);
 
 		__builtin_prefetch(interned(likely));
 		__builtin_prefetch(text_of(likely) + at->size / 2);
 		__builtin_prefetch(text_of(likely) + at->size);
 	}
 	for (at = first; at < end; at++)
-		*at->id = look_up(at->tag, at->bytes, at->size, true, 0);
+		*at->id = look_up(at, true, 0);
 	queue->count = queue->copied = 0;
 }

@@ -20,8 +20,7 @@ enum intern_kind {
 	INTERN_RECORD, /* note: the emitter's */
 	INTERN_ROW, /* note: the emitter's */
 	INTERN_STANDARD, /* note: the standard entry of that name */
-	INTERN_SEEN, /* a member of a set, after an address that tells the sets apart; note: a count
-		      */
+	INTERN_SEEN, /* an address that stands for a set, and a member of it; note: a count */
 	INTERN_GIT_PATH, /* note: the object that git has given for it */
 	INTERN_PARSED, /* note: its struct formula */
 	INTERN_FORMULA, /* plus the era; note: the printed form. Stays last. */
@@ -52,7 +51,7 @@ struct intern_queue {
 	struct intern_request {
 		const char *bytes;
 		intern_id *id;
-		uint32_t size, tag;
+		uint32_t size, kind, tag;
 	} requests[128];
 	size_t count, copied;
 	char copies[8192];
@@ -65,7 +64,7 @@ void intern_flush(struct intern_queue *queue);
 static inline void intern_later(struct intern_queue *queue, unsigned int kind, const void *bytes,
 				size_t size, intern_id *id)
 {
-	queue->requests[queue->count++] = (struct intern_request){ bytes, id, size, kind };
+	queue->requests[queue->count++] = (struct intern_request){ bytes, id, size, kind, 0 };
 	if (queue->count == sizeof(queue->requests) / sizeof(queue->requests[0]))
 		intern_flush(queue);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/model/encoding.h"
 
+#include <assert.h>
 #include <endian.h>
 
 #include "gen/base/bytes.h"
@@ -180,6 +181,8 @@ static void add_msr(struct converter *converter)
 	}
 	value_error(converter, KEY_MSR_INDEX, "bad-enum", "is not an MSR that perf has a term for");
 }
+
+static_assert(KEY_COUNT * ERA_COUNT <= 256, "key_and_era is a byte");
 
 /* As add(), whose text must depend on nothing but the key and its value. */
 static inline void add_known(struct converter *converter, enum key key, struct value value,

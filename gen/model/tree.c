@@ -57,8 +57,7 @@ static void *read_file(struct loader *loader, const struct file *file, bool may_
 
 	if (!content)
 		content = content_read(&loader->reader, loader->tree, file);
-	/* What the system lacks now, descriptors or memory, it may have once the workers are gone.
-	 */
+	/* What the system lacks now, descriptors or memory, it may have when no other reads. */
 	return may_decline && diags_have_trouble(&content->diags) ? NULL : content;
 }
 

@@ -163,6 +163,10 @@ void output_open_late(struct output *output, const char *name)
 {
 	struct stat old;
 
+	output->early = false;
+	errno = output->early_error;
+	if (errno)
+		fail(output);
 	if (!output->name && !try_to_open(output, name ? name : "/dev/stdout"))
 		name_temporary(output);
 	if (output->path && !stat(output->path, &old))
@@ -181,10 +185,11 @@ void output_open_early(struct output *output, const char *name)
 	struct stat old;
 
 	if (getrlimit(RLIMIT_NOFILE, &descriptors) ||
-	    descriptors.rlim_cur < PLENTY_OF_DESCRIPTORS ||
+	    descriptors.rlim_cur < PLENTY_OF_DESCRIPTORS || descriptor_named(name) >= 0 ||
 	    (!lstat(name, &old) && !S_ISREG(old.st_mode)))
 		return;
-	if (!try_to_open(output, name))
+	output->early = try_to_open(output, name);
+	if (!output->early)
 		output_abandon(output);
 }
 
@@ -216,6 +221,8 @@ static size_t write_some(struct output *output, const char *bytes, size_t size)
 		return done;
 	if (errno == EAGAIN)
 		poll(&(struct pollfd){ .fd = output->fd, .events = POLLOUT }, 1, -1);
+	else if (errno != EINTR && output->early)
+		output->early_error = errno;
 	else if (errno != EINTR)
 		fail(output);
 	return 0;
@@ -234,7 +241,7 @@ static size_t compare_some(struct output *output, const char *bytes, size_t size
 
 void output_flush(struct output *output)
 {
-	for (size_t done = 0; done < output->text.size && !output->differs;)
+	for (size_t done = 0; done < output->text.size && !output->differs && !output->early_error;)
 		done += (output->comparing ? compare_some : write_some)(
 			output, output->text.data + done, output->text.size - done);
 	output->text.size = 0;

@@ -20,6 +20,8 @@ struct output {
 	int fd;
 	bool borrowed; /* the descriptor is not ours to close */
 	bool comparing, differs;
+	bool early;
+	int early_error; /* kept until output_open_late(), since errors in the input come first */
 	struct output *next;
 };
 
@@ -27,8 +29,9 @@ struct output {
 void output_open(struct output *output, const char *name);
 
 /*
- * For text that may yet be abandoned. It is added to a zeroed output, and waits in memory until one
- * of the last three calls. The first lets it flow before that, if this can neither fail nor show.
+ * For text that may yet be abandoned. It is added to a zeroed output, and waits in memory for
+ * output_open_late(), output_open_comparison() or output_abandon(). Before those,
+ * output_open_early() lets it flow into a nameless file, where one can be had.
  */
 void output_open_early(struct output *output, const char *name);
 void output_open_late(struct output *output, const char *name);

@@ -59,26 +59,31 @@ static void nap(void)
 	nanosleep(&(struct timespec){ .tv_nsec = NAP_NS }, NULL);
 }
 
+static void kill_workers(void)
+{
+	for (unsigned int i = 0; i < child_count; i++)
+		kill(children[i], SIGKILL);
+	jobserver_give_back();
+}
+
 /* Safe in a signal handler. */
 static void dismiss_workers(void)
 {
 	int64_t deadline = now_ns() + REAPING_NS;
 
-	for (unsigned int i = 0; i < child_count; i++)
-		kill(children[i], SIGKILL);
+	kill_workers();
 	for (; child_count; child_count--) {
 		while (!waitpid(children[child_count - 1], NULL, WNOHANG) && now_ns() < deadline)
 			nap();
 	}
-	jobserver_give_back();
 }
 
-static void dismiss_now(void)
+static void without_signals(void (*step)(void))
 {
 	sigset_t signals;
 
 	cleanup_defer(&signals);
-	dismiss_workers();
+	step();
 	cleanup_resume(&signals);
 }
 
@@ -201,7 +206,7 @@ void pool_run(struct pool_job *job)
 	size_t uncollected = job->independent;
 	int64_t started = now_ns(), deadline;
 
-	dismiss_now();
+	without_signals(dismiss_workers);
 	job->results = store_alloc(job->count * sizeof(*job->results));
 	if (wanted > 1 && store_is_shared())
 		hire_workers(job, board, wanted - 1);
@@ -216,9 +221,9 @@ void pool_run(struct pool_job *job)
 		uncollected = collect(job, uncollected);
 		sched_yield();
 	}
-	/* Workers that have finished touch nothing more, and are reaped once they have exited. */
-	if (__atomic_load_n(&board->busy, __ATOMIC_ACQUIRE))
-		dismiss_now();
+	/* Workers that are not busy touch nothing more, so their exit is not waited for yet. */
+	without_signals(__atomic_load_n(&board->busy, __ATOMIC_ACQUIRE) ? dismiss_workers
+									: kill_workers);
 
 	for (size_t task = 0; task < job->count; task++) {
 		if (!pool_result(job, task))

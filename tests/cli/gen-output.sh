@@ -111,6 +111,10 @@ test_an_error_in_the_last_model_lets_no_text_out() {
 	expect_status 1 gen x86 all arch new.c
 	expect_equal "$(find . -name 'new.c' -o -name '.pmutab*')" ''
 	expect_status 1 gen x86 all arch no/such/folder.c
+	expect_status 1 gen x86 all arch /dev/fd/01
+	expect_equal "$(wc -c <stdout)" 0
+	ulimit -f 64
+	expect_errors x86 all 'arch/x86/m7/zebra.json:1:21: error:'
 }
 
 test_text_that_waits_in_memory_is_the_same() {

@@ -90,6 +90,16 @@ test_workers_may_be_killed_or_stopped_in_a_task() {
 	done
 }
 
+test_a_stopped_worker_does_not_hold_the_pipe_to_git() {
+	prepare
+	git init -q
+	git add arch
+	git -c user.name=a -c user.email=a@example.org commit -qm tree
+	FAULT_BIRTH=$(kill -l STOP) expect_status 0 timeout 60 "$BUILD/tests/gen/faulty-gen" diff -j2 HEAD:arch arch
+	[[ -s pids ]]
+	expect_no_worker_left
+}
+
 test_a_worker_may_hang_while_it_asks_for_huge_pages() {
 	prepare 1500
 	expect_workers 3 -j3
@@ -133,6 +143,17 @@ test_tokens_are_taken_and_the_same_ones_returned() {
 		FAULT_PARENT=15 expect_status 143 faulty x86 all arch
 		expect_tokens abc
 	done
+}
+
+test_the_jobserver_is_let_go_before_anything_is_written() {
+	prepare
+	mkfifo server
+	exec 7<>server
+	printf ab >&7
+	local -x FAULT_CPUS=4 MAKEFLAGS="-j3 --jobserver-auth=fifo:server"
+	without_stdout() { faulty x86 all arch >&-; }
+	expect_status 2 without_stdout
+	expect_tokens ab
 }
 
 test_a_jobserver_that_is_closed_means_one_process() {

@@ -5,6 +5,7 @@
  *   FAULT_CPUS=N          the affinity mask holds N CPUs, and there is no cgroup
  *   FAULT_FORKS=N         fork fails after N successes
  *   FAULT_WORKER=SIGNAL   each worker raises it in the middle of its first task
+ *   FAULT_BIRTH=SIGNAL    each worker raises it before anything else
  *   FAULT_PARENT=SIGNAL   the parent raises it in the middle of a task, with its workers stopped
  *   FAULT_WRITE=SIGNAL    raised at the second write of the output; 0 fails it with ENOSPC
  *   FAULT_COLLAPSE=FILE   MADV_COLLAPSE makes the file, and never returns
@@ -81,6 +82,8 @@ pid_t __wrap_fork(void)
 				      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	pid = __real_fork();
 	in_worker = !pid;
+	if (in_worker && setting("FAULT_BIRTH") > 0)
+		raise(setting("FAULT_BIRTH"));
 	if (pid > 0 && path && (log = fopen(path, "a"))) {
 		fprintf(log, "%d\n", (int)pid);
 		fclose(log);
