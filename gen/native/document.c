@@ -193,15 +193,16 @@ void spot_allow(const struct spot *object, const char *keys)
 bool document_open(struct document *document, const struct source *source, const char *version_key,
 		   int newest, struct diags *diags)
 {
+	const char *at = source->text, *message;
 	struct spot root, version;
 	json_error_t error;
 	uint32_t number;
 
 	*document = (struct document){ .source = source, .diags = diags };
 	document->root = json_loadb(source->text, source->size, JSON_REJECT_DUPLICATES, &error);
-	if (!document->root) {
-		const char *at = source->text, *message = syntax_explain(source, &error, &at);
-
+	message = document->root ? syntax_find_nul(&at, source->size)
+				 : syntax_explain(source, &error, &at);
+	if (message) {
 		diag_error(diags, source_place(source, at - source->text), "json-syntax", "%s",
 			   message);
 		return false;

@@ -158,14 +158,11 @@ static const char *nested_end(struct scanner *scanner, const char *at)
 	json_error_t error;
 	json_t *json = json_loadb(at, source->text + source->size - at,
 				  JANSSON_FLAGS | JSON_DISABLE_EOF_CHECK, &error);
+	const char *message =
+		json ? syntax_find_nul(&at, error.position) : syntax_explain(source, &error, &at);
 
-	if (!json) {
-		const char *message = syntax_explain(source, &error, &at);
-
-		return fail(scanner, at, message);
-	}
 	json_decref(json);
-	return at + error.position;
+	return message ? fail(scanner, at, message) : at + error.position;
 }
 
 static const char *read_other_value(struct scanner *scanner, const char *at, struct member *member)

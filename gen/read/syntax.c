@@ -62,3 +62,13 @@ const char *syntax_explain(const struct source *source, const json_error_t *erro
 		message = syntax_mistake(source, at);
 	return message ?: diag_quote(error->text, strlen(error->text));
 }
+
+const char *syntax_find_nul(const char **at, size_t size)
+{
+	const char *nul = memchr(*at, '\0', size);
+
+	if (!nul)
+		return NULL;
+	*at = nul;
+	return "JSON text cannot hold a NUL byte";
+}

@@ -13,4 +13,10 @@ const char *syntax_mistake(const struct source *source, const char **at);
 /* Words jansson's error. *at is where jansson began to read, and moves to the cause. */
 const char *syntax_explain(const struct source *source, const json_error_t *error, const char **at);
 
+/*
+ * jansson passes over a NUL after a number or a word, so look for one in what it has accepted.
+ * Returns the error and moves *at there, or returns NULL.
+ */
+const char *syntax_find_nul(const char **at, size_t size);
+
 #endif
