@@ -11,7 +11,8 @@ enum status command_diff(int argc, char **argv);
 enum status command_fmt(int argc, char **argv);
 enum status command_show(int argc, char **argv);
 
-/* Prints the message and a pointer to the command's --help, and exits. command is "" to generate.
+/*
+ * Prints the message and a pointer to the command's --help, and exits. command is "" to generate.
  */
 __attribute__((noreturn, format(printf, 2, 3))) void usage_error(const char *command,
 								 const char *format, ...);

@@ -14,7 +14,8 @@ enum status {
 /* Prints the message and exits with STATUS_TROUBLE. */
 __attribute__((noreturn, format(printf, 1, 2))) void fatal(const char *format, ...);
 
-/* Makes fatal() silent and abrupt, for a worker: its parent redoes the task and does the telling.
+/*
+ * Makes fatal() silent and abrupt, for a worker: its parent redoes the task and does the telling.
  */
 void fatal_be_silent(void);
 

@@ -16,7 +16,8 @@ struct strings {
 	bool begun; /* to be written */
 	ARRAY(intern_id) placed; /* and not written yet */
 
-	/* Set by strings_pack(): the blocks one after another, and where each starts and unpacks.
+	/*
+	 * Set by strings_pack(): the blocks one after another, and where each starts and unpacks.
 	 */
 	struct buffer blocks;
 	ARRAY(uint32_t) block_starts, block_sizes;

@@ -70,7 +70,8 @@ static inline int expr_operand_count(const struct expr *expr)
 }
 
 enum expr_flags {
-	/* As jevents.py does: compute what has two numbers, and put a compared number on the right.
+	/*
+	 * As jevents.py does: compute what has two numbers, and put a compared number on the right.
 	 */
 	EXPR_FOLD = 1,
 	EXPR_WITHOUT_AGGR_NR = 2,

@@ -66,7 +66,8 @@ static bool from_double(double value, struct number *number)
 		number->exponent = (int)strtol(digits + count + 1, NULL, 10) - count + 1;
 		if (number_value(number) == value)
 			break;
-		/* Above a power of two the doubles lie wider apart, so the farther digits may fit.
+		/*
+		 * Above a power of two the doubles lie wider apart, so the farther digits may fit.
 		 */
 		round_up(number, digits);
 		if (number_value(number) == value)

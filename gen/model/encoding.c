@@ -40,7 +40,8 @@ intern_id encoding_of_name(intern_id name)
 	return 0;
 }
 
-/* The digits of a number, less its prefix and leading zeros. Returns its base, or 0 for other text.
+/*
+ * The digits of a number, less its prefix and leading zeros. Returns its base, or 0 for other text.
  */
 static inline unsigned int significant_digits(struct value value, struct value *digits)
 {

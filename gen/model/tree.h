@@ -115,10 +115,12 @@ struct tree_request {
 	 */
 	const void *(*inspect)(const struct sighting *sighting, void *context);
 	bool (*recall)(const struct file *file, uint32_t offset, const void *memo, void *context);
-	/* Optional. Called after each file that could be opened, with no entry. Returns its notes.
+	/*
+	 * Optional. Called after each file that could be opened, with no entry. Returns its notes.
 	 */
 	const void *(*inspect_file)(const struct sighting *sighting, void *context);
-	/* Optional. Gets each model in order once it has its tables, while others are being read.
+	/*
+	 * Optional. Gets each model in order once it has its tables, while others are being read.
 	 */
 	void (*take_model)(const struct model *model, void *context);
 	void *context;

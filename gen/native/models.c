@@ -13,7 +13,8 @@ static uint32_t plain_field(struct image *image, const struct record *record, en
 	return image_plain(image, text_of(record->field[field]), text_size(record->field[field]));
 }
 
-/* The number that the text starts with, or 0. Unlike strtod(), this takes "instructions" for none.
+/*
+ * The number that the text starts with, or 0. Unlike strtod(), this takes "instructions" for none.
  */
 static double leading_real(const char *text, const char **rest)
 {

@@ -30,7 +30,8 @@ struct topology_files {
 void topology_files_read(struct topology_files *files, struct tree *tree);
 void topology_files_free(struct topology_files *files);
 
-/* All that "check" needs: reads them for their errors, whose rule is TOPOLOGY_RULE or json-syntax.
+/*
+ * All that "check" needs: reads them for their errors, whose rule is TOPOLOGY_RULE or json-syntax.
  */
 void topology_files_check(struct tree *tree);
 

@@ -11,7 +11,8 @@
 /* Inside a match this long, the rest of it is good enough. */
 #define LONG_MATCH 32
 
-/* In quarters of a byte. A step costs a little more than its bytes, since it takes time to unpack.
+/*
+ * In quarters of a byte. A step costs a little more than its bytes, since it takes time to unpack.
  */
 #define BYTE_COST 4
 #define STEP_COST 14

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* The lists that -e and -M take, from the text to planned counters. Links to the built-in tables.
+/*
+ * The lists that -e and -M take, from the text to planned counters. Links to the built-in tables.
  */
 #include "tools/lib/events/syntax.h"
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* All rules. The input is a mapfile, a form feed, and an event file; two architectures have them.
+/*
+ * All rules. The input is a mapfile, a form feed, and an event file; two architectures have them.
  */
 #include <errno.h>
 

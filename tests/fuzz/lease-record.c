@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* A lease's record, as it is and with a right sum. Whatever is read must be written and read again.
+/*
+ * A lease's record, as it is and with a right sum. Whatever is read must be written and read again.
  */
 #include "tools/lib/lease/record.h"
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* What a PMU's files in sysfs hold: a term's format, an event's terms, or its name for a pattern.
+/*
+ * What a PMU's files in sysfs hold: a term's format, an event's terms, or its name for a pattern.
  */
 #include "tools/lib/events/target.h"
 

@@ -227,7 +227,8 @@ static void check_balanced(struct trial *trial)
 	}
 }
 
-/* The policy as it is told: try each length from the need downwards, and each place from the top.
+/*
+ * The policy as it is told: try each length from the need downwards, and each place from the top.
  */
 static void check_contiguous(struct trial *trial)
 {

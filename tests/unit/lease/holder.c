@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Leases through the library: threads, entering and leaving, and records that the dead have left.
+/*
+ * Leases through the library: threads, entering and leaving, and records that the dead have left.
  */
 #include "tests/unit/lease/scratch.h"
 #include "tools/lib/base/text.h"

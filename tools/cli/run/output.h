@@ -13,7 +13,8 @@ struct output {
 	bool is_new;
 };
 
-/* Both return false after reporting why. A NULL @path is standard error, and "-" standard output.
+/*
+ * Both return false after reporting why. A NULL @path is standard error, and "-" standard output.
  */
 bool output_open(struct output *output, const char *path);
 bool output_close(struct output *output, bool was_written);

@@ -115,7 +115,8 @@ static bool report(struct run *run)
 	return true;
 }
 
-/* A shell stops its script at Ctrl-C only if the program died of it, and not for a status of 130.
+/*
+ * A shell stops its script at Ctrl-C only if the program died of it, and not for a status of 130.
  */
 static void die_of(int number)
 {
@@ -156,7 +157,8 @@ static int run_measured(struct run *run)
 	return number ? 128 + number : measurement->last.status;
 }
 
-/* Keeps our own files from getting the numbers of closed streams, which the command finds closed.
+/*
+ * Keeps our own files from getting the numbers of closed streams, which the command finds closed.
  */
 static void reserve_streams(void)
 {

@@ -8,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Foreign work is pointed out from this share of the job's CPU time, and beyond the clock's error.
+/*
+ * Foreign work is pointed out from this share of the job's CPU time, and beyond the clock's error.
  */
 #define NOISY_SHARE 0.05
 #define TICK_SECONDS 0.01

@@ -62,7 +62,8 @@ struct pmutab_core_facts {
 int pmutab_core_facts_find(const struct pmutab_tables *tables, const char *cpuid, const char *pmu,
 			   struct pmutab_core_facts *facts);
 
-/* The name of the @index-th machine that was compiled in from a machine file; NULL past the last.
+/*
+ * The name of the @index-th machine that was compiled in from a machine file; NULL past the last.
  */
 const char *pmutab_machine_name(const struct pmutab_tables *tables, size_t index);
 

@@ -164,7 +164,8 @@ enum step {
 	STEP_OPERAND,
 };
 
-/* Topology facts. These strings, and those of rows and machines, are never packed.
+/*
+ * Topology facts. These strings, and those of rows and machines, are never packed.
  */
 enum {
 	CORE_ARCH,
@@ -244,7 +245,8 @@ static inline uint32_t name_hash(const char *name)
 	return hash;
 }
 
-/* The hash's top bits spare most probes a look at the name, which may be on a cold page or packed.
+/*
+ * The hash's top bits spare most probes a look at the name, which may be on a cold page or packed.
  */
 #define SLOT_TAG_BITS 4
 

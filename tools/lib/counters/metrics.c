@@ -58,7 +58,8 @@ static int add_sources(struct pmutab_counters *set, struct pmutab__item *item,
 		if (err)
 			return err;
 
-		/* Without this event there is no value, so the others would only take up counters.
+		/*
+		 * Without this event there is no value, so the others would only take up counters.
 		 */
 		if (source->outcome.status && i < formula->nr_value_events) {
 			pmutab__drop_counters(set, first);

@@ -12,7 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Drops requests that died in the line, and the earlier sight of a lease that was filed meanwhile.
+/*
+ * Drops requests that died in the line, and the earlier sight of a lease that was filed meanwhile.
  */
 static void drop_ghosts(struct pmutab__survey *survey)
 {

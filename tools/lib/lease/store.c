@@ -121,7 +121,8 @@ int pmutab__store_lock(struct pmutab__store *store, uint32_t patience_ms,
 	struct patience patience = patience_for(patience_ms, 500);
 	int err;
 
-	/* A lock that blocks could only be timed out by a signal, which is not a library's to use.
+	/*
+	 * A lock that blocks could only be timed out by a signal, which is not a library's to use.
 	 */
 	while ((err = try_lock(store)) == -EWOULDBLOCK)
 		if (nap(&patience) == -ETIMEDOUT)
@@ -151,7 +152,8 @@ static int lock_bytes(int fd, short type, off_t start, off_t length)
 	return fcntl(fd, F_OFD_SETLK, &lock) ? -errno : 0;
 }
 
-/* Whether another's lock stands in the way of @lock, which then describes it. In doubt, one does.
+/*
+ * Whether another's lock stands in the way of @lock, which then describes it. In doubt, one does.
  */
 static bool find_lock(int fd, struct flock *lock)
 {
@@ -328,7 +330,8 @@ static int read_record(int fd, const struct stat *status, struct pmutab__record 
 
 int pmutab__store_load(int fd, const char *id, struct pmutab__record *record)
 {
-	/* In this order: a holder that is seen to be gone has written its last, and forks no more.
+	/*
+	 * In this order: a holder that is seen to be gone has written its last, and forks no more.
 	 */
 	bool holder = has_holder(fd);
 	bool locked = holder || pmutab__store_job_is_locked(fd);

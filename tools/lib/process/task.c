@@ -97,7 +97,8 @@ int pmutab__pids_parse(struct pmutab__pids *pids, const char *text)
 
 		if (end == text)
 			return 0;
-		/* A process of another pid namespace shows as 0, which kill() takes for our group.
+		/*
+		 * A process of another pid namespace shows as 0, which kill() takes for our group.
 		 */
 		if (pid > 0 && pmutab__pids_add(pids, pid))
 			return -ENOMEM;

@@ -65,7 +65,8 @@ static void survey_runs(const struct task *task, struct verdict *verdict)
 	}
 }
 
-/* Tasks are numbered as they first appear, so those that a task needs are mostly judged before it.
+/*
+ * Tasks are numbered as they first appear, so those that a task needs are mostly judged before it.
  */
 struct verdict *verdicts_new(struct board *board, unsigned int confirm)
 {

@@ -44,7 +44,8 @@ struct pool_operations {
 	bool (*poll)(void *pool);
 	/* Adds the keys of the job that depend on the pool. */
 	void (*describe)(void *pool, const struct attempt *attempt, struct buffer *job);
-	/* Sets "handle" to a new string, or NULL if it is unknown. Returns NULL, or a new message.
+	/*
+	 * Sets "handle" to a new string, or NULL if it is unknown. Returns NULL, or a new message.
 	 */
 	char *(*start)(void *pool, const struct ticket *ticket, char **handle);
 	/* Of a run whose lock is free: NULL if a result may yet come, or else a new message. */

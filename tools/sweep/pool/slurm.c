@@ -93,7 +93,8 @@ static unsigned int own_cpus(const struct slurm *slurm, const char *node)
 	return cpus;
 }
 
-/* Nodes are alike if they have the same features, CPUs and memory. One with no feature is unique.
+/*
+ * Nodes are alike if they have the same features, CPUs and memory. One with no feature is unique.
  */
 static void describe_node(struct host *host, const char *features, const char *memory)
 {

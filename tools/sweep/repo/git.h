@@ -25,7 +25,8 @@ char *object_format(const struct object *object, char text[ID_TEXT_SIZE]);
 unsigned int object_mode(const struct object *object);
 void object_set_mode(struct object *object, unsigned int mode);
 
-/* The absolute path of the git folder that all worktrees share. Ends the program if there is none.
+/*
+ * The absolute path of the git folder that all worktrees share. Ends the program if there is none.
  */
 char *git_common_folder(void);
 /* The full id of the commit that a name stands for, or NULL. */

@@ -21,7 +21,8 @@ struct output *output_new(const char *pattern, const char *tree);
 void output_feed(struct output *output, enum stream stream, const char *data, size_t length);
 /* Takes a line of the runner's own as an error line. */
 void output_add_error(struct output *output, const char *line);
-/* Sets the state, signature, message and readings from the result's status, and frees the output.
+/*
+ * Sets the state, signature, message and readings from the result's status, and frees the output.
  */
 void output_finish(struct output *output, struct result *result);
 

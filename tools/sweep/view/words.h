@@ -40,7 +40,8 @@ uint32_t count_standing(const struct session *session, const struct task *task,
 			enum standing standing);
 /* The commits of the range proper, without its base. */
 uint32_t count_commits(const struct session *session);
-/* The tip or, past first parents that cannot be tested, its stand-in. NONE if that has no result.
+/*
+ * The tip or, past first parents that cannot be tested, its stand-in. NONE if that has no result.
  */
 uint32_t newest_tested(const struct session *session, const struct task *task);
 
