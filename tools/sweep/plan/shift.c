@@ -10,9 +10,8 @@
 
 #define REPEATS_EXACT 3 /* at each end, show that a figure has no noise */
 #define REPEATS_NOISY 5 /* at each end measure the noise, and on each side confirm a shift */
-#define REPEATS_MOST                                                                \
-	12 /* settle a difference that is neither clearly noise nor clearly a shift \
-	    */
+/* Settle a difference that is neither clearly noise nor clearly a shift. */
+#define REPEATS_MOST 12
 
 struct scale {
 	struct judge *judge;
