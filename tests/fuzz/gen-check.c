@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
- * All rules. The input is a mapfile, a form feed, and an event file; two architectures have them.
+ * All rules. The input is a mapfile, a form feed, and an event file; three architectures have them.
+ * Trying every CPU id on a pattern takes a thousand times as long as the rest. So only arm64, which
+ * has no patterns, always gets the mapfile; the others get it with the first inputs, and then
+ * seldom.
  */
 #include <errno.h>
 
@@ -9,13 +12,16 @@
 #include "gen/os/files.h"
 #include "tests/fuzz/gen.h"
 
-static struct value mapfile, events;
+static struct value mapfile, events, no_rows = { "", 0 };
+static unsigned long inputs;
 
 static int read_file(struct overlay *overlay, const char *path, size_t limit, struct buffer *text)
 {
 	const struct value *file = strstr(path, "mapfile.csv") ? &mapfile : &events;
 
 	(void)overlay;
+	if (file == &mapfile && !strstr(path, "arm64") && inputs > 8 && inputs % 512)
+		file = &no_rows;
 	text->size = 0;
 	buffer_add(text, file->text, file->size);
 	return file->size > limit ? EFBIG : 0;
@@ -26,6 +32,7 @@ static int list_folder(struct overlay *overlay, const char *path, struct folder_
 	const char *below = path + strlen(overlay->prefix);
 
 	if (!*below) {
+		*array_push(&listing->items) = (struct folder_item){ "arm64", .is_folder = true };
 		*array_push(&listing->items) = (struct folder_item){ "x86", .is_folder = true };
 		*array_push(&listing->items) = (struct folder_item){ "riscv", .is_folder = true };
 	} else if (strrchr(below, '/') == below) {
@@ -51,6 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 	mapfile = (struct value){ text, split - text };
 	events = (struct value){ split + 1, size - mapfile.size - 1 };
+	inputs++;
 	start_afresh();
 	inspect_tree(&tree, &(struct tree_request){ .folder = "input:",
 						    .arch = "all",
