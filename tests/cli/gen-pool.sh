@@ -7,7 +7,7 @@
 . "$TOP/tests/gen/trees.sh"
 
 prepare() {
-	large_tree "$@"
+	large_tree
 	gen -j1 x86 all arch want.c
 	export FAULT_PIDS=$PWD/pids
 	: >pids
@@ -101,7 +101,7 @@ test_a_stopped_worker_does_not_hold_the_pipe_to_git() {
 }
 
 test_a_worker_may_hang_while_it_asks_for_huge_pages() {
-	prepare 1500
+	WIDTH=1500 prepare
 	expect_workers 3 -j3
 	FAULT_COLLAPSE=$PWD/hung expect_workers 3 -j3
 	[[ -e hung ]]
@@ -151,8 +151,7 @@ test_the_jobserver_is_let_go_before_anything_is_written() {
 	exec 7<>server
 	printf ab >&7
 	local -x FAULT_CPUS=4 MAKEFLAGS="-j3 --jobserver-auth=fifo:server"
-	without_stdout() { faulty x86 all arch >&-; }
-	expect_status 2 without_stdout
+	expect_equal "$(faulty x86 all arch >&- 2>stderr || echo $?)" 2
 	expect_tokens ab
 }
 

@@ -34,11 +34,11 @@ small_tree() {
 	put_events x86/two/cache.json C
 }
 
-# large_tree [WIDTH]: 48 files in 8 models, and 4,800 descriptions that wide, or 80.
+# large_tree: 48 files in 8 models, and 4,800 descriptions of $WIDTH characters, or 80.
 large_tree() {
 	put_map x86 m{0..7}
 	mkdir arch/x86/m{0..7}
-	awk -v width="${1-80}" 'BEGIN {
+	awk -v width="${WIDTH-80}" 'BEGIN {
 		for (file = 0; file < 48; file++) {
 			path = "arch/x86/m" file % 8 "/topic" file ".json"
 			for (i = 0; i < 100; i++)
