@@ -134,12 +134,13 @@ part_size() {
 		cc -O2 -D_GNU_SOURCE -I. -I"$TOP/tests/perf/include" -o "look-up-$name" "$name"*.c \
 			"$TOP"/tests/perf/{look-ups,mock}.c
 	done
-	for name in theirs ours theirs ours theirs ours; do
+	# A process lasts less than a slow spell, so each side has its best of many.
+	for name in {,,,,,,,,}{theirs,ours}; do
 		"./look-up-$name" "$pattern" >>"$name.times"
 	done
 	for name in 'table:finding a table' 'hit:finding an event' 'miss:missing an event' 'iterate:iterating, for each event'; do
-		row "${name#*:}" ns "$(sed -n "s/^${name%%:*} //p" ours.times | median)" \
-			"$(sed -n "s/^${name%%:*} //p" theirs.times | median)" share 1
+		row "${name#*:}" ns "$(sed -n "s/^${name%%:*} //p" ours.times | jq -s min)" \
+			"$(sed -n "s/^${name%%:*} //p" theirs.times | jq -s min)" share 1
 	done
 }
 
