@@ -26,5 +26,6 @@ $(GEN): $(O)/host/gen/main.o $(GEN_ARCHIVE)
 gen: $(GEN) ## build pmutab-gen alone, which needs only jansson
 all: gen
 
-$(O)/lint/templates/perf/%: LINT_FLAGS = -Itests/perf/include -DPERF_VERSION=$(call perf_version,$@)
-perf_version = $(if $(findstring -6.12.,$(1)),612,$(if $(findstring -6.1.,$(1)),601,703))
+# In place of perf's headers.
+PERF_STAND_INS := -Itests/perf/include -Itools/perf/dump
+$(O)/lint/templates/perf/%: LINT_FLAGS = $(PERF_STAND_INS)

@@ -10,6 +10,7 @@ enum status command_check(int argc, char **argv);
 enum status command_diff(int argc, char **argv);
 enum status command_fmt(int argc, char **argv);
 enum status command_show(int argc, char **argv);
+enum status command_targets(int argc, char **argv);
 
 /*
  * Prints the message and a pointer to the command's --help, and exits. command is "" to generate.
@@ -21,7 +22,7 @@ __attribute__((noreturn, format(printf, 2, 3))) void usage_error(const char *com
 __attribute__((noreturn)) void option_error(const char *command, int result, char **argv);
 
 /* The argument of --target; NULL for "auto". */
-const struct target *must_be_target(const char *command, const char *name);
+const char *must_be_target(const char *command, const char *name);
 
 /* The argument of -j. */
 unsigned int must_be_jobs(const char *command, const char *argument);

@@ -22,7 +22,7 @@ static const char help[] =
 	"  OUT      the C file, replaced whole or not at all; by default standard output\n"
 	"  STRINGS  a second C file, which perf's build expects; it holds no data\n"
 	"\n"
-	"  --target T    auto (by the tree's pmu-events.h), native, perf-7.3, perf-6.12, perf-6.1\n"
+	"  --target T    auto (by the tree's pmu-events.h and jevents.py), or one of those below\n"
 	"  --pack        compress the text; it is unpacked as it is asked for\n"
 	"  --base DIR    native only: add all of a second tree, for what the first one lacks\n"
 	"  --depfile F   write make rules for the files and folders that were read\n"
@@ -31,13 +31,29 @@ static const char help[] =
 	"  -j N          use N processes, in place of one for each usable CPU\n"
 	"  -h, --help, -V, --version\n"
 	"\n"
-	"Exit status: 0 done, 1 the input is wrong, 2 wrong usage or a system failure.\n"
-	"\n"
-	"Commands, which 'pmutab-gen help COMMAND' describes:\n";
+	"Exit status: 0 done, 1 the input is wrong, 2 wrong usage or a system failure.\n";
+
+#define HELP_WIDTH 88
+
+static void print_help(void)
+{
+	size_t column = 0;
+
+	printf("%s\nTargets:\n", help);
+	for (const struct release *release = releases; release->name; release++) {
+		if (column + strlen(release->name) > HELP_WIDTH) {
+			putchar('\n');
+			column = 0;
+		}
+		column += printf("  %s", release->name);
+	}
+	puts("  " NATIVE_TARGET "\n\nCommands, which 'pmutab-gen help COMMAND' describes:");
+	list_commands();
+}
 
 struct options {
 	struct tree_request request;
-	const struct target *target; /* NULL for auto */
+	const char *target; /* NULL for auto */
 	const char *out, *strings, *depfile, *base;
 	unsigned int jobs;
 	bool pack, verify, stats;
@@ -96,8 +112,7 @@ static void parse_options(struct options *options, int argc, char **argv)
 			options->stats = true;
 			break;
 		case 'h':
-			fputs(help, stdout);
-			list_commands();
+			print_help();
 			exit(STATUS_OK);
 		default:
 			option_error("", option, argv);
@@ -166,41 +181,68 @@ static void print_stats(const struct emit_request *request, double total_ms)
 		metrics += tree->models.at[i]->tables->metrics.count;
 	}
 	fprintf(stderr, "target: %s\nworkers: %u\nfiles: %zu\nbytes: %llu\nmodels: %zu\n",
-		request->target->name, tree->workers, tree->files.count,
-		(unsigned long long)tree->bytes, tree->models.count);
+		request->name, tree->workers, tree->files.count, (unsigned long long)tree->bytes,
+		tree->models.count);
 	fprintf(stderr, "events: %zu\nmetrics: %zu\ngroups: %zu\n", events, metrics,
 		tree->descriptions.count);
 	fprintf(stderr, "pool-ms: %.2f\ntotal-ms: %.2f\n", pool_elapsed_ms(), total_ms);
+}
+
+/* Returns false after saying why the tree's own generator is not one that we can stand in for. */
+static bool choose(struct choice *choice, const struct options *options)
+{
+	target_choose(choice, options->target, options->request.folder);
+	if (options->target || !choice->survey.doubts.count) {
+		if (options->base && !choice->target->prepare)
+			usage_error("", "--base needs --target native");
+		return true;
+	}
+	diags_report(&choice->survey.doubts);
+	fprintf(stderr,
+		"pmutab-gen: the values might differ; '--target %s' generates them anyway\n",
+		choice->name);
+	return false;
+}
+
+static void add_inputs(struct tree *tree, const struct survey *survey)
+{
+	for (enum surveyed_file file = 0; file < SURVEYED_COUNT; file++) {
+		if (survey->paths[file])
+			*array_push(&tree->inputs) = survey->paths[file];
+	}
 }
 
 enum status command_generate(int argc, char **argv)
 {
 	double started = now_ms();
 	struct options options = { 0 };
-	struct diags diags = { 0 };
+	struct choice choice, base = { 0 };
 	struct output out = { 0 };
 	struct emit_request request;
-	const char *header = NULL;
 	enum status status;
 	struct tree tree;
 
 	parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
-	if (!options.target)
-		options.target = target_detect(options.request.folder, &header, &diags);
-	if (!options.target)
-		return diags_report(&diags);
-
-	if (options.base && !options.target->prepare)
-		usage_error("", "--base needs --target native");
+	if (!choose(&choice, &options))
+		return diags_have_trouble(&choice.survey.doubts) ? STATUS_TROUBLE
+								 : STATUS_BAD_INPUT;
+	if (options.base)
+		target_choose(&base, NATIVE_TARGET, options.base);
 
 	if (options.out && !options.verify)
 		output_open_early(&out, options.out);
-	request = (struct emit_request){ options.target, &tree,	       &out,
-					 options.pack,	 options.base, NULL };
+	request = (struct emit_request){ .target = choice.target,
+					 .name = choice.name,
+					 .tree = &tree,
+					 .output = &out,
+					 .pack = options.pack,
+					 .base = options.base,
+					 .base_dialect = base.dialect };
+	options.request.dialect = choice.dialect;
 	target_load(&request, &options.request);
-	if (header)
-		*array_push(&tree.inputs) = header;
+	add_inputs(&tree, &choice.survey);
+	add_inputs(&tree, &base.survey);
 	status = diags_report(&tree.diags);
 
 	if (status != STATUS_OK)
@@ -211,7 +253,7 @@ enum status command_generate(int argc, char **argv)
 		write_outputs(&options, &request);
 	if (options.stats)
 		print_stats(&request, now_ms() - started);
-	options.target->release(&request);
+	choice.target->release(&request);
 	tree_free(&tree);
 	return status;
 }

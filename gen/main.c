@@ -20,13 +20,14 @@ static const struct command {
 	{ "diff", "say what has changed in meaning between two trees or models", command_diff },
 	{ "fmt", "lay out JSON files", command_fmt },
 	{ "show", "trace a CPU id to its model, and a name to its values", command_show },
+	{ "targets", "list the targets, or name the one that fits a tree", command_targets },
 	{ NULL, NULL, command_generate },
 };
 
 void list_commands(void)
 {
 	for (const struct command *command = commands; command->name; command++)
-		printf("  %-8s%s\n", command->name, command->summary);
+		printf("  %-9s%s\n", command->name, command->summary);
 }
 
 void usage_error(const char *command, const char *format, ...)
@@ -67,13 +68,13 @@ unsigned int must_be_jobs(const char *command, const char *argument)
 	return jobs < POOL_MOST_WORKERS ? jobs : POOL_MOST_WORKERS;
 }
 
-const struct target *must_be_target(const char *command, const char *name)
+const char *must_be_target(const char *command, const char *name)
 {
-	const struct target *target = target_named(name);
-
-	if (!target && strcmp(name, "auto"))
-		usage_error(command, "unknown target '%s'", name);
-	return target;
+	if (!strcmp(name, "auto"))
+		return NULL;
+	if (!target_is_known(name))
+		usage_error(command, "unknown target '%s'; 'pmutab-gen targets' lists them", name);
+	return name;
 }
 
 int main(int argc, char **argv)

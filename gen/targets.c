@@ -1,22 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/targets.h"
 
-#include <unistd.h>
-
-#include "gen/emit/header.h"
 #include "gen/emit/perf.h"
 #include "gen/native/native.h"
+#include "gen/read/report.h"
 
-#define PERF_STEPS perf_take_model, NULL, perf_emit, perf_release
+static const struct target perf = { perf_take_model, NULL, perf_emit, perf_release };
+static const struct target native = { NULL, native_prepare, native_emit, native_release };
 
-const struct target targets[] = {
-	{ "perf-7.3", ERA_7_3, "templates/perf/perf-7.3.c", PERF_STEPS },
-	{ "perf-6.12", ERA_6_12, "templates/perf/perf-6.12.c", PERF_STEPS },
-	{ "perf-6.1", ERA_6_1, "templates/perf/perf-6.1.c", PERF_STEPS },
-	{ "native", ERA_7_3, "templates/native/tables.c", NULL, native_prepare, native_emit,
-	  native_release },
-	{ 0 },
-};
+bool target_is_known(const char *name)
+{
+	return release_named(name) || !strcmp(name, NATIVE_TARGET);
+}
+
+/* Whoever names one release for the tree of another wants that release, with its own tables. */
+static bool is_of_another(const struct survey *survey, const struct release *release)
+{
+	return survey->nearest && survey->nearest->jevents == survey->jevents.digest &&
+	       survey->nearest->jevents != release->jevents;
+}
+
+void target_choose(struct choice *choice, const char *name, const char *folder)
+{
+	struct survey *survey = &choice->survey;
+	const struct release *release;
+	bool own_tables;
+
+	survey_tree(survey, folder);
+	release = name ? release_named(name) : survey->nearest;
+	choice->name = release ? release->name : NATIVE_TARGET;
+	choice->target = release ? &perf : &native;
+	own_tables = !release || !is_of_another(survey, release);
+	if (!release)
+		release = release_newest();
+
+	choice->dialect = dialect_new(release, own_tables ? &survey->jevents : NULL);
+	if (!choice->dialect)
+		fatal("%s has terms for more than %d new keys, or for one of more than %d bytes",
+		      survey->paths[SURVEYED_JEVENTS], KEY_MOST - KEY_BUILT_IN, KEY_LONGEST);
+}
+
+void target_warn(struct choice *choice)
+{
+	struct diag *doubt = choice->survey.doubts.first;
+	struct buffer message = { 0 };
+
+	if (!doubt)
+		return;
+	buffer_printf(&message, "%s; going on as %s", doubt->message,
+		      choice->target == &perf ? choice->name : release_newest()->name);
+	report_warning(doubt->place, message.data);
+	buffer_free(&message);
+}
 
 static void take_model(const struct model *model, void *context)
 {
@@ -29,47 +64,10 @@ void target_load(struct emit_request *request, const struct tree_request *wanted
 {
 	struct tree_request hooked = *wanted;
 
-	hooked.era = request->target->era;
 	hooked.take_model = request->target->take_model ? take_model : NULL;
 	hooked.interns_more = request->target->prepare;
 	hooked.context = request;
 	tree_load(request->tree, &hooked);
 	if (request->target->prepare)
 		request->target->prepare(request);
-}
-
-const struct target *target_named(const char *name)
-{
-	for (const struct target *target = targets; target->name; target++) {
-		if (!strcmp(target->name, name))
-			return target;
-	}
-	return NULL;
-}
-
-/* With O=, perf's build reads a copy of the tree, and runs in tools/perf. */
-static const char *find_header(const char *folder)
-{
-	static const char in_build[] = "./pmu-events/pmu-events.h";
-	struct buffer beside = { 0 };
-	const char *path;
-
-	buffer_printf(&beside, "%s/../pmu-events.h", folder);
-	path = store_copy(beside.data, beside.size);
-	buffer_free(&beside);
-	if (!access(path, F_OK))
-		return path;
-	return access(in_build, F_OK) ? NULL : in_build;
-}
-
-const struct target *target_detect(const char *folder, const char **header, struct diags *diags)
-{
-	struct source source = { 0 };
-	const char *name = "native";
-
-	*header = find_header(folder);
-	if (*header)
-		name = source_read(&source, *header, diags) ? header_target(&source, diags) : NULL;
-	source_free(&source);
-	return name ? target_named(name) : NULL;
 }

@@ -4,19 +4,30 @@
 #define PMUTAB_GEN_TARGETS_H
 
 #include "gen/emit/target.h"
+#include "gen/release/survey.h"
 
-extern const struct target targets[];
+/* The target that is no release of perf. It reads a tree as the newest release does. */
+#define NATIVE_TARGET "native"
+
+struct choice {
+	const char *name; /* of the target */
+	const struct target *target;
+	const struct dialect *dialect;
+	struct survey survey;
+};
+
+bool target_is_known(const char *name);
+
+/*
+ * Chooses for the tree in folder: the named target or, for NULL, that of the generator beside the
+ * tree, or else the nearest. The caller decides what survey.doubts mean. Call pool_prepare() first.
+ */
+void target_choose(struct choice *choice, const char *name, const char *folder);
+
+/* For a command that can go on in doubt: says so on standard error, if there is any. */
+void target_warn(struct choice *choice);
 
 /* Loads the request's tree, and takes the target's steps before emit(). */
 void target_load(struct emit_request *request, const struct tree_request *wanted);
-
-/* NULL for an unknown name. */
-const struct target *target_named(const char *name);
-
-/*
- * What "auto" means for the tree in folder. Sets *header to the pmu-events.h that decided it, or
- * to NULL. Returns NULL after reporting a header that fits no target.
- */
-const struct target *target_detect(const char *folder, const char **header, struct diags *diags);
 
 #endif

@@ -17,16 +17,24 @@ $(O)/tests/gen/faulty-gen: $(O)/host/gen/main.o $(O)/host/tests/gen/faults.o $(G
 	$(call step,HOSTLD) $(HOST_LINK) -o $@ $^ $(JANSSON_LIBS) \
 		-Wl,--wrap=fork,--wrap=sched_getaffinity,--wrap=file_read,--wrap=write,--wrap=madvise
 
-# The dumper, against our own declarations of each perf.
+# The dumper, ready to link for the targets that most tests use.
+stand_in_header := tests/perf/include/pmu-events/pmu-events.h
+$(O)/obj/tests/perf/%/settings.h: tools/perf/dump/settings $(stand_in_header) $(GEN)
+	$(call step,GEN) $(GEN) --target $* none none arch $(@D)/empty.c && \
+		HOSTCC='$(HOSTCC)' sh $< $(stand_in_header) $(@D)/empty.c >$@
+
 define dumper
-TEST_HELPERS += $(O)/obj/tests/perf/dumper-$(1).a
-$(O)/obj/tests/perf/%-$(1).o: tests/perf/%.c $(O)/obj/flags
-	$$(call step,CC) $$(COMPILE) -Itests/perf/include -DPERF_VERSION=$(1) -MMD -MP -c -o $$@ $$<
-$(O)/obj/tests/perf/dumper-$(1).a: $(patsubst %,$(O)/obj/tests/perf/%-$(1).o,dump mock print probe)
+TEST_HELPERS += $(1)/dumper.a
+$(1)/%.o: tools/perf/dump/%.c $(1)/settings.h $(O)/obj/flags
+	$$(call step,CC) $$(COMPILE) -include $(1)/settings.h $(PERF_STAND_INS) -MMD -MP -c -o $$@ $$<
+$(1)/dumper.a: $(patsubst tools/perf/dump/%.c,$(1)/%.o,$(wildcard tools/perf/dump/*.c))
 	$$(call step,AR) rm -f $$@ && $$(AR) rcs $$@ $$^
 endef
-$(foreach version,703 612 601,$(eval $(call dumper,$(version))))
-$(O)/lint/tests/perf/%: LINT_FLAGS = -Itests/perf/include -DPERF_VERSION=703
+$(foreach target,perf-7.3 perf-6.12 perf-6.1,$(eval $(call dumper,$(O)/obj/tests/perf/$(target))))
+dumper_lint_flags = $(PERF_STAND_INS) \
+	-include templates/perf/traits.h -D'EVENT_MEMBERS(X)=X(name) X(perpkg)' -D'METRIC_MEMBERS(X)=X(pmu)'
+$(O)/lint/tests/perf/%: LINT_FLAGS = $(dumper_lint_flags)
+$(O)/lint/tools/perf/%: LINT_FLAGS = $(dumper_lint_flags)
 
 .PHONY: conformance test-perf
 conformance: $(GEN) ## compare every value with that of jevents.py: LINUX=TREE

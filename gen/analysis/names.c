@@ -12,7 +12,7 @@
  * Each of these says more of a symbol than the one before. A symbol is filed by the first that sets
  * it apart from those filed already, so a name that thousands of PMUs share makes no long chain.
  */
-enum trait {
+enum likeness {
 	BY_NAME,
 	BY_CORE_TYPE,
 	BY_PMU,
@@ -39,44 +39,46 @@ bool pmu_is_core(intern_id pmu)
 	return !pmu || !strcmp(text_of(pmu), "default_core") || core_type(pmu);
 }
 
-static bool alike(const struct symbol *a, const struct symbol *b, enum trait trait)
+static bool alike(const struct symbol *a, const struct symbol *b, enum likeness likeness)
 {
 	return a->sought == b->sought && a->metric == b->metric &&
-	       (trait < BY_CORE_TYPE || a->core_type == b->core_type) &&
-	       (trait < BY_PMU || a->pmu == b->pmu) && (trait < BY_SPELLING || a->name == b->name);
+	       (likeness < BY_CORE_TYPE || a->core_type == b->core_type) &&
+	       (likeness < BY_PMU || a->pmu == b->pmu) &&
+	       (likeness < BY_SPELLING || a->name == b->name);
 }
 
-static uint32_t *bucket_of(const struct names *names, const struct symbol *symbol, enum trait trait)
+static uint32_t *bucket_of(const struct names *names, const struct symbol *symbol,
+			   enum likeness likeness)
 {
 	const intern_id parts[] = { symbol->sought, symbol->core_type, symbol->pmu, symbol->name };
 	uint32_t hash = 0;
 
-	for (enum trait part = BY_NAME; part <= trait; part++)
+	for (enum likeness part = BY_NAME; part <= likeness; part++)
 		hash = ((hash ^ hash >> 16) + parts[part]) * 0x9e3779b1U;
 	return &names->buckets[hash >> (32 - names->buckets_log2)];
 }
 
 static const struct symbol *filed_under(const struct names *names, const struct symbol *like,
-					enum trait trait)
+					enum likeness likeness)
 {
-	for (uint32_t number = *bucket_of(names, like, trait); number;) {
+	for (uint32_t number = *bucket_of(names, like, likeness); number;) {
 		const struct symbol *symbol = &names->symbols.at[number - 1];
 
-		if (symbol->filed_by == trait && alike(symbol, like, trait))
+		if (symbol->filed_by == likeness && alike(symbol, like, likeness))
 			return symbol;
 		number = symbol->next;
 	}
 	return NULL;
 }
 
-/* The first in reading order that agrees as far as the trait, or NULL. */
+/* The first in reading order that agrees as far as the likeness, or NULL. */
 static const struct symbol *first_alike(const struct names *names, const struct symbol *like,
-					enum trait trait)
+					enum likeness likeness)
 {
-	for (enum trait filing = BY_NAME; filing <= trait; filing++) {
+	for (enum likeness filing = BY_NAME; filing <= likeness; filing++) {
 		const struct symbol *symbol = filed_under(names, like, filing);
 
-		if (!symbol || alike(symbol, like, trait))
+		if (!symbol || alike(symbol, like, likeness))
 			return symbol;
 	}
 	return NULL;
@@ -99,10 +101,9 @@ static void file_symbol(struct names *names, struct symbol *symbol)
 	*bucket = symbol - names->symbols.at + 1;
 }
 
-/* Before Linux 7, perf found metrics in any case. */
 static bool metric_case_counts(const struct names *names)
 {
-	return names->tree->request.era >= ERA_7_3;
+	return tree_has(names->tree, EXACT_METRIC_NAMES);
 }
 
 static void add_symbols(struct names *names, const struct entry *entry)

@@ -23,7 +23,7 @@ enum intern_kind {
 	INTERN_SEEN, /* an address that stands for a set, and a member of it; note: a count */
 	INTERN_GIT_PATH, /* note: the object that git has given for it */
 	INTERN_PARSED, /* note: its struct formula */
-	INTERN_FORMULA, /* plus the era; note: the printed form. Stays last. */
+	INTERN_FORMULA, /* plus 1 where aggr_nr() is known; note: the printed form. Stays last. */
 };
 
 struct interned {

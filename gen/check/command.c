@@ -136,7 +136,8 @@ enum status command_check(int argc, char **argv)
 	struct tree_request request = { 0 };
 	struct baseline baseline = { 0 };
 	struct diags diags = { 0 };
-	const char *within, *header;
+	struct choice choice;
+	const char *within;
 	enum status status;
 
 	check_parse_options(&options, argc, argv);
@@ -144,13 +145,14 @@ enum status command_check(int argc, char **argv)
 	if (scope_refuses_file(options.folder))
 		return STATUS_BAD_INPUT;
 	within = choose_scope(&options, &request);
+	target_choose(&choice, options.target, request.folder);
 	if (!options.target)
-		options.target = target_detect(request.folder, &header, &diags);
-	if (!options.target || (options.baseline && !options.new_baseline &&
-				!load_baseline(&baseline, options.baseline, &diags))) {
+		target_warn(&choice);
+	if (options.baseline && !options.new_baseline &&
+	    !load_baseline(&baseline, options.baseline, &diags)) {
 		status = diags_report(&diags);
 	} else {
-		request.era = options.target->era;
+		request.dialect = choice.dialect;
 		status = run(&options, &request, within, &baseline);
 	}
 	free(baseline.entries.at);

@@ -63,7 +63,7 @@ static void add_line(struct arch_view *view, const struct csv_row *row)
 			      (row->field_count < 4 || strcmp(row->fields[3].text, "core"));
 	else
 		line.header = !line.model && !strcmp(folder, "Filename") &&
-			      view->tree->request.era > ERA_6_1;
+			      tree_has(view->tree, METRIC_TABLES);
 	if (line.model)
 		view->referenced[line.model->index] = true;
 	*array_push(&view->lines) = line;

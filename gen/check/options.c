@@ -15,7 +15,7 @@ static const char help[] =
 	"Reports the mistakes in an event tree, or in one of its architectures or models.\n"
 	"\n"
 	"  --arch A            only this architecture; 'test' and 'common' must be asked for\n"
-	"  --target T          the perf to hold the tree to; by default that of its pmu-events.h\n"
+	"  --target T          the perf to hold the tree to; by default the one that it belongs to\n"
 	"  --format F          text, json or sarif\n"
 	"  --strict            fail on warnings too\n"
 	"  -Wno-RULE           switch a rule off; -WRULE switches it on again\n"

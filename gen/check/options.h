@@ -12,7 +12,7 @@ struct format {
 
 struct options {
 	const char *folder, *arch, *baseline, *new_baseline;
-	const struct target *target; /* NULL for auto */
+	const char *target; /* NULL for auto */
 	const struct format *format;
 	enum severity severities[MOST_RULES];
 	unsigned int jobs;

@@ -205,7 +205,7 @@ static const void *inspect_record(const struct sighting *sighting, void *context
 	view.expr = written_at(&view, KEY_METRIC_EXPR);
 	view.threshold = written_at(&view, KEY_THRESHOLD);
 	for (const struct diag *diag = view.first; diag; diag = diag->next) {
-		for (enum key key = 0; key < KEY_COUNT; key++)
+		for (enum key key = 0; key < key_count; key++)
 			view.faulty |= diag->detail == keys[key].name ? KEY_BIT(key) : 0;
 	}
 

@@ -8,6 +8,7 @@
 #include "gen/diff/git.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
+#include "gen/targets.h"
 
 static const char help[] =
 	"usage: pmutab-gen diff [OPTION...] OLD NEW\n"
@@ -82,9 +83,22 @@ static void parse_options(struct options *options, int argc, char **argv)
 }
 
 /*
- * Both sides are read as the newest perf reads them, so that only the files make a difference.
- * Where one side names less than the other, the same part is taken of both.
+ * Both sides are read as the newest perf reads them, so that two releases can be compared, but each
+ * with the tables of its own jevents.py. A side that has none borrows the other's.
  */
+static void choose_dialects(struct tree_request requests[2])
+{
+	struct choice choices[2];
+
+	for (int i = 0; i < 2; i++) {
+		target_choose(&choices[i], NATIVE_TARGET, requests[i].folder);
+		target_warn(&choices[i]);
+	}
+	for (int i = 0; i < 2; i++)
+		requests[i].dialect = choices[choices[i].survey.jevents.digest ? i : !i].dialect;
+}
+
+/* Where one side names less than the other, the same part is taken of both. */
 static enum scope plan(const struct options *options, char **names, struct tree_request requests[2])
 {
 	enum scope scopes[2];
@@ -94,8 +108,7 @@ static enum scope plan(const struct options *options, char **names, struct tree_
 		size_t fixed;
 		const char *path = git_mount(names[i], &fixed);
 
-		requests[i] =
-			(struct tree_request){ .era = ERA_COUNT - 1, .without_built_in = true };
+		requests[i] = (struct tree_request){ .without_built_in = true };
 		scopes[i] = scope_of(path, fixed, &requests[i]);
 		if (options->arch && scopes[i] == SCOPE_TREE) {
 			requests[i].arch = options->arch;
@@ -137,6 +150,7 @@ enum status command_diff(int argc, char **argv)
 	if (scope_refuses_file(argv[optind]) || scope_refuses_file(argv[optind + 1]))
 		return STATUS_TROUBLE;
 	comparison.scope = plan(&options, argv + optind, requests);
+	choose_dialects(requests);
 	tree_load(&old, &requests[0]);
 	tree_load(&new, &requests[1]);
 	diags_report(&old.diags);

@@ -109,14 +109,14 @@ static struct object ask(const char *name)
 	return object;
 }
 
-/* Appends the path's names to those from start on, without "." and "..". */
-static void add_path(struct buffer *out, size_t start, const char *path)
+/* Appends the path's names to those from start on, without "." and "..". False if it leads out. */
+static bool add_path(struct buffer *out, size_t start, const char *path)
 {
 	for (const char *at = path, *end; *at; at = end + !!*end) {
 		end = strchrnul(at, '/');
 		if (bytes_are(at, end - at, "..")) {
 			if (out->size == start)
-				fatal("%s is outside the git repository", path);
+				return false;
 			while (out->size > start && out->data[--out->size] != '/')
 				continue;
 		} else if (end > at && !bytes_are(at, end - at, ".")) {
@@ -124,15 +124,20 @@ static void add_path(struct buffer *out, size_t start, const char *path)
 			buffer_add(out, at, end - at);
 		}
 	}
+	return true;
 }
 
 static const struct object *fetch(const struct overlay *overlay, const char *path)
 {
+	static const struct object none;
 	struct buffer name = { 0 };
 	struct interned *key;
 
 	buffer_add_string(&name, overlay->prefix);
-	add_path(&name, name.size, path + name.size);
+	if (!add_path(&name, name.size, path + name.size)) {
+		buffer_free(&name);
+		return &none;
+	}
 	key = interned(intern(INTERN_GIT_PATH, name.data, name.size));
 	buffer_free(&name);
 	if (!key->note) {
@@ -229,7 +234,8 @@ const char *git_mount(const char *argument, size_t *prefix_size)
 	buffer_add_string(&name, overlay->prefix);
 	if (colon[1] == '.' && strchr("/", colon[1 + strspn(colon + 1, ".")]))
 		add_path(&name, *prefix_size, prefix);
-	add_path(&name, *prefix_size, colon + 1);
+	if (!add_path(&name, *prefix_size, colon + 1))
+		fatal("%s is outside the git repository", colon + 1);
 	path = store_copy(name.data, name.size);
 	buffer_free(&name);
 	if (fetch(overlay, path)->type != OBJECT_FOLDER)

@@ -6,58 +6,60 @@
 #include "gen/emit/rows.h"
 #include "gen/emit/template.h"
 
+#define TEMPLATE "templates/perf/pmu-events.c"
+
 static const struct column event_columns[] = {
-	{ "name", FIELD_NAME, COLUMN_OWN, ERA_6_12 },
-	{ "event", FIELD_EVENT, COLUMN_OWN, ERA_6_12 },
-	{ "desc", FIELD_DESC, COLUMN_OWN, ERA_6_12 },
-	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, ERA_6_12 },
-	{ "topic", FIELD_TOPIC, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "retirement_latency_mean", FIELD_LATENCY_MEAN, COLUMN_REST_TEXT, ERA_7_3 },
-	{ "retirement_latency_min", FIELD_LATENCY_MIN, COLUMN_REST_TEXT, ERA_7_3 },
-	{ "retirement_latency_max", FIELD_LATENCY_MAX, COLUMN_REST_TEXT, ERA_7_3 },
-	{ "perpkg", FIELD_PERPKG, COLUMN_REST_NUMBER, ERA_6_12 },
-	{ "deprecated", FIELD_DEPRECATED, COLUMN_REST_NUMBER, ERA_6_12 },
+	{ "name", FIELD_NAME, COLUMN_OWN, 0 },
+	{ "event", FIELD_EVENT, COLUMN_OWN, 0 },
+	{ "desc", FIELD_DESC, COLUMN_OWN, 0 },
+	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, 0 },
+	{ "topic", FIELD_TOPIC, COLUMN_REST_TEXT, 0 },
+	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, 0 },
+	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, 0 },
+	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, 0 },
+	{ "retirement_latency_mean", FIELD_LATENCY_MEAN, COLUMN_REST_TEXT, TRAIT(LATENCIES) },
+	{ "retirement_latency_min", FIELD_LATENCY_MIN, COLUMN_REST_TEXT, TRAIT(LATENCIES) },
+	{ "retirement_latency_max", FIELD_LATENCY_MAX, COLUMN_REST_TEXT, TRAIT(LATENCIES) },
+	{ "perpkg", FIELD_PERPKG, COLUMN_REST_NUMBER, 0 },
+	{ "deprecated", FIELD_DEPRECATED, COLUMN_REST_NUMBER, 0 },
 	{ 0 },
 };
 
 static const struct column metric_columns[] = {
-	{ "metric_name", FIELD_METRIC_NAME, COLUMN_OWN, ERA_6_12 },
-	{ "metric_group", FIELD_METRIC_GROUP, COLUMN_OWN, ERA_6_12 },
-	{ "metric_expr", FIELD_METRIC_EXPR, COLUMN_OWN, ERA_6_12 },
-	{ "metric_threshold", FIELD_THRESHOLD, COLUMN_OWN, ERA_6_12 },
-	{ "desc", FIELD_DESC, COLUMN_OWN, ERA_6_12 },
-	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, ERA_6_12 },
-	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "metricgroup_no_group", FIELD_NO_GROUP, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "default_metricgroup_name", FIELD_DEFAULT_GROUP, COLUMN_REST_TEXT, ERA_6_12 },
-	{ "aggr_mode", FIELD_AGGR_MODE, COLUMN_REST_NUMBER, ERA_6_12 },
-	{ "event_grouping", FIELD_GROUPING, COLUMN_REST_NUMBER, ERA_6_12 },
-	{ "default_show_events", FIELD_SHOW_EVENTS, COLUMN_REST_NUMBER, ERA_7_3 },
+	{ "metric_name", FIELD_METRIC_NAME, COLUMN_OWN, 0 },
+	{ "metric_group", FIELD_METRIC_GROUP, COLUMN_OWN, 0 },
+	{ "metric_expr", FIELD_METRIC_EXPR, COLUMN_OWN, 0 },
+	{ "metric_threshold", FIELD_THRESHOLD, COLUMN_OWN, 0 },
+	{ "desc", FIELD_DESC, COLUMN_OWN, 0 },
+	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, 0 },
+	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, 0 },
+	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, 0 },
+	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, 0 },
+	{ "metricgroup_no_group", FIELD_NO_GROUP, COLUMN_REST_TEXT, 0 },
+	{ "default_metricgroup_name", FIELD_DEFAULT_GROUP, COLUMN_REST_TEXT, 0 },
+	{ "aggr_mode", FIELD_AGGR_MODE, COLUMN_REST_NUMBER, 0 },
+	{ "event_grouping", FIELD_GROUPING, COLUMN_REST_NUMBER, 0 },
+	{ "default_show_events", FIELD_SHOW_EVENTS, COLUMN_REST_NUMBER, TRAIT(SHOW_EVENTS) },
 	{ 0 },
 };
 
-/* Linux 6.1 has one struct for events and metrics, all of text. */
+/* Without METRIC_TABLES there is one struct for events and metrics, all of text. */
 static const struct column record_columns[] = {
-	{ "name", FIELD_NAME, COLUMN_OWN, ERA_6_1 },
-	{ "event", FIELD_EVENT, COLUMN_OWN, ERA_6_1 },
-	{ "desc", FIELD_DESC, COLUMN_OWN, ERA_6_1 },
-	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, ERA_6_1 },
-	{ "topic", FIELD_TOPIC, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "perpkg", FIELD_PERPKG, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "deprecated", FIELD_DEPRECATED, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "aggr_mode", FIELD_AGGR_MODE, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "metric_name", FIELD_METRIC_NAME, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "metric_group", FIELD_METRIC_GROUP, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "metric_expr", FIELD_METRIC_EXPR, COLUMN_REST_TEXT, ERA_6_1 },
-	{ "metric_constraint", FIELD_GROUPING, COLUMN_REST_TEXT, ERA_6_1 },
+	{ "name", FIELD_NAME, COLUMN_OWN, 0 },
+	{ "event", FIELD_EVENT, COLUMN_OWN, 0 },
+	{ "desc", FIELD_DESC, COLUMN_OWN, 0 },
+	{ "long_desc", FIELD_LONG_DESC, COLUMN_OWN, 0 },
+	{ "topic", FIELD_TOPIC, COLUMN_REST_TEXT, 0 },
+	{ "compat", FIELD_COMPAT, COLUMN_REST_TEXT, 0 },
+	{ "pmu", FIELD_PMU, COLUMN_REST_TEXT, 0 },
+	{ "unit", FIELD_UNIT, COLUMN_REST_TEXT, 0 },
+	{ "perpkg", FIELD_PERPKG, COLUMN_REST_TEXT, 0 },
+	{ "deprecated", FIELD_DEPRECATED, COLUMN_REST_TEXT, 0 },
+	{ "aggr_mode", FIELD_AGGR_MODE, COLUMN_REST_TEXT, 0 },
+	{ "metric_name", FIELD_METRIC_NAME, COLUMN_REST_TEXT, 0 },
+	{ "metric_group", FIELD_METRIC_GROUP, COLUMN_REST_TEXT, 0 },
+	{ "metric_expr", FIELD_METRIC_EXPR, COLUMN_REST_TEXT, 0 },
+	{ "metric_constraint", FIELD_GROUPING, COLUMN_REST_TEXT, 0 },
 	{ 0 },
 };
 
@@ -70,7 +72,7 @@ struct placing {
 
 struct layout {
 	const struct tree *tree;
-	enum era era;
+	const char *name; /* of the target */
 	struct strings strings;
 	struct literal text;
 	struct rows events, metrics;
@@ -128,7 +130,8 @@ static void add_map(struct layout *layout)
 		const struct model_tables *tables = row->model->tables;
 		uint32_t arch, cpuid;
 
-		if (!tables->events.count && !tables->metrics.count && layout->era > ERA_6_1)
+		if (!tables->events.count && !tables->metrics.count &&
+		    tree_has(layout->tree, METRIC_TABLES))
 			continue;
 		if (!strcmp(row->arch, "common"))
 			layout->common = row->model;
@@ -141,10 +144,10 @@ static void add_map(struct layout *layout)
 
 static void add_sys_tables(struct layout *layout, bool with_events)
 {
-	const char *prefix = layout->era == ERA_6_1 ? "pme_"
-			     : with_events	    ? "pmu_events__"
-						    : "pmu_metrics__";
+	const char *prefix = with_events ? "pmu_events__" : "pmu_metrics__";
 
+	if (!tree_has(layout->tree, METRIC_TABLES))
+		prefix = "pme_";
 	for (size_t i = 0; i < layout->tree->models.count; i++) {
 		const struct model *model = layout->tree->models.at[i];
 		struct buffer name = { 0 };
@@ -212,12 +215,32 @@ static void lay_out(struct layout *layout)
 	layout->widths.index = width_for(events > metrics ? events : metrics);
 	layout->widths.offset = width_for(layout->strings.size);
 	add_kind(layout, &layout->events, "pmu_event");
-	if (layout->era > ERA_6_1)
+	if (tree_has(layout->tree, METRIC_TABLES))
 		add_kind(layout, &layout->metrics, "pmu_metric");
 	/* A cell is read as four bytes. */
 	buffer_add_string(&layout->cells, "....");
 	if (layout->strings.packed)
 		strings_pack(&layout->strings);
+}
+
+static void fill_banner(struct output *output, void *context)
+{
+	const struct layout *layout = context;
+
+	buffer_printf(&output->text,
+		      "/* Generated by pmutab for the perf of Linux %s. Do not edit. */\n",
+		      layout->name + strlen("perf-"));
+}
+
+static void fill_traits(struct output *output, void *context)
+{
+	const struct layout *layout = context;
+
+#define X(name)                                                           \
+	buffer_printf(&output->text, "#define PMUTAB_HAS_" #name " %d\n", \
+		      tree_has(layout->tree, name));
+	INTERFACE_TRAITS(X)
+#undef X
 }
 
 static void fill_settings(struct output *output, void *context)
@@ -269,7 +292,7 @@ FILL_FROM_LINES(descriptions)
 #define SLOT(name) { #name, fill_##name }
 
 static const struct slot slots[] = {
-	SLOT(settings), SLOT(blocks), SLOT(cells), SLOT(kinds),
+	SLOT(banner), SLOT(traits), SLOT(settings), SLOT(blocks), SLOT(cells), SLOT(kinds),
 	SLOT(groups), SLOT(models), SLOT(map), SLOT(sys), SLOT(descriptions),
 	{ 0 },
 };
@@ -279,17 +302,18 @@ static struct layout *begin(struct emit_request *request)
 {
 	struct layout *layout = must_calloc(1, sizeof(*layout));
 	const struct tree *tree = request->tree;
+	trait_set traits = tree->request.dialect->traits;
 
 	layout->tree = tree;
-	layout->era = request->target->era;
+	layout->name = request->name;
 	layout->placings = must_calloc(tree->models.count, sizeof(*layout->placings));
 	for (size_t i = 0; i < tree->map.count; i++)
 		layout->placings[tree->map.at[i].model->index].wanted = true;
 	strings_init(&layout->strings, request->pack);
-	rows_init(&layout->events, layout->era == ERA_6_1 ? record_columns : event_columns,
-		  layout->era);
-	rows_init(&layout->metrics, metric_columns, layout->era);
-	template_write_head(request->output, request->target->template);
+	rows_init(&layout->events, tree_has(tree, METRIC_TABLES) ? event_columns : record_columns,
+		  traits);
+	rows_init(&layout->metrics, metric_columns, traits);
+	template_write_head(request->output, TEMPLATE, slots, layout);
 	literal_begin(&layout->text, request->output);
 	return request->state = layout;
 }
@@ -319,7 +343,7 @@ void perf_emit(struct emit_request *request)
 	lay_out(layout);
 	strings_write(&layout->strings, &layout->text);
 	literal_end(&layout->text);
-	template_write_tail(request->output, request->target->template, slots, layout);
+	template_write_tail(request->output, TEMPLATE, slots, layout);
 }
 
 void perf_release(struct emit_request *request)

@@ -6,11 +6,11 @@
 /* Records and strings lie scattered over megabytes: ask for them this many turns ahead. */
 #define AHEAD 12
 
-void rows_init(struct rows *rows, const struct column *column, enum era era)
+void rows_init(struct rows *rows, const struct column *column, trait_set traits)
 {
 	*rows = (struct rows){ 0 };
 	for (; column->member; column++) {
-		if (column->since > era)
+		if (!traits_include(traits, column->needs))
 			continue;
 		if (column->kind == COLUMN_OWN)
 			rows->own[rows->own_count++] = *column;

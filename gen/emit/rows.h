@@ -21,7 +21,7 @@ struct column {
 	const char *member; /* of perf's struct; NULL after the last */
 	enum field field;
 	enum column_kind kind;
-	enum era since;
+	trait_set needs;
 };
 
 struct rows {
@@ -34,7 +34,7 @@ struct rows {
 	size_t placed; /* records whose strings have their places */
 };
 
-void rows_init(struct rows *rows, const struct column *columns, enum era era);
+void rows_init(struct rows *rows, const struct column *columns, trait_set traits);
 void rows_free(struct rows *rows);
 
 /* Adds the table's entries to the list. */

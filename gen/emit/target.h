@@ -10,18 +10,17 @@ struct target;
 
 struct emit_request {
 	const struct target *target;
+	const char *name; /* as for --target */
 	struct tree *tree;
 	struct output *output;
 	bool pack;
 	const char *base; /* the folder of a second tree, or NULL */
+	const struct dialect *base_dialect;
 	void *state; /* the target's own */
 };
 
 /* The steps, in their order. All but emit() also run on a tree with errors. */
 struct target {
-	const char *name; /* NULL after the last */
-	enum era era;
-	const char *template;
 	void (*take_model)(struct emit_request *request, const struct model *model); /* optional */
 	void (*prepare)(struct emit_request *request); /* optional; may add errors to the tree */
 	void (*emit)(struct emit_request *request);

@@ -40,7 +40,7 @@ struct writer {
 	struct output *output;
 	const struct slot *slots;
 	void *context;
-	bool head, tail; /* the parts that are wanted: before the first slot, and after it */
+	bool head, tail; /* the parts that are wanted: before the slot "text", and after it */
 	bool in_tail;
 };
 
@@ -57,10 +57,13 @@ static void write_lines(struct writer *writer, const char *line)
 		if (in_slot) {
 			in_slot = !between(line, end, "/* end of slot */", "", &size);
 		} else if ((name = between(line, end, "/* slot ", " */", &size))) {
-			if (wanted && writer->tail)
+			bool parts = bytes_are(name, size, "text");
+
+			if (parts ? writer->head && writer->tail : wanted)
 				find_slot(writer->slots, name, size)
 					->fill(writer->output, writer->context);
-			in_slot = writer->in_tail = true;
+			writer->in_tail |= parts;
+			in_slot = true;
 		} else if ((name = between(line, end, "#include \"", "\"", &size)) &&
 			   (included = find_template(name, size))) {
 			/* One licence line is enough. */
@@ -86,9 +89,10 @@ void template_write(struct output *output, const char *path, const struct slot *
 	write_parts(path, (struct writer){ output, slots, context, .head = true, .tail = true });
 }
 
-void template_write_head(struct output *output, const char *path)
+void template_write_head(struct output *output, const char *path, const struct slot *slots,
+			 void *context)
 {
-	write_parts(path, (struct writer){ output, .head = true });
+	write_parts(path, (struct writer){ output, slots, context, .head = true });
 }
 
 void template_write_tail(struct output *output, const char *path, const struct slot *slots,

@@ -26,8 +26,9 @@ struct slot {
 void template_write(struct output *output, const char *path, const struct slot *slots,
 		    void *context);
 
-/* The same in two parts, for a caller that fills the first slot between them, at its own pace. */
-void template_write_head(struct output *output, const char *path);
+/* The same in two parts, for a caller that fills the slot "text" between them, at its own pace. */
+void template_write_head(struct output *output, const char *path, const struct slot *slots,
+			 void *context);
 void template_write_tail(struct output *output, const char *path, const struct slot *slots,
 			 void *context);
 

@@ -33,7 +33,8 @@ static void finish_batch(struct reader *reader)
 	for (size_t i = 0; i < reader->batched; i++) {
 		struct entry *entry = &reader->entries.at[reader->batch[i].entry];
 		struct record *record = &reader->batch[i].record;
-		intern_id fixed = encoding_of_name(record->field[FIELD_NAME]);
+		intern_id fixed =
+			encoding_of_name(reader->converter.dialect, record->field[FIELD_NAME]);
 
 		if (fixed)
 			record->field[FIELD_EVENT] = fixed;
@@ -61,8 +62,8 @@ static const struct entry *complete(struct converter *converter, const struct fi
 		return standard;
 	if (!field[FIELD_NAME])
 		field[FIELD_EVENT] = 0;
-	if (field[FIELD_METRIC_NAME] && !field[FIELD_METRIC_EXPR] && converter->era > ERA_6_1 &&
-	    converter->diags->count == errors &&
+	if (field[FIELD_METRIC_NAME] && !field[FIELD_METRIC_EXPR] &&
+	    dialect_has(converter->dialect, METRIC_TABLES) && converter->diags->count == errors &&
 	    (standard || !value_text(converter, KEY_ARCH_STD_EVENT).size))
 		value_error(converter,
 			    keyed_get(&converter->keyed, KEY_METRIC_NAME) ? KEY_METRIC_NAME
@@ -97,8 +98,10 @@ static void read_record(struct reader *reader, const struct tree *tree, const st
 	const struct entry *standard = NULL;
 	const struct member *name;
 
-	keyed_fill(&converter->keyed, &reader->scanner, converter->era);
-	convert_object(converter, record, file->kind == FILE_STANDARD && converter->era > ERA_6_1);
+	keyed_fill(&converter->keyed, &reader->scanner, converter->dialect->keys);
+	convert_object(converter, record,
+		       file->kind == FILE_STANDARD &&
+			       dialect_has(converter->dialect, METRIC_TABLES));
 	if (keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT) ||
 	    (keyed_get(&converter->keyed, KEY_METRIC_NAME) && !record->field[FIELD_METRIC_EXPR]))
 		standard = complete(converter, file, record, errors);
@@ -171,7 +174,7 @@ struct file_content *content_read(struct reader *reader, const struct tree *tree
 	content->broken = !source_read(&reader->source, file->path, &content->diags);
 	if (content->broken)
 		return content;
-	reader->converter.era = tree->request.era;
+	reader->converter.dialect = tree->request.dialect;
 	reader->converter.source = &reader->source;
 	reader->converter.diags = &content->diags;
 	reader->entries.count = reader->descriptions.count = 0;

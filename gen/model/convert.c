@@ -7,21 +7,6 @@
 #include "gen/model/units.h"
 #include "gen/read/escapes.h"
 
-/* The words that an enumeration takes, with the values of perf's enums. */
-static const struct {
-	enum key key;
-	enum era since;
-	const char *word, *digit;
-} choices[] = {
-	{ KEY_AGGREGATION, ERA_6_1, "PerChip", "1" },
-	{ KEY_AGGREGATION, ERA_6_1, "PerCore", "2" },
-	{ KEY_CONSTRAINT, ERA_6_12, "NO_GROUP_EVENTS", "1" },
-	{ KEY_CONSTRAINT, ERA_6_12, "NO_GROUP_EVENTS_NMI", "2" },
-	{ KEY_CONSTRAINT, ERA_6_12, "NO_NMI_WATCHDOG", "2" },
-	{ KEY_CONSTRAINT, ERA_6_12, "NO_GROUP_EVENTS_SMT", "3" },
-	{ KEY_CONSTRAINT, ERA_7_3, "NO_THRESHOLD_AND_NMI", "4" },
-};
-
 static intern_id flag_text(struct converter *converter, bool set)
 {
 	if (!converter->digits[set])
@@ -36,8 +21,8 @@ static intern_id convert_flag(struct converter *converter, enum key key)
 	if (bytes_are(value.text, value.size, "1") || bytes_are(value.text, value.size, "true"))
 		return flag_text(converter, true);
 	if (bytes_are(value.text, value.size, "0") || bytes_are(value.text, value.size, "false"))
-		/* perf 6.1 takes any text in this field for true. */
-		return converter->era == ERA_6_1 && key == KEY_DEPRECATED
+		/* Where the flag is text, perf takes any for true. */
+		return key == KEY_DEPRECATED && !dialect_has(converter->dialect, METRIC_TABLES)
 			       ? 0
 			       : flag_text(converter, false);
 	if (value.size)
@@ -47,20 +32,20 @@ static intern_id convert_flag(struct converter *converter, enum key key)
 
 static intern_id convert_choice(struct converter *converter, enum key key)
 {
+	const struct dialect *dialect = converter->dialect;
+	const struct lookup *choices =
+		&dialect->lookups[key == KEY_CONSTRAINT ? LOOKUP_CONSTRAINTS : LOOKUP_AGGREGATIONS];
 	struct value value = value_text(converter, key);
+	const struct lookup_row *chosen = lookup_find(choices, value.text, value.size);
 	struct buffer *words = &converter->text;
 
-	if (!value.size || (key == KEY_CONSTRAINT && converter->era == ERA_6_1))
+	if (!value.size || (key == KEY_CONSTRAINT && !dialect_has(dialect, METRIC_TABLES)))
 		return intern_text(value.text, value.size);
+	if (chosen)
+		return intern_string(chosen->to);
 	words->size = 0;
-	for (size_t i = 0; i < ARRAY_SIZE(choices); i++) {
-		if (choices[i].key != key || choices[i].since > converter->era)
-			continue;
-		if (bytes_are(value.text, value.size, choices[i].word))
-			return intern_string(choices[i].digit);
-		buffer_add_string(words, words->size ? ", " : "");
-		buffer_add_string(words, choices[i].word);
-	}
+	for (size_t i = 0; i < choices->count; i++)
+		buffer_printf(words, "%s%s", i ? ", " : "", choices->rows[i].from);
 	value_error(converter, key, "bad-enum", "must be one of %s", buffer_string(words));
 	return 0;
 }
@@ -102,14 +87,15 @@ static void report_formula(struct converter *converter)
 static intern_id convert_formula(struct converter *converter)
 {
 	struct value value = value_text(converter, KEY_METRIC_EXPR);
-	unsigned int flags = EXPR_FOLD | (converter->era < ERA_7_3 ? EXPR_WITHOUT_AGGR_NR : 0);
+	bool aggr_nr = dialect_has(converter->dialect, AGGR_NR);
+	unsigned int flags = EXPR_FOLD | (aggr_nr ? 0 : EXPR_WITHOUT_AGGR_NR);
 	struct interned *formula;
 	struct expr *expr;
 	intern_id printed;
 
-	if (!value.size || converter->era == ERA_6_1)
+	if (!value.size || !dialect_has(converter->dialect, PARSED_FORMULAS))
 		return intern_text(value.text, value.size);
-	formula = interned(intern(INTERN_FORMULA + converter->era, value.text, value.size));
+	formula = interned(intern(INTERN_FORMULA + aggr_nr, value.text, value.size));
 	printed = __atomic_load_n(&formula->note, __ATOMIC_ACQUIRE);
 	if (printed)
 		return printed;

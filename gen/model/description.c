@@ -46,7 +46,7 @@ static void build_suffix(struct converter *converter, struct value brief)
 		buffer_add_string(suffix, pebs == 2 ? " (Must be precise)" : " (Precise event)");
 }
 
-/* pmu is 0, or is named at the end as Linux 6.1 does. */
+/* pmu is 0, or is named at the end. */
 static inline void finish(struct converter *converter, struct value description, intern_id pmu,
 			  intern_id *field)
 {
@@ -73,15 +73,17 @@ void describe_record(struct converter *converter, struct record *record)
 	struct value brief = without_full_stop(value_text(converter, KEY_BRIEF));
 	struct value full = without_full_stop(value_text(converter, KEY_PUBLIC));
 	intern_id *field = record->field;
-	bool oldest = converter->era == ERA_6_1;
+	intern_id named_pmu = dialect_has(converter->dialect, UNIT_IN_DESC) ? field[FIELD_PMU] : 0;
 
 	build_suffix(converter, brief);
-	finish(converter, brief, oldest ? field[FIELD_PMU] : 0, &field[FIELD_DESC]);
-	if (converter->era < ERA_7_3 || full.size != brief.size ||
+	finish(converter, brief, named_pmu, &field[FIELD_DESC]);
+	if (!dialect_has(converter->dialect, DISTINCT_LONG_DESC) || full.size != brief.size ||
 	    memcmp(full.text, brief.text, full.size))
 		finish(converter, full, 0, &field[FIELD_LONG_DESC]);
 
-	/* 6.1 sorts an empty description apart from an absent one. */
-	if (oldest && !brief.size && !field[FIELD_PMU] && keyed_get(&converter->keyed, KEY_BRIEF))
+	/* Where the order asks whether there is a description, an empty one counts. */
+	if (!brief.size && !named_pmu && keyed_get(&converter->keyed, KEY_BRIEF) &&
+	    (dialect_has(converter->dialect, BARE_METRICS_FIRST) ||
+	     !dialect_has(converter->dialect, UNIQUE_EVENTS)))
 		field[FIELD_DESC] = intern(INTERN_TEXT, "", 0);
 }

@@ -1,43 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/model/encoding.h"
 
-#include <assert.h>
 #include <endian.h>
 
 #include "gen/base/bytes.h"
 
-static const struct {
-	uint64_t first, last;
-	enum era since;
-	const char *term;
-} msrs[] = {
-	{ 0x1a6, 0x1a7, ERA_6_1, "offcore_rsp=" },
-	{ 0x3e0, 0x3e3, ERA_7_3, "offcore_rsp=" },
-	{ 0x3f6, 0x3f6, ERA_6_1, "ldlat=" },
-	{ 0x3f7, 0x3f7, ERA_6_1, "frontend=" },
-};
-
-/* Intel lists these by their fixed counters, and perf wants the architectural codes. */
-static const struct {
-	const char *name, *encoding;
-} fixed_counters[] = {
-	{ "inst_retired.any", "event=0xc0,period=2000003" },
-	{ "inst_retired.any_p", "event=0xc0,period=2000003" },
-	{ "cpu_clk_unhalted.thread", "event=0x3c,period=2000003" },
-	{ "cpu_clk_unhalted.core", "event=0x3c,period=2000003" },
-	{ "cpu_clk_unhalted.thread_any", "event=0x3c,any=1,period=2000003" },
-	{ "cpu_clk_unhalted.ref", "event=0x0,umask=0x03,period=2000003" },
-};
-
-intern_id encoding_of_name(intern_id name)
+intern_id encoding_of_name(const struct dialect *dialect, intern_id name)
 {
-	/* Unrolled, this compares with constants. */
-#pragma GCC unroll 8
-	for (size_t i = 0; i < ARRAY_SIZE(fixed_counters); i++) {
-		if (bytes_are(text_of(name), text_size(name), fixed_counters[i].name))
-			return intern_string(fixed_counters[i].encoding);
-	}
-	return 0;
+	const struct lookup_row *fixed =
+		lookup_find(&dialect->lookups[LOOKUP_FIXED], text_of(name), text_size(name));
+
+	return fixed ? intern_string(fixed->to) : 0;
 }
 
 /*
@@ -100,9 +73,23 @@ static uint64_t first_number(struct converter *converter, enum key key, struct v
 	return 0;
 }
 
-static void add_code(struct converter *converter, enum key key, struct value value)
+/* Writes lower-case hex that ends there, with "0x" if it is above plain. Returns its start. */
+static char *put_hex(char *end, uint64_t number, uint64_t plain)
 {
-	char digits[sizeof("0x") + 16], *end = digits + sizeof(digits), *at = end;
+	char *at = end;
+
+	for (uint64_t rest = number; rest || at == end; rest >>= 4)
+		*--at = "0123456789abcdef"[rest & 15];
+	if (number > plain) {
+		*--at = 'x';
+		*--at = '0';
+	}
+	return at;
+}
+
+static void add_code(struct converter *converter, size_t key, struct value value)
+{
+	char digits[sizeof("0x") + 16], *end = digits + sizeof(digits), *at;
 	uint64_t code = first_number(converter, key, value);
 
 	if (key == KEY_EVENT_CODE) {
@@ -115,12 +102,7 @@ static void add_code(struct converter *converter, enum key key, struct value val
 		code |= select << 8;
 	}
 
-	for (uint64_t rest = code; rest || at == end; rest >>= 4)
-		*--at = "0123456789abcdef"[rest & 15];
-	if (code > (converter->era == ERA_6_1 ? 0 : 9)) {
-		*--at = 'x';
-		*--at = '0';
-	}
+	at = put_hex(end, code, dialect_has(converter->dialect, SHORT_NUMBERS) ? 9 : 0);
 	buffer_add_string(&converter->text, keys[key].term);
 	buffer_add(&converter->text, at, end - at);
 }
@@ -141,22 +123,25 @@ static void add_as_written(struct buffer *text, const char *name, struct value v
 	memcpy(begin_term(text, name, value.size), value.text, value.size);
 }
 
-static void add_term(struct converter *converter, enum key key, struct value value)
+static void add_term(struct converter *converter, size_t source, struct value value)
 {
+	const struct dialect *dialect = converter->dialect;
+	const char *name = dialect->lookups[LOOKUP_TERMS].rows[source - KEY_MOST].to;
 	struct value digits;
-	unsigned int base = converter->era == ERA_6_1 ? 0 : significant_digits(value, &digits);
+	unsigned int base =
+		dialect_has(dialect, SHORT_NUMBERS) ? significant_digits(value, &digits) : 0;
 	bool prefix;
 	char *at;
 
 	if (!base) {
 		if (value.size && !bytes_are(value.text, value.size, "0"))
-			add_as_written(&converter->text, keys[key].term, value);
+			add_as_written(&converter->text, name, value);
 		return;
 	}
 	if (!digits.size)
 		return;
 	prefix = base == 16 && (digits.size > 1 || !is_digit(*digits.text));
-	at = begin_term(&converter->text, keys[key].term, digits.size + (prefix ? 2 : 0));
+	at = begin_term(&converter->text, name, digits.size + (prefix ? 2 : 0));
 	if (prefix)
 		at = mempcpy(at, "0x", 2);
 	for (size_t i = 0; i < digits.size; i++)
@@ -167,50 +152,48 @@ static void add_msr(struct converter *converter)
 {
 	uint64_t index =
 		first_number(converter, KEY_MSR_INDEX, value_numeric(converter, KEY_MSR_INDEX));
+	char digits[sizeof("0x") + 16], *end = digits + sizeof(digits), *at;
+	const struct lookup_row *msr;
+	struct value value;
 
 	if (!index)
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(msrs); i++) {
-		if (index >= msrs[i].first && index <= msrs[i].last &&
-		    converter->era >= msrs[i].since) {
-			struct value value = value_numeric(converter, KEY_MSR_VALUE);
-
-			add_as_written(&converter->text, msrs[i].term,
-				       value.size ? value : (struct value){ "0", 1 });
-			return;
-		}
+	at = put_hex(end, index, 0);
+	msr = lookup_find(&converter->dialect->lookups[LOOKUP_MSRS], at, end - at);
+	if (!msr) {
+		value_error(converter, KEY_MSR_INDEX, "bad-enum",
+			    "is not an MSR that perf has a term for");
+		return;
 	}
-	value_error(converter, KEY_MSR_INDEX, "bad-enum", "is not an MSR that perf has a term for");
+	value = value_numeric(converter, KEY_MSR_VALUE);
+	add_as_written(&converter->text, msr->to, value.size ? value : (struct value){ "0", 1 });
 }
 
-static_assert(KEY_COUNT * ERA_COUNT <= 256, "key_and_era is a byte");
-
-/* As add(), whose text must depend on nothing but the key and its value. */
-static inline void add_known(struct converter *converter, enum key key, struct value value,
-			     void (*add)(struct converter *, enum key, struct value))
+/* As add(), whose text must depend on nothing but the source and the key's value. */
+static inline void add_known(struct converter *converter, size_t source, enum key key,
+			     struct value value,
+			     void (*add)(struct converter *, size_t, struct value))
 {
 	size_t start = converter->text.size, errors = converter->diags->count;
-	unsigned char key_and_era = key * ERA_COUNT + converter->era;
 	struct known_term *known;
 	uint64_t bytes;
 
 	if (!value.size || value.size > 8 || converter->keyed.member[key]->type != VALUE_STRING) {
-		add(converter, key, value);
+		add(converter, source, value);
 		return;
 	}
 	bytes = le64toh(load64(value.text)) << (64 - 8 * value.size) >> (64 - 8 * value.size);
-	known = &converter->terms[(bytes + key) * 0x9e3779b97f4a7c15ULL >> 56];
-	if (known->value == bytes && known->key_and_era == key_and_era) {
+	known = &converter->terms[(bytes + source) * 0x9e3779b97f4a7c15ULL >> 56];
+	if (known->value == bytes && known->source == source) {
 		memcpy(buffer_room(&converter->text, sizeof(known->text)), known->text,
 		       sizeof(known->text));
 		converter->text.size += known->size;
 		return;
 	}
-	add(converter, key, value);
+	add(converter, source, value);
 	if (converter->text.size - start <= sizeof(known->text) &&
 	    converter->diags->count == errors) {
-		*known =
-			(struct known_term){ bytes, key_and_era, converter->text.size - start, "" };
+		*known = (struct known_term){ bytes, source, converter->text.size - start, "" };
 		memcpy(known->text, buffer_string(&converter->text) + start, known->size);
 	}
 }
@@ -229,19 +212,23 @@ static void add_first_code(struct converter *converter)
 	if (keyed_get(&converter->keyed, KEY_EXT_SEL))
 		add_code(converter, key, value);
 	else
-		add_known(converter, key, value, add_code);
+		add_known(converter, key, key, value, add_code);
 }
 
 void encode_object(struct converter *converter, intern_id *field)
 {
-	key_set terms = converter->keyed.present & keys_used_as(USE_TERM);
+	const struct dialect *dialect = converter->dialect;
 	struct value filter = value_text(converter, KEY_FILTER);
 
 	converter->text.size = 0;
 	add_first_code(converter);
-	for (; terms; terms &= terms - 1)
-		add_known(converter, key_set_first(terms),
-			  value_numeric(converter, key_set_first(terms)), add_term);
+	for (size_t i = 0; i < dialect->lookups[LOOKUP_TERMS].count; i++) {
+		enum key key = dialect->key_of_term[i];
+
+		if (converter->keyed.present & KEY_BIT(key))
+			add_known(converter, KEY_MOST + i, key, value_numeric(converter, key),
+				  add_term);
+	}
 	if (filter.size)
 		add_as_written(&converter->text, "", filter);
 	add_msr(converter);

@@ -8,8 +8,11 @@
 /* Queues the text for the field. */
 void encode_object(struct converter *converter, intern_id *field);
 
-/* The encoding that perf wants for a few names whatever their files say, or 0. */
-intern_id encoding_of_name(intern_id name);
+/*
+ * The encoding that perf wants for a few names whatever their files say, or 0. Intel lists these
+ * by their fixed counters, and perf wants the architectural codes.
+ */
+intern_id encoding_of_name(const struct dialect *dialect, intern_id name);
 
 /* Reads a decimal or 0x number of up to 64 bits, with spaces around it. */
 bool encoding_parse_number(struct value value, uint64_t *number);

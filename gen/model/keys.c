@@ -7,26 +7,28 @@
 
 #define SLOTS 512
 #define KEY_WORDS 3
-#define LONGEST_KEY (KEY_WORDS * sizeof(uint64_t) - 1)
+#define MOST_TRIES 100000
 
-const struct key_info keys[KEY_COUNT] = {
-#define X(constant, spelling, era, how, where) \
-	[KEY_##constant] = { .name = (spelling), .since = ERA_##era, .use = USE_##how, where },
+struct key_info keys[KEY_MOST] = {
+#define X(constant, spelling, how, ...) \
+	[KEY_##constant] = { .name = (spelling), .use = USE_##how, __VA_ARGS__ },
 	KEYS(X)
 #undef X
 };
 
-static_assert(KEY_COUNT < 64, "a key_set has a bit for each key, and one for KEY_UNKNOWN");
+enum key key_count;
+
+static_assert(KEY_LONGEST < KEY_WORDS * sizeof(uint64_t), "a spelling ends with a zero");
 
 /* A key's bytes and then zeros, so that comparing takes no loop. */
 struct spelling {
 	uint64_t word[KEY_WORDS];
 };
 
-static struct spelling spellings[KEY_COUNT + 1];
+static struct spelling spellings[KEY_MOST + 1];
 static unsigned char slots[SLOTS]; /* a hash table in which no two keys collide */
 static uint64_t multiplier = 0x9e3779b97f4a7c15ULL;
-static key_set known_in[ERA_COUNT], used_as[USE_COUNT];
+static key_set used_as[USE_COUNT];
 
 static inline struct spelling spelling_of(const char *text, size_t size)
 {
@@ -46,7 +48,7 @@ static inline size_t slot_of(const struct spelling *spelling)
 static bool fill_slots(void)
 {
 	memset(slots, KEY_UNKNOWN, sizeof(slots));
-	for (enum key key = 0; key < KEY_COUNT; key++) {
+	for (enum key key = 0; key < key_count; key++) {
 		if (slots[slot_of(&spellings[key])] != KEY_UNKNOWN)
 			return false;
 		slots[slot_of(&spellings[key])] = key;
@@ -54,20 +56,47 @@ static bool fill_slots(void)
 	return true;
 }
 
-__attribute__((constructor)) static void index_keys(void)
+/* One multiplier in ten will do, or one in fifty for the most keys. None parts equal sums. */
+static bool find_multiplier(void)
 {
-	for (enum key key = 0; key < KEY_COUNT; key++) {
-		assert(strlen(keys[key].name) <= LONGEST_KEY);
-		memcpy(&spellings[key], keys[key].name, strlen(keys[key].name));
-		used_as[keys[key].use] |= KEY_BIT(key);
-		for (enum era era = keys[key].since; era < ERA_COUNT; era++)
-			known_in[era] |= KEY_BIT(key);
-	}
-	/* About one multiplier in ten will do. */
-	for (int tries = 0; !fill_slots(); tries++) {
-		assert(tries < 10000);
+	for (int tries = 0; tries < MOST_TRIES; tries++) {
+		if (fill_slots())
+			return true;
 		multiplier *= 0xc2b2ae3d27d4eb4fULL;
 	}
+	return false;
+}
+
+__attribute__((constructor)) static void index_keys(void)
+{
+	for (; key_count < KEY_BUILT_IN; key_count++) {
+		assert(strlen(keys[key_count].name) <= KEY_LONGEST);
+		memcpy(&spellings[key_count], keys[key_count].name, strlen(keys[key_count].name));
+		used_as[keys[key_count].use] |= KEY_BIT(key_count);
+	}
+	find_multiplier();
+}
+
+enum key key_named(const char *name)
+{
+	enum key key = 0;
+
+	while (key < key_count && strcmp(keys[key].name, name))
+		key++;
+	if (key < key_count)
+		return key;
+	if (key == KEY_MOST || strlen(name) > KEY_LONGEST)
+		return KEY_UNKNOWN;
+
+	spellings[key] = (struct spelling){ 0 };
+	keys[key] =
+		(struct key_info){ memcpy(&spellings[key], name, strlen(name)), .use = USE_TERM };
+	key_count++;
+	if (find_multiplier())
+		return key;
+	key_count--;
+	find_multiplier();
+	return KEY_UNKNOWN;
 }
 
 key_set keys_used_as(enum key_use use)
@@ -81,7 +110,7 @@ static inline enum key look_up(const struct member *member)
 	const uint64_t *word;
 	enum key key;
 
-	if (member->key_size > LONGEST_KEY)
+	if (member->key_size > KEY_LONGEST)
 		return KEY_UNKNOWN;
 	wanted = spelling_of(member->key, member->key_size);
 	key = slots[slot_of(&wanted)];
@@ -96,7 +125,7 @@ enum key key_of(const struct member *member)
 	return look_up(member);
 }
 
-void keyed_fill(struct keyed *keyed, const struct scanner *scanner, enum era era)
+void keyed_fill(struct keyed *keyed, const struct scanner *scanner, key_set wanted)
 {
 	const struct member *member = scanner->members.at;
 	key_set present = 0;
@@ -109,5 +138,5 @@ void keyed_fill(struct keyed *keyed, const struct scanner *scanner, enum era era
 		if (__builtin_expect(member->type == VALUE_NULL, 0))
 			present &= ~KEY_BIT(key);
 	}
-	keyed->present = present & known_in[era];
+	keyed->present = present & wanted;
 }

@@ -19,21 +19,31 @@ static int by_fields(const struct sort_item *a, const struct sort_item *b, const
 	return order;
 }
 
-static int as_6_12_metrics(const struct sort_item *a, const struct sort_item *b)
+static int by_having_desc(const struct sort_item *a, const struct sort_item *b)
 {
-	static const enum field fields[] = { FIELD_PMU, FIELD_METRIC_NAME, FIELD_METRIC_EXPR,
-					     FIELD_DESC, FIELD_COUNT };
-
-	return by_fields(a, b, fields);
+	return !!entry_field(a->entry, FIELD_DESC) - !!entry_field(b->entry, FIELD_DESC);
 }
 
-static int as_6_1_records(const struct sort_item *a, const struct sort_item *b)
+static int by_name_and_formula(const struct sort_item *a, const struct sort_item *b)
+{
+	static const enum field fields[] = { FIELD_METRIC_EXPR, FIELD_DESC, FIELD_COUNT };
+
+	return by_pmu_and_name(a, b) ?: by_fields(a, b, fields);
+}
+
+static int by_name_and_topic(const struct sort_item *a, const struct sort_item *b)
+{
+	static const enum field fields[] = { FIELD_TOPIC, FIELD_METRIC_NAME, FIELD_COUNT };
+
+	return by_pmu_and_name(a, b) ?: by_having_desc(a, b) ?: by_fields(a, b, fields);
+}
+
+static int by_topic_first(const struct sort_item *a, const struct sort_item *b)
 {
 	static const enum field fields[] = { FIELD_TOPIC, FIELD_NAME, FIELD_PMU, FIELD_METRIC_NAME,
 					     FIELD_COUNT };
-	int order = !!entry_field(a->entry, FIELD_DESC) - !!entry_field(b->entry, FIELD_DESC);
 
-	return order ? order : by_fields(a, b, fields);
+	return by_having_desc(a, b) ?: by_fields(a, b, fields);
 }
 
 /* How many of the items come before the key, or with ties set, not after it. Looks near first. */
@@ -109,22 +119,24 @@ static inline struct sort_item *sort(struct sorter *sorter, struct sort_item *it
 	return items;
 }
 
-void order_add(struct sorter *sorter, enum era era, const struct file_content *content)
+void order_add(struct sorter *sorter, const struct tree *tree, const struct file_content *content)
 {
+	bool grouped = tree_has(tree, METRIC_TABLES);
+
 	for (size_t i = 0; content->entries && i < content->count; i++) {
 		const struct entry *entry = &content->entries[i];
 		const intern_id *field = record_of(entry->record)->field;
-		intern_id pmu = era == ERA_6_1 ? 0 : field[FIELD_PMU];
+		intern_id pmu = grouped ? field[FIELD_PMU] : 0;
 
 		/* Records and names lie scattered, and the sort would wait for each in turn. */
 		if (i + AHEAD < content->count)
 			__builtin_prefetch(record_of(entry[AHEAD].record));
 		__builtin_prefetch(text_of(field[FIELD_NAME]));
 
-		if (field[FIELD_NAME] || era == ERA_6_1)
+		if (field[FIELD_NAME] || !grouped)
 			*array_push(&sorter->events) =
 				(struct sort_item){ text_of(field[FIELD_NAME]), entry, pmu };
-		if (field[FIELD_METRIC_NAME] && era > ERA_6_1)
+		if (field[FIELD_METRIC_NAME] && grouped)
 			*array_push(&sorter->metrics) =
 				(struct sort_item){ text_of(field[FIELD_METRIC_NAME]), entry, pmu };
 	}
@@ -179,23 +191,63 @@ static struct table make_table(const struct tree *tree, struct model_tables *tab
 	return table;
 }
 
-struct model_tables *order_finish(struct sorter *sorter, const struct tree *tree)
+static struct table order_events(struct sorter *sorter, const struct tree *tree,
+				 struct model_tables *tables)
+{
+	struct sort_item *items = sorter->events.at;
+	size_t count = sorter->events.count;
+
+	if (tree_has(tree, UNIQUE_EVENTS))
+		return make_table(tree, tables, sort(sorter, items, count, by_pmu_and_name), count,
+				  REPEATS_ARE_ERRORS);
+	items = sort(sorter, items, count,
+		     tree_has(tree, METRIC_TABLES) ? by_name_and_topic : by_topic_first);
+	return make_table(tree, tables, items, count, REPEATS_STAY);
+}
+
+/* Within each group, and otherwise in the order that they have. */
+static void put_bare_first(struct table *table)
+{
+	const struct entry **entries = store_alloc(table->count * sizeof(*entries)),
+			   **next = entries;
+
+	for (const struct group *group = table->groups; next < entries + table->count; group++) {
+		for (int described = 0; described < 2; described++) {
+			for (size_t i = group->first; i < group->first + group->count; i++) {
+				if (!!entry_field(table->entries[i], FIELD_DESC) == described)
+					*next++ = table->entries[i];
+			}
+		}
+	}
+	table->entries = entries;
+}
+
+static struct table order_metrics(struct sorter *sorter, const struct tree *tree,
+				  struct model_tables *tables)
+{
+	/* The first of a name in reading order stays, so nothing else may sort those. */
+	bool unique = tree_has(tree, UNIQUE_METRICS);
+	bool by_formula = tree_has(tree, METRICS_BY_FORMULA) && !unique;
+	size_t count = sorter->metrics.count;
+	const struct sort_item *items = sort(sorter, sorter->metrics.at, count,
+					     by_formula ? by_name_and_formula : by_pmu_and_name);
+	struct table table =
+		make_table(tree, tables, items, count, unique ? REPEATS_ARE_DROPPED : REPEATS_STAY);
+
+	if (tree_has(tree, BARE_METRICS_FIRST))
+		put_bare_first(&table);
+	return table;
+}
+
+struct model_tables *order_finish(struct sorter *sorter, const struct tree *tree,
+				  const struct model *model)
 {
 	struct model_tables *tables = store_alloc(sizeof(*tables));
-	size_t events = sorter->events.count, metrics = sorter->metrics.count;
-	enum era era = tree->request.era;
-	const struct sort_item *sorted;
 
-	sorted = sort(sorter, sorter->events.at, events,
-		      era == ERA_6_1 ? as_6_1_records : by_pmu_and_name);
-	tables->events = make_table(tree, tables, sorted, events,
-				    era == ERA_6_1 ? REPEATS_STAY : REPEATS_ARE_ERRORS);
-
-	sorted = sort(sorter, sorter->metrics.at, metrics,
-		      era == ERA_6_12 ? as_6_12_metrics : by_pmu_and_name);
-	tables->metrics = make_table(tree, tables, sorted, metrics,
-				     era == ERA_6_12 ? REPEATS_STAY : REPEATS_ARE_DROPPED);
-
+	if (!tree_has(tree, COMMON_METRICS) && !strcmp(model->arch->name, "common"))
+		sorter->metrics.count = 0;
+	tables->events = order_events(sorter, tree, tables);
+	tables->metrics = order_metrics(sorter, tree, tables);
 	sorter->events.count = sorter->metrics.count = 0;
 	return tables;
 }

@@ -19,8 +19,9 @@ struct sorter {
 };
 
 /* Give it the model's files in reading order, then finish. */
-void order_add(struct sorter *sorter, enum era era, const struct file_content *content);
-struct model_tables *order_finish(struct sorter *sorter, const struct tree *tree);
+void order_add(struct sorter *sorter, const struct tree *tree, const struct file_content *content);
+struct model_tables *order_finish(struct sorter *sorter, const struct tree *tree,
+				  const struct model *model);
 
 void sorter_free(struct sorter *sorter);
 

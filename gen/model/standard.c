@@ -50,7 +50,7 @@ static void add_name(struct tree *tree, const struct entry *entry, enum field fi
 void standard_add(struct tree *tree, const struct entry *entry, struct diags *diags)
 {
 	add_name(tree, entry, FIELD_NAME, diags);
-	if (tree->request.era > ERA_6_1)
+	if (tree_has(tree, METRIC_TABLES))
 		add_name(tree, entry, FIELD_METRIC_NAME, diags);
 }
 

@@ -75,9 +75,9 @@ static void *order_model(struct loader *loader, const struct pool_job *job,
 			 const struct model *model)
 {
 	for (size_t i = 0; i < model->files.count; i++)
-		order_add(&loader->sorter, loader->tree->request.era,
+		order_add(&loader->sorter, loader->tree,
 			  pool_result(job, model->files.at[i]->index));
-	return order_finish(&loader->sorter, loader->tree);
+	return order_finish(&loader->sorter, loader->tree, model);
 }
 
 /* The tasks are the files, and then the models. */

@@ -23,7 +23,7 @@ struct group {
 	uint32_t first, count;
 };
 
-/* Entries in perf's order. Linux 6.1 has one group, of no PMU. */
+/* Entries in perf's order. Without METRIC_TABLES there is one group, of no PMU. */
 struct table {
 	const struct entry **entries;
 	size_t count;
@@ -38,7 +38,7 @@ struct shadowed {
 };
 
 struct model_tables {
-	struct table events; /* for Linux 6.1, every record */
+	struct table events; /* without METRIC_TABLES, every record */
 	struct table metrics;
 	const struct shadowed *shadowed;
 	struct diags diags;
@@ -105,7 +105,7 @@ struct tree_request {
 	const char *folder;
 	const char *arch; /* a name, "all" or "none"; NULL if the folder is one model by itself */
 	const char *models; /* a list, "all" or "none" */
-	enum era era;
+	const struct dialect *dialect;
 	bool interns_more; /* the caller will add as many values again; inspect() implies it */
 	bool without_built_in; /* "test" and "common" are not added to a named architecture */
 	/*
@@ -139,6 +139,8 @@ struct tree {
 	unsigned int workers;
 	struct diags diags;
 };
+
+#define tree_has(tree, trait) dialect_has((tree)->request.dialect, trait)
 
 /* Reads what it can, and collects every error in diags. Call pool_prepare() first. */
 void tree_load(struct tree *tree, const struct tree_request *request);

@@ -4,11 +4,11 @@
 #define PMUTAB_GEN_MODEL_VALUES_H
 
 #include "gen/expr/expr.h"
-#include "gen/model/keys.h"
+#include "gen/model/dialect.h"
 
 /* Zeroed at first, and reused from object to object. */
 struct converter {
-	enum era era;
+	const struct dialect *dialect; /* the same all its life */
 	const struct source *source;
 	struct diags *diags;
 	struct keyed keyed;
@@ -22,8 +22,9 @@ struct converter {
 	/* The same few codes and masks come again and again: what each adds to an event string. */
 	struct known_term {
 		uint64_t value; /* up to eight bytes, none of them NUL */
-		unsigned char key_and_era, size;
-		char text[22];
+		uint16_t source; /* a CODE key, or KEY_MOST plus a row of the terms */
+		unsigned char size;
+		char text[21];
 	} terms[256];
 };
 

@@ -47,10 +47,11 @@ static bool is_json(const struct folder_item *item)
 	return !item->is_folder && ends_with(item->name, ".json");
 }
 
-static bool holds_groups(const char *name, enum era era)
+static bool holds_groups(const struct tree *tree, const char *name)
 {
-	return era >= ERA_7_3 ? ends_with(name, "metricgroups.json")
-			      : era == ERA_6_12 && !strcmp(name, "metricgroups.json");
+	if (tree_has(tree, ANY_GROUP_FILE))
+		return ends_with(name, "metricgroups.json");
+	return tree_has(tree, GROUP_FILE) && !strcmp(name, "metricgroups.json");
 }
 
 static intern_id topic_of(const char *name)
@@ -82,14 +83,14 @@ static void add_file(struct walk *walk, const char *folder, const struct folder_
 }
 
 /* A folder that only groups others is a vendor's. */
-static bool is_model(const struct folder_listing *listing, enum era era)
+static bool is_model(const struct tree *tree, const struct folder_listing *listing)
 {
 	bool has_models = false;
 
 	for (size_t i = 0; i < listing->items.count; i++) {
 		const struct folder_item *item = &listing->items.at[i];
 
-		if (is_json(item) && !holds_groups(item->name, era))
+		if (is_json(item) && !holds_groups(tree, item->name))
 			return true;
 		has_models |= item->is_folder && strcmp(item->name, "sys");
 	}
@@ -128,7 +129,6 @@ static void report_dead_links(struct walk *walk, const char *path, const struct 
 /* name is the path below the architecture, whose own folder has depth 0. */
 static void walk_folder(struct walk *walk, const char *path, const char *name, int depth)
 {
-	enum era era = walk->tree->request.era;
 	struct folder_listing listing;
 	struct model *model = NULL;
 
@@ -136,7 +136,7 @@ static void walk_folder(struct walk *walk, const char *path, const char *name, i
 		return;
 	if (walk->tree->request.inspect)
 		report_dead_links(walk, path, listing.dead_links);
-	if (depth && is_model(&listing, era))
+	if (depth && is_model(walk->tree, &listing))
 		model = add_model(walk, path, name);
 	for (size_t i = 0; i < listing.items.count && within_limits(walk, path); i++) {
 		const struct folder_item *item = &listing.items.at[i];
@@ -148,7 +148,7 @@ static void walk_folder(struct walk *walk, const char *path, const char *name, i
 				walk_folder(walk, path_join(path, item->name), below, depth + 1);
 		} else if (is_json(item) && depth) {
 			add_file(walk, path, item, model,
-				 holds_groups(item->name, era) ? FILE_GROUPS : FILE_RECORDS);
+				 holds_groups(walk->tree, item->name) ? FILE_GROUPS : FILE_RECORDS);
 		} else if (is_json(item) && strcmp(item->name, "topology.json")) {
 			add_file(walk, path, item, NULL, FILE_STANDARD);
 		} else if (item->error) {
@@ -193,10 +193,10 @@ static void walk_arch(struct walk *walk, const char *name)
 	array_sort(&arch->models, by_name);
 }
 
-static bool is_arch(const struct folder_item *item, enum era era)
+static bool is_arch(const struct tree *tree, const struct folder_item *item)
 {
 	return item->is_folder && item->name[0] != '.' && strcmp(item->name, "machines") &&
-	       (era >= ERA_7_3 || strcmp(item->name, "common"));
+	       (tree_has(tree, COMMON_EVENTS) || strcmp(item->name, "common"));
 }
 
 static void walk_archs(struct tree *tree)
@@ -215,7 +215,7 @@ static void walk_archs(struct tree *tree)
 		const char *name = listing.items.at[i].name;
 		bool named = !strcmp(name, request->arch);
 
-		if (!is_arch(&listing.items.at[i], request->era))
+		if (!is_arch(tree, &listing.items.at[i]))
 			continue;
 		known |= named;
 		buffer_printf(&names, "%s%s", names.size ? ", " : "", name);

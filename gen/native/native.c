@@ -206,10 +206,11 @@ void native_prepare(struct emit_request *request)
 	native->compiler.image = &native->image;
 	native->layers[native->layer_count++] = tree;
 	if (request->base) {
-		tree_load(&native->base, &(struct tree_request){ .folder = request->base,
-								 .arch = "all",
-								 .models = "all",
-								 .era = tree->request.era });
+		tree_load(&native->base,
+			  &(struct tree_request){ .folder = request->base,
+						  .arch = "all",
+						  .models = "all",
+						  .dialect = request->base_dialect });
 		native->layers[native->layer_count++] = &native->base;
 	}
 	for (size_t layer = 0; layer < native->layer_count; layer++) {
@@ -298,5 +299,5 @@ void native_emit(struct emit_request *request)
 		{ 0 },
 	};
 
-	template_write(request->output, request->target->template, slots, request->state);
+	template_write(request->output, "templates/native/tables.c", slots, request->state);
 }

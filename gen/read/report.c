@@ -112,3 +112,11 @@ enum status diags_report(struct diags *diags)
 		return STATUS_TROUBLE;
 	return diags->count ? STATUS_BAD_INPUT : STATUS_OK;
 }
+
+void report_warning(struct place place, const char *message)
+{
+	struct place *pointer = &place;
+
+	places_locate(&pointer, 1);
+	print(&place, "warning", message);
+}

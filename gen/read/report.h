@@ -15,4 +15,7 @@ void diags_settle(struct diags *diags);
 /* Settles the errors, prints them on standard error, and returns the status that they call for. */
 enum status diags_report(struct diags *diags);
 
+/* Locates the place, and prints the message on standard error. */
+void report_warning(struct place place, const char *message);
+
 #endif

@@ -21,14 +21,14 @@ static const char help[] =
 	"\n"
 	"  CPUID       GenuineIntel-6-8F-4, AuthenticAMD-25-11-1, 0x00000000410fd0c0, ...\n"
 	"  --arch A    look only in this architecture's mapfile\n"
-	"  --target T  the perf whose values are shown; by default that of the tree's pmu-events.h\n"
+	"  --target T  the perf whose values are shown; by default the one that the tree belongs to\n"
 	"\n"
 	"Exit status: 0 found, 1 no such row or name, or the tree has errors, 2 wrong usage or a\n"
 	"system failure.\n";
 
 struct options {
 	const char *folder, *cpuid, *name, *arch;
-	const struct target *target; /* NULL for auto */
+	const char *target; /* NULL for auto */
 };
 
 static void parse_options(struct options *options, int argc, char **argv)
@@ -163,9 +163,8 @@ enum status command_show(int argc, char **argv)
 {
 	struct tree_request request = { 0 };
 	struct options options = { 0 };
-	struct diags diags = { 0 };
 	const struct map_row *row;
-	const char *header;
+	struct choice choice;
 	enum status status;
 	struct tree tree;
 
@@ -176,12 +175,11 @@ enum status command_show(int argc, char **argv)
 	if (scope_of(options.folder, 0, &request) >= SCOPE_MODEL)
 		usage_error("show", "%s is a model; name its tree or its architecture",
 			    options.folder);
+	target_choose(&choice, options.target, request.folder);
 	if (!options.target)
-		options.target = target_detect(request.folder, &header, &diags);
-	if (!options.target)
-		return diags_report(&diags);
+		target_warn(&choice);
 	request.arch = options.arch ? options.arch : request.arch;
-	request.era = options.target->era;
+	request.dialect = choice.dialect;
 	tree_load(&tree, &request);
 	status = diags_report(&tree.diags);
 

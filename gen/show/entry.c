@@ -14,14 +14,14 @@
 /* An object, with the place of each key that has a value. */
 struct origin {
 	key_set present;
-	struct place places[KEY_COUNT];
+	struct place places[KEY_MOST];
 	const struct entry *standard;
 };
 
 static void read_origin(struct origin *origin, const struct tree *tree, const struct entry *entry)
 {
 	const struct file *file = tree->files.at[entry->file];
-	struct place *places[KEY_COUNT];
+	struct place *places[KEY_MOST];
 	struct scanner scanner = { 0 };
 	struct source source = { 0 };
 	struct diags ignored = { 0 };
@@ -32,10 +32,10 @@ static void read_origin(struct origin *origin, const struct tree *tree, const st
 		scan_start(&scanner, &source, SCAN_ARRAY_OF_OBJECTS, &ignored);
 		while (!keyed.present && scan_next(&scanner)) {
 			if (scanner.object_offset == entry->offset)
-				keyed_fill(&keyed, &scanner, tree->request.era);
+				keyed_fill(&keyed, &scanner, tree->request.dialect->keys);
 		}
 	}
-	for (enum key key = 0; key < KEY_COUNT; key++) {
+	for (enum key key = 0; key < key_count; key++) {
 		const struct member *member = keyed_get(&keyed, key);
 
 		if (!member || !member->value_size)
@@ -56,7 +56,7 @@ static key_set keys_of_field(enum field field)
 {
 	key_set set = 0;
 
-	for (enum key key = 0; key < KEY_COUNT; key++)
+	for (enum key key = 0; key < key_count; key++)
 		set |= keys[key].field == field ? KEY_BIT(key) : 0;
 	/* The notes that go after the short description go after the long one too. */
 	if (field == FIELD_LONG_DESC)
@@ -94,13 +94,14 @@ static void print_keys(const struct origin *origin, key_set set)
 	}
 }
 
-static void print_field(const struct record *record, enum field field, const struct origin *own,
-			const struct origin *standard)
+static void print_field(const struct tree *tree, const struct record *record, enum field field,
+			const struct origin *own, const struct origin *standard)
 {
 	if (!field_text(record, field))
 		return;
 	print_value(field_name(field), field_text(record, field));
-	if (field == FIELD_EVENT && encoding_of_name(record->field[FIELD_NAME]))
+	if (field == FIELD_EVENT &&
+	    encoding_of_name(tree->request.dialect, record->field[FIELD_NAME]))
 		printf("  %*s   perf fixes this for the name, whatever the file says\n",
 		       LABEL_WIDTH, "");
 	else if (field == FIELD_TOPIC)
@@ -159,11 +160,11 @@ void show_symbol(const struct names *names, const struct symbol *symbol)
 	printf(": %s %s%s\n", symbol->metric ? "metric" : "event",
 	       diag_quote(text_of(symbol->name), text_size(symbol->name)),
 	       symbol->first ? " (repeats an earlier name, which perf finds first)" : "");
-	print_field(record, FIELD_PMU, &own, &standard);
-	print_field(record, defining, &own, &standard);
+	print_field(names->tree, record, FIELD_PMU, &own, &standard);
+	print_field(names->tree, record, defining, &own, &standard);
 	for (field_set rest = fields_of(symbol->metric) & ~FIELD_BIT(defining); rest;
 	     rest &= rest - 1)
-		print_field(record, __builtin_ctz(rest), &own, &standard);
+		print_field(names->tree, record, __builtin_ctz(rest), &own, &standard);
 	if (symbol->metric)
 		print_references(names, symbol);
 }

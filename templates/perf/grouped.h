@@ -3,11 +3,6 @@
 #ifndef PMUTAB_TEMPLATES_PERF_GROUPED_H
 #define PMUTAB_TEMPLATES_PERF_GROUPED_H
 
-#define PMUTAB_METRIC struct pmu_metric
-#define PMUTAB_NOT_FOUND PMU_EVENTS__NOT_FOUND
-
-#include "templates/perf/tables.h"
-
 _Static_assert(sizeof(enum aggr_mode_class) == 1 || sizeof(enum aggr_mode_class) == 4,
 	       "numbers are stored as one byte or as four");
 
@@ -54,31 +49,34 @@ int pmu_metrics_table__for_each_metric(const struct pmu_metrics_table *table, pm
 	return pmutab_visit(table, NULL, NULL, (union pmutab_callback){ .metric = fn }, data, true);
 }
 
-/* Patterns are slow to match, so the last answer is remembered. Takes the id over. */
-static const struct pmutab_model *pmutab_model_of_cpuid(char *cpuid)
+#if PMUTAB_HAS_FIND_METRIC
+int pmu_metrics_table__find_metric(const struct pmu_metrics_table *table, struct perf_pmu *pmu,
+				   const char *metric, pmu_metric_iter_fn fn, void *data)
 {
-	static const struct pmutab_model *model;
-	static char *last_cpuid;
+	if (!table || !metric)
+		return table ? PMUTAB_NOT_FOUND : 0;
+	return pmutab_visit(table, pmu, metric, (union pmutab_callback){ .metric = fn }, data,
+			    true);
+}
+#endif
 
-	if (!cpuid)
-		return NULL;
-	if (!last_cpuid || strcmp(cpuid, last_cpuid))
-		model = pmutab_find_model(NULL, cpuid, pmutab_map);
-	free(last_cpuid);
-	last_cpuid = cpuid;
-	return model;
+#if PMUTAB_HAS_TABLE_NAMES
+const char *pmu_metrics_table__name(const struct pmu_metrics_table *table)
+{
+	return table ? pmutab_string_or_null(table->name) : NULL;
 }
 
-/* The model's events, unless a PMU is given and has none of them. */
-PMUTAB_INLINE const struct pmu_events_table *pmutab_events_for(const struct pmutab_model *model,
-							       struct perf_pmu *pmu)
+int pmu_metrics_table__iterate_tables(pmu_metrics_table_iter_t fn, void *data)
 {
-	const struct pmu_events_table *table = pmutab_events_of(model);
+	int result = 0;
 
-	return !pmu || pmutab_visit(table, pmu, NULL, (union pmutab_callback){ NULL }, NULL, false)
-		       ? table
-		       : NULL;
+	for (size_t i = 0; !result && i < PMUTAB_COUNT(pmutab_models); i++) {
+		if (pmutab_models[i].metrics.groups.count)
+			result = fn(&pmutab_models[i].metrics, data);
+	}
+	return result;
 }
+#endif
 
 PMUTAB_INLINE const struct pmu_metrics_table *pmutab_metrics_of(const struct pmutab_model *model)
 {

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/*
- * Reading the tables, as every perf does. The including file defines PMUTAB_METRIC, the struct of
- * a metric, PMUTAB_NOT_FOUND, and PMUTAB_PMU_MATCHES(pmu, name).
- */
+/* Reading the tables, as every perf does. */
 #ifndef PMUTAB_TEMPLATES_PERF_TABLES_H
 #define PMUTAB_TEMPLATES_PERF_TABLES_H
 
@@ -18,6 +15,18 @@
  */
 #if defined(__OPTIMIZE__) && __GNUC__ >= 12 && !defined(__clang__)
 #pragma GCC optimize("Og")
+#endif
+
+#if !PMUTAB_HAS_METRIC_TABLES
+/* There is one struct for events and metrics, and a table is one group. */
+#define PMUTAB_METRIC struct pmu_event
+#define PMUTAB_PMU_MATCHES(pmu, name) true
+#elif PMUTAB_HAS_WILDCARD_MATCH
+#define PMUTAB_METRIC struct pmu_metric
+#define PMUTAB_PMU_MATCHES(pmu, name) perf_pmu__name_wildcard_match(pmu, name)
+#else
+#define PMUTAB_METRIC struct pmu_metric
+#define PMUTAB_PMU_MATCHES(pmu, name) pmu__name_match(pmu, name)
 #endif
 
 /* A callback for events, or for metrics. */
@@ -73,12 +82,16 @@ PMUTAB_ONCE void pmutab_fill(const struct pmutab_kind *kind, size_t entry, char 
 	}
 }
 
-/* Narrows a group's entries to the one of that name, or to none. Events' names are lower case. */
+/*
+ * Narrows a group's entries to the one of that name, or to none. Events' names are lower case.
+ * It probes where perf's own search does, which decides the result where names repeat or are out
+ * of order.
+ */
 PMUTAB_ONCE struct pmutab_range pmutab_search(bool metrics, struct pmutab_range entries,
 					      const char *name)
 {
 	while (entries.count) {
-		uint32_t half = entries.count / 2, middle = entries.first + half;
+		uint32_t half = (entries.count - 1) / 2, middle = entries.first + half;
 		const char *other = pmutab_string(pmutab_cell(
 			pmutab_row(&pmutab_kinds[metrics], middle), PMUTAB_OFFSET_BYTES));
 		int order = metrics ? strcmp(name, other) : strcasecmp(name, other);
@@ -103,7 +116,10 @@ PMUTAB_ONCE int pmutab_visit(const void *table, struct perf_pmu *pmu, const char
 {
 	const struct pmutab_range *groups = table;
 	int go_on = name ? PMUTAB_NOT_FOUND : 0;
+	union pmutab_record record;
 
+	/* A fork's struct may have members that the tables do not fill. */
+	memset(&record, 0, sizeof(record));
 	for (uint32_t i = 0; groups && i < groups->count; i++) {
 		const struct pmutab_group *group = &pmutab_groups[groups->first + i];
 		struct pmutab_range entries = group->entries;
@@ -113,7 +129,6 @@ PMUTAB_ONCE int pmutab_visit(const void *table, struct perf_pmu *pmu, const char
 		if (name)
 			entries = pmutab_search(metrics, entries, name);
 		for (; entries.count; entries.count--) {
-			union pmutab_record record;
 			int result;
 
 			if (!fn.event)
@@ -124,6 +139,8 @@ PMUTAB_ONCE int pmutab_visit(const void *table, struct perf_pmu *pmu, const char
 			if (result != go_on)
 				return result;
 		}
+		if (PMUTAB_HAS_FIRST_GROUP_ONLY && pmu && !name)
+			break;
 	}
 	return go_on;
 }

@@ -131,8 +131,8 @@ part_size() {
 	mkdir -p pmu-events
 	cp "$events/pmu-events.h" pmu-events
 	for name in theirs ours; do
-		cc -O2 -D_GNU_SOURCE -I. -I"$TOP/tests/perf/include" -o "look-up-$name" "$name"*.c \
-			"$TOP"/tests/perf/{look-ups,mock}.c
+		cc -O2 -D_GNU_SOURCE -I. -I"$TOP/tools/perf/dump" -o "look-up-$name" "$name"*.c \
+			"$TOP/tests/perf/look-ups.c" "$TOP/tools/perf/dump/mock.c"
 	done
 	# A process lasts less than a slow spell, so each side has its best of many.
 	for name in {,,,,,,,,}{theirs,ours}; do

@@ -32,7 +32,7 @@ bytes_of() {
 }
 
 run_jevents x86 all "$tree" theirs.c
-$CC -O2 -w -c -I"$TOP/tests/perf/include" -I"$LINUX/tools/perf" -DPERF_VERSION=703 theirs.c
+$CC -O2 -w -c -I"$TOP/tools/perf/dump" -I"$LINUX/tools/perf" theirs.c
 
 # measure TARGET [--pack]
 measure() {

@@ -50,14 +50,12 @@ mutate() {
 
 # shellcheck disable=SC2086 # CC may hold flags
 compiles() {
-	$CC -std=gnu11 -fsyntax-only -I"$TOP/tests/perf/include" -I"$TOP/tools/include" "$@"
+	$CC -std=gnu11 -fsyntax-only "${STAND_INS[@]}" -I"$TOP/tools/include" "$@"
 }
 
 generates() {
-	local flags=(-Wall -Werror)
-	[[ $1 == native ]] || flags+=("-DPERF_VERSION=$(perf_version_of "$1")")
-	pmutab-gen --target "$1" all all arch out.c && compiles "${flags[@]}" out.c || return
-	[[ -z ${JEVENTS-} ]] || { python3 -B -X utf8 "$JEVENTS" all all arch out.c && compiles -DPERF_VERSION=703 out.c; }
+	pmutab-gen --target "$1" all all arch out.c && compiles -Wall -Werror out.c || return
+	[[ -z ${JEVENTS-} ]] || { python3 -B -X utf8 "$JEVENTS" all all arch out.c && compiles -include "$TOP/templates/perf/traits.h" out.c; }
 }
 
 passed=0

@@ -199,12 +199,12 @@ test_tables_compile_without_warnings_and_without_relocations() {
 		-Wdeclaration-after-statement -Wswitch-default -Wswitch-enum -Wbad-function-cast
 		-Wnested-externs -Wformat-security -Winit-self -Wold-style-definition -Wtype-limits)
 	small_tree
-	for TARGET in perf-7.3 perf-6.12 perf-6.1; do
+	for TARGET in $(pmutab-gen targets | grep perf-); do
 		for arguments in 'none none' '--pack none none' '--pack x86 all' 'x86 all'; do
+			[[ $TARGET =~ ^perf-(7.3|6.12|6.1)$ || $arguments == 'x86 all' ]] || continue
 			# shellcheck disable=SC2086 # several words
 			gen $arguments arch tables.c
-			${CC%% -fsanitize*} "${flags[@]}" -DPERF_VERSION="$(perf_version_of $TARGET)" \
-				-I"$TOP/tests/perf/include" -c tables.c
+			${CC%% -fsanitize*} "${flags[@]}" "${STAND_INS[@]}" -c tables.c
 			readelf -SW tables.o >sections
 			expect_not_in sections .data.rel
 		done

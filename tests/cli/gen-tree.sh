@@ -172,33 +172,4 @@ test_files_as_editors_save_them_give_the_clean_result() {
 	done
 }
 
-# write_header VERSION: our own declarations for that perf, beside the tree.
-write_header() {
-	sed '/#include/d' "$TOP/tests/perf/include/pmu-events/pmu-events.h" |
-		${CC%% *} -E -P -DPERF_VERSION="$1" -x c - >pmu-events.h
-}
-
-test_the_header_chooses_the_target() {
-	small_tree
-	for target in perf-7.3 perf-6.12 perf-6.1; do
-		write_header "$(perf_version_of $target)"
-		expect_equal "$(target_of_tree arch)" $target
-	done
-	mkdir -p perf/pmu-events
-	mv pmu-events.h perf/pmu-events
-	expect_equal "$(cd perf && target_of_tree ../arch)" perf-6.1
-	expect_equal "$(target_of_tree arch)" native
-}
-
-test_a_header_that_fits_no_target_is_refused_by_name() {
-	small_tree
-	write_header 703
-	sed -i 's/bool default_show_events;/const char *new_field; \/* int commented(void); *\//' pmu-events.h
-	expect_status 1 pmutab-gen x86 all arch tables.c
-	expect_in stderr 'arch/../pmu-events.h:' 'has no pointer member pmu_metric.new_field' \
-		'needs the member pmu_metric.default_show_events'
-	expect_equal "$(wc -l <stderr)" 2
-	[[ ! -e tables.c ]]
-}
-
 run_tests

@@ -23,7 +23,7 @@ test_the_event_schema_has_the_keys_and_words_of_the_reader() {
 		<(schema events '.items.properties | to_entries[] | select(.value."$comment" | not).key')
 	diff <(sed -n '/ idle_keys\[\] = /,/^}/p' "$TOP/gen/check/rules/keys.c" | quoted) \
 		<(schema events '.items.properties | to_entries[] | select(.value."$comment").key')
-	diff <(sed -n 's/^\t{ KEY_[A-Z]*, ERA_[0-9_]*, \("[^"]*"\).*/\1/p' "$TOP/gen/model/convert.c" | quoted) \
+	diff <(grep -oE '(AGGREGATION|CONSTRAINT)\("[^"]*"' "$TOP/gen/release/releases.c" | quoted) \
 		<(schema events '.items.properties[].enum[]?')
 }
 

@@ -105,7 +105,7 @@ test_diff_agrees_with_the_dumps() {
 	for tree in LINUX_6_12 LINUX; do
 		arch_of $tree
 		pmutab-gen --target perf-7.3 all all $tree/arch tables.c
-		HEADER=/dev/null dump_tables perf-7.3 $tree/arch/ tables.c >$tree.dump
+		dump_tables perf-7.3 $tree/arch/ tables.c >$tree.dump
 		awk -F, -v OFS='\t' -v side=$side 'FNR > 1 && /^[^#]/ {
 			split(FILENAME, path, "/"); print side, path[3], $1, path[3] "/" $3 }' $tree/arch/*/mapfile.csv >>rows
 		side=1

@@ -60,10 +60,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	events = (struct value){ split + 1, size - mapfile.size - 1 };
 	inputs++;
 	start_afresh();
-	inspect_tree(&tree, &(struct tree_request){ .folder = "input:",
-						    .arch = "all",
-						    .models = "all",
-						    .era = size % ERA_COUNT });
+	inspect_tree(&tree,
+		     &(struct tree_request){ .folder = "input:",
+					     .arch = "all",
+					     .models = "all",
+					     .dialect = dialect_new(release_for(size), NULL) });
 	for (const struct diag *diag = tree.diags.first; diag; diag = diag->next) {
 		require(!diag->message || !strpbrk(diag->message, "\n\r\033"));
 		require(!diag->rule || rule_named(diag->rule));

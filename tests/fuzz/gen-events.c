@@ -22,11 +22,12 @@ static void require_same(const struct file_content *a, const struct file_content
 	require(!a->count || !memcmp(a->entries, b->entries, a->count * sizeof(*a->entries)));
 }
 
-static void read_as_every_kind(struct reader *reader, const char *path, enum era era)
+static void read_as_every_kind(struct reader *reader, const char *path,
+			       const struct dialect *dialect)
 {
 	struct arch arch = { .name = "arch" };
 	struct file file = { FILE_STANDARD, &arch, .path = path, .topic = intern_string("topic") };
-	struct tree tree = { .request.era = era };
+	struct tree tree = { .request.dialect = dialect };
 	struct file_content *standard, *quick;
 
 	*array_push(&tree.files) = &file;
@@ -89,7 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	require(!disagreement);
 
 	require_stable_layout(data, size);
-	read_as_every_kind(&reader, file_holding(data, size), size % ERA_COUNT);
+	read_as_every_kind(&reader, file_holding(data, size), dialect_new(release_for(size), NULL));
 	reader_free(&reader);
 	return 0;
 }

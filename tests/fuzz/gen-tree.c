@@ -13,13 +13,20 @@ static const struct {
 	{ "x86/m/sys/events.json", "[]" },
 };
 
-static void generate(const struct tree_request *wanted, const struct target *target, bool pack)
+static void generate(struct tree_request *wanted, const char *name, bool pack)
 {
 	struct output output = { 0 };
 	struct tree tree;
-	struct emit_request request = { target, &tree, &output, .pack = pack };
+	struct emit_request request = {
+		.name = name, .tree = &tree, .output = &output, .pack = pack
+	};
+	const struct target *target;
+	struct choice choice;
 
 	start_afresh();
+	target_choose(&choice, name, wanted->folder);
+	request.target = target = choice.target;
+	wanted->dialect = choice.dialect;
 	target_load(&request, wanted);
 	require_clear_errors(&tree.diags);
 	if (!tree.diags.count) {
@@ -38,7 +45,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *input = strndup((const char *)data, size), *rest = input;
 	struct tree_request request = { .arch = "all", .models = "all" };
-	const struct target *target = targets;
 
 	if (!scratch) {
 		pool_prepare(1);
@@ -47,12 +53,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		scratch_put(files[i].path, strsep(&rest, "\f") ?: files[i].otherwise);
-	/* The size picks the target, so that any input is a space away from the next. */
-	for (size_t i = 0; i < size % 8; i++)
-		target = target[1].name ? target + 1 : targets;
 	request.folder = scratch;
-	request.era = target->era;
-	generate(&request, target, size & 4);
+	generate(&request, size % 5 ? release_for(size / 5)->name : NATIVE_TARGET, size & 4);
 	free(input);
 	return 0;
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "gen/base/intern.h"
+#include "gen/model/dialect.h"
 #include "gen/read/report.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -15,6 +16,12 @@ static inline void start_afresh(void)
 {
 	store_open(false);
 	intern_reset();
+}
+
+/* The input's size picks the release, so that any input is a space away from the next. */
+static inline const struct release *release_for(size_t size)
+{
+	return &releases[size % (release_newest() - releases + 1)];
 }
 
 /* The path of a file that holds these bytes, until the next call. */

@@ -6,11 +6,14 @@ export PYTHONDONTWRITEBYTECODE=1 PYTHONUTF8=1
 # The interpreter itself, so that the time of a version manager's wrapper is not counted.
 PYTHON3=$(python3 -c 'import sys; print(sys.executable)' 2>/dev/null)
 
-# run_jevents ARCH MODEL DIR OUT. Linux 6.1's takes no MODEL.
+takes_models() {
+	grep -q JEVENTS_MODEL "$LINUX/tools/perf/pmu-events/Build"
+}
+
+# run_jevents ARCH MODEL DIR OUT
 run_jevents() {
-	local events=$LINUX/tools/perf/pmu-events
-	grep -q 'struct pmu_metric ' "$events/pmu-events.h" || set -- "$1" "$3" "$4"
-	"$PYTHON3" "$events/jevents.py" "$@"
+	takes_models || set -- "$1" "$3" "$4"
+	"$PYTHON3" "$LINUX/tools/perf/pmu-events/jevents.py" "$@"
 }
 
 # make_in_pmu_events TREE OUTPUT ARGUMENT...: enters pmu-events/Build as perf's own Makefile does.

@@ -9,32 +9,37 @@
 
 static const struct {
 	const char *name;
-	enum era since;
-	bool always_any_case; /* since Linux 7, all are */
+	trait_set needs;
+	trait_set any_case; /* what a release needs to find it in any case */
 	const char *arch; /* the only one that has it, or NULL */
 } literals[] = {
-	{ "#smt_on", ERA_6_1, true, NULL },	   { "#system_tsc_freq", ERA_6_1, true, NULL },
-	{ "#core_wide", ERA_6_1, false, NULL },	   { "#num_cores", ERA_6_1, false, NULL },
-	{ "#num_cpus", ERA_6_1, false, NULL },	   { "#num_dies", ERA_6_1, false, NULL },
-	{ "#num_packages", ERA_6_1, false, NULL }, { "#num_cpus_online", ERA_6_12, false, NULL },
-	{ "#has_pmem", ERA_6_12, false, NULL },	   { "#slots", ERA_6_12, false, "arm64" },
-	{ "#target_cpu", ERA_7_3, false, NULL },
+	{ .name = "#smt_on" },
+	{ .name = "#system_tsc_freq" },
+	{ "#core_wide", .any_case = TRAIT(ANY_CASE_CORE_WIDE) },
+	{ "#num_cores", .any_case = TRAIT(ANY_CASE_LITERALS) },
+	{ "#num_cpus", .any_case = TRAIT(ANY_CASE_LITERALS) },
+	{ "#num_dies", .any_case = TRAIT(ANY_CASE_LITERALS) },
+	{ "#num_packages", .any_case = TRAIT(ANY_CASE_LITERALS) },
+	{ "#num_cpus_online", TRAIT(MACHINE_LITERALS), .any_case = TRAIT(ANY_CASE_LITERALS) },
+	{ "#has_pmem", TRAIT(MACHINE_LITERALS), .any_case = TRAIT(ANY_CASE_LITERALS) },
+	{ "#slots", TRAIT(MACHINE_LITERALS), TRAIT(ANY_CASE_LITERALS), "arm64" },
+	{ "#target_cpu", .needs = TRAIT(TARGET_CPU_LITERAL) },
 };
 
 static bool report_unknown_literal(const struct expr *expr, void *context)
 {
 	const struct visit *visit = context;
 	const struct arch *arch = visit->view->file->arch;
-	enum era era = visit->view->converter->era;
+	trait_set traits = visit->view->converter->dialect->traits;
 	struct nearest nearest;
 
 	if (expr->kind != EXPR_LITERAL)
 		return false;
 	nearest = nearest_to(expr->name.text, expr->name.size);
 	for (size_t i = 0; i < ARRAY_SIZE(literals); i++) {
-		bool any_case = era >= ERA_7_3 || literals[i].always_any_case;
+		bool any_case = traits_include(traits, literals[i].any_case);
 
-		if (literals[i].since > era ||
+		if (!traits_include(traits, literals[i].needs) ||
 		    (literals[i].arch && !arch->built_in && !arch_is(arch, literals[i].arch)))
 			continue;
 		if (strlen(literals[i].name) == expr->name.size &&

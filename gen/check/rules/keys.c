@@ -29,7 +29,7 @@ static void report_unknown_key(struct record_view *view, const struct member *me
 	enum key meant = KEY_UNKNOWN;
 	struct diag *diag;
 
-	for (enum key key = 0; key < KEY_COUNT; key++)
+	for (enum key key = 0; key < key_count; key++)
 		meant = nearest_offer(&nearest, keys[key].name) ? key : meant;
 	for (size_t i = 0; i < ARRAY_SIZE(idle_keys); i++)
 		meant = nearest_offer(&nearest, idle_keys[i]) ? KEY_UNKNOWN : meant;
@@ -60,9 +60,10 @@ void check_unknown_key(struct record_view *view)
 
 		if (key == KEY_UNKNOWN && !is_idle(member))
 			report_unknown_key(view, member);
-		else if (key != KEY_UNKNOWN && keys[key].since > view->converter->era)
+		else if (key != KEY_UNKNOWN && !(view->converter->dialect->keys & KEY_BIT(key)) &&
+			 !is_idle(member))
 			complain_at(view, member,
-				    "key \"%s\" is ignored: only later releases of perf read it",
+				    "key \"%s\" is ignored: this release of perf does not read it",
 				    keys[key].name);
 	}
 }

@@ -45,14 +45,14 @@ void check_missing_field(struct record_view *view)
 	if (has_any(view, KEY_BIT(KEY_ARCH_STD_EVENT)) && !view->standard)
 		return;
 	if (field[FIELD_NAME] && !view->standard && !arch_is(view->file->arch, "x86") &&
-	    !has_any(view, codes) && !encoding_of_name(field[FIELD_NAME]))
+	    !has_any(view, codes) && !encoding_of_name(view->converter->dialect, field[FIELD_NAME]))
 		complain(view, KEY_EVENT_NAME, "has no EventCode, and would count event 0");
 	if (present & codes && !field[FIELD_NAME] && !field[FIELD_METRIC_NAME] &&
 	    !has_any(view, KEY_BIT(KEY_EVENT_NAME)))
 		report_nameless(view, present & codes, "EventName");
 	if (present & KEY_BIT(KEY_METRIC_EXPR) && field[FIELD_METRIC_EXPR] &&
 	    !field[FIELD_METRIC_NAME] && !has_any(view, KEY_BIT(KEY_METRIC_NAME)) &&
-	    !(view->converter->era == ERA_6_1 && field[FIELD_NAME]))
+	    (dialect_has(view->converter->dialect, METRIC_TABLES) || !field[FIELD_NAME]))
 		report_nameless(view, KEY_BIT(KEY_METRIC_EXPR), "MetricName");
 	else if (!(present & codes) && lost_without_name(view))
 		report_nameless(view, lost_without_name(view), "a name");

@@ -31,10 +31,8 @@ static void repair_copy(struct model_view *view, struct diag *diag, const struct
 			    "");
 }
 
-static void report_duplicates(struct model_view *view, bool metrics, enum era dropped_since)
+static void report_duplicates(struct model_view *view, bool metrics, bool all_stay)
 {
-	bool all_stay = view->tree->request.era < dropped_since;
-
 	for (size_t i = 0; i < view->names.symbols.count; i++) {
 		const struct symbol *symbol = &view->names.symbols.at[i];
 		struct diag *diag;
@@ -57,12 +55,12 @@ static void report_duplicates(struct model_view *view, bool metrics, enum era dr
 
 void check_duplicate_event(struct model_view *view)
 {
-	report_duplicates(view, false, ERA_6_12);
+	report_duplicates(view, false, !tree_has(view->tree, UNIQUE_EVENTS));
 }
 
 void check_duplicate_metric(struct model_view *view)
 {
-	report_duplicates(view, true, ERA_7_3);
+	report_duplicates(view, true, !tree_has(view->tree, UNIQUE_METRICS));
 }
 
 /* A set of names in the store, which only this call of a rule sees. */

@@ -9,9 +9,10 @@
 #define LATENCY_KEYS \
 	(KEY_BIT(KEY_LATENCY_MEAN) | KEY_BIT(KEY_LATENCY_MIN) | KEY_BIT(KEY_LATENCY_MAX))
 
-static key_set numeric_keys(void)
+static key_set numeric_keys(const struct record_view *view)
 {
-	return keys_used_as(USE_CODE) | keys_used_as(USE_TERM) | KEY_BIT(KEY_EXT_SEL) | MSR_KEYS;
+	return keys_used_as(USE_CODE) | view->converter->dialect->term_keys | KEY_BIT(KEY_EXT_SEL) |
+	       MSR_KEYS;
 }
 
 /* The greatest number of a list such as "0xB7, 0xBB". Returns false if an item is no number. */
@@ -114,7 +115,7 @@ static void check_filter(struct record_view *view, struct value filter)
 
 void check_bad_number(struct record_view *view)
 {
-	key_set set = view->converter->keyed.present & (numeric_keys() | LATENCY_KEYS);
+	key_set set = view->converter->keyed.present & (numeric_keys(view) | LATENCY_KEYS);
 	struct value filter = sound_value(view, KEY_FILTER);
 
 	if (filter.size)
@@ -204,20 +205,27 @@ void check_msr_pair(struct record_view *view)
 }
 
 /* The key that a term such as "umask=1" has come from. */
-static enum key key_of_term(key_set set, const char *term)
+static enum key key_of_term(const struct dialect *dialect, key_set set, const char *term)
 {
-	for (key_set rest = set; rest; rest &= rest - 1) {
-		const char *name = keys[key_set_first(rest)].term;
+	const struct lookup *terms = &dialect->lookups[LOOKUP_TERMS];
 
-		if (name && !strncmp(term, name, strlen(name)))
-			return key_set_first(rest);
+	for (key_set codes = set & keys_used_as(USE_CODE); codes; codes &= codes - 1) {
+		const char *name = keys[key_set_first(codes)].term;
+
+		if (!strncmp(term, name, strlen(name)))
+			return key_set_first(codes);
+	}
+	for (size_t i = 0; i < terms->count; i++) {
+		if (set & KEY_BIT(dialect->key_of_term[i]) &&
+		    !strncmp(term, terms->rows[i].to, strlen(terms->rows[i].to)))
+			return dialect->key_of_term[i];
 	}
 	return 63 - __builtin_clzll(set);
 }
 
 void check_arch_std_override(struct record_view *view)
 {
-	key_set own = view->converter->keyed.present & (numeric_keys() | KEY_BIT(KEY_FILTER));
+	key_set own = view->converter->keyed.present & (numeric_keys(view) | KEY_BIT(KEY_FILTER));
 	const char *term, *end, *standard;
 	intern_id encoding;
 
@@ -232,7 +240,7 @@ void check_arch_std_override(struct record_view *view)
 	for (; *term; term = end + !!*end) {
 		end = strchrnul(term, ',');
 		if (!terms_contain(standard, term, end - term)) {
-			complain(view, key_of_term(own, term),
+			complain(view, key_of_term(view->converter->dialect, own, term),
 				 "is ignored beside ArchStdEvent, which gives %s",
 				 diag_quote(standard, strlen(standard)))
 				->other = entry_place(view->tree, view->standard);

@@ -92,21 +92,24 @@ static const char *perf_fault(const struct expr *expr)
 }
 
 /* perf takes all that follows the last '@', or else the first ':', for modifiers. */
-static const char *modifier_fault(const struct reference *reference, enum era era)
+static const char *modifier_fault(const struct reference *reference, const struct dialect *dialect)
 {
-	const char *letters = era >= ERA_7_3	? "ukhpPGHSDIWebRX"
-			      : era >= ERA_6_12 ? "ukhpPGHSDIWebR"
-						: "ukhpPGHSDIWeb";
+	char letters[16] = "ukhpPGHSDIWeb", *end = strchr(letters, '\0');
 	const char *name = text_of(reference->whole), *at = strrchr(name, '@') ?: strchr(name, ':');
 	unsigned int precision = 0;
 
+	if (dialect_has(dialect, MODIFIER_R))
+		*end++ = 'R';
+	if (dialect_has(dialect, MODIFIER_X))
+		*end = 'X';
 	while (at && *++at) {
 		if (*at == ':')
 			return "needs its modifiers in one run, right after the closing '@' or one ':'";
 		if (!strchr(letters, *at))
 			return joined("has a modifier that perf does not know; there are ",
 				      letters);
-		if (*at == 'p' ? ++precision > 3 : era > ERA_6_1 && strchr(at + 1, *at))
+		if (*at == 'p' ? ++precision > 3
+			       : dialect_has(dialect, SINGLE_MODIFIERS) && strchr(at + 1, *at))
 			return "repeats a modifier; only 'p' may come up to three times";
 	}
 	return NULL;
@@ -118,7 +121,7 @@ static void check_modifiers(const struct visit *visit)
 
 	for (size_t i = 0; i < formula->reference_count; i++) {
 		const struct reference *reference = &formula->references[i];
-		const char *fault = modifier_fault(reference, visit->view->converter->era);
+		const char *fault = modifier_fault(reference, visit->view->converter->dialect);
 
 		if (fault && !reference->guarded) {
 			visit_report(visit, reference->offset, quoted(reference->whole), fault);
@@ -138,12 +141,11 @@ static bool has_bare(const struct expr *name, const char *characters)
 	return false;
 }
 
-static const char *python_number_fault(const char *number, enum era era)
+static const char *python_number_fault(const char *number, bool loose)
 {
 	const char *end = number + strspn(number, "0123456789.");
 
-	if (*end == 'E' ||
-	    (*end == 'e' && (end[-1] == '.' || (era < ERA_7_3 && !is_digit(end[1])))))
+	if (*end == 'E' || (*end == 'e' && (end[-1] == '.' || (!loose && !is_digit(end[1])))))
 		return "is written in a way that stops jevents.py; write it as in 1.5e3 or 0.001";
 	if (number[0] == '0' && number + strspn(number, "0") < end && *end != 'e' &&
 	    !memchr(number, '.', end - number))
@@ -167,14 +169,15 @@ static const char *bare_line_break(const char *text)
 /* What jevents.py, which reads formulas as Python, stops at or gives another meaning. */
 static const char *python_fault(const struct visit *visit, const struct expr *expr)
 {
+	bool loose = dialect_has(visit->view->converter->dialect, LOOSE_FORMULAS);
 	char next;
 
 	switch (expr->kind) {
 	case EXPR_NUMBER:
-		return python_number_fault(visit->text + expr->offset, visit->view->converter->era);
+		return python_number_fault(visit->text + expr->offset, loose);
 	case EXPR_NAME:
 	case EXPR_LITERAL:
-		if (visit->view->converter->era < ERA_7_3 && has_bare(expr, ","))
+		if (!loose && has_bare(expr, ","))
 			return "needs a backslash before each ',', or this jevents.py stops";
 		next = visit->text[expr->offset + expr->name.size];
 		if (next && strchr("<>&|^%\t\r\n", next) &&
@@ -182,7 +185,7 @@ static const char *python_fault(const struct visit *visit, const struct expr *ex
 				    strspn(expr->name.text + expr->name.size, " \t\r\n")])
 			return "needs a space after it, or jevents.py reads on as one name";
 		if (next == ',' && is_letter(visit->text[expr->offset + expr->name.size + 1]) &&
-		    visit->view->converter->era >= ERA_7_3)
+		    loose)
 			return "needs a space after its comma, or jevents.py reads on as one name";
 		return NULL;
 	case EXPR_NEGATION:
@@ -208,7 +211,7 @@ static bool is_misread(const struct expr *expr, void *context)
 	struct visit *visit = context;
 
 	visit->fault = perf_fault(expr);
-	if (!visit->fault && visit->view->converter->era > ERA_6_1)
+	if (!visit->fault && dialect_has(visit->view->converter->dialect, PARSED_FORMULAS))
 		visit->fault = python_fault(visit, expr);
 	return visit->fault;
 }

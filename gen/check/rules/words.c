@@ -97,7 +97,8 @@ void check_bad_name(struct record_view *view)
 {
 	check_characters(view, KEY_EVENT_NAME, IN_EVENT, "the name of an event");
 	check_characters(view, KEY_METRIC_NAME, IN_METRIC, "the name of a metric");
-	if (view->converter->era > ERA_6_1 && view->notes.spelling && unit_is_unlisted(view) &&
+	if (dialect_has(view->converter->dialect, METRIC_TABLES) && view->notes.spelling &&
+	    unit_is_unlisted(view) &&
 	    !memchr(sound_value(view, KEY_UNIT).text, ',', sound_value(view, KEY_UNIT).size))
 		check_characters(view, KEY_UNIT, IN_IDENTIFIER,
 				 "the C name that jevents.py makes of it");

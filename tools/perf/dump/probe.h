@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* Calls a table's look-ups in every way, and prints lines that start with "probe". */
-#ifndef PMUTAB_TESTS_PERF_PROBE_H
-#define PMUTAB_TESTS_PERF_PROBE_H
+#ifndef PMUTAB_TOOLS_PERF_DUMP_PROBE_H
+#define PMUTAB_TOOLS_PERF_DUMP_PROBE_H
 
 #include "mock.h"
 
 /* Searches for every entry, and for near misses. */
 void probe_events(const struct pmu_events_table *table);
-#if PERF_VERSION > 601
+#if PMUTAB_HAS_METRIC_TABLES
 void probe_metrics(const struct pmu_metrics_table *table);
 #endif
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* Stand-ins for the functions of perf that generated tables call, and what they have seen. */
-#ifndef PMUTAB_TESTS_PERF_MOCK_H
-#define PMUTAB_TESTS_PERF_MOCK_H
+#ifndef PMUTAB_TOOLS_PERF_DUMP_MOCK_H
+#define PMUTAB_TOOLS_PERF_DUMP_MOCK_H
 
 #include <pmu-events/pmu-events.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* What generated tables may use of perf's header of this name. */
-#ifndef PMUTAB_TESTS_PERF_INCLUDE_UTIL_PMU_H
-#define PMUTAB_TESTS_PERF_INCLUDE_UTIL_PMU_H
+#ifndef PMUTAB_TOOLS_PERF_DUMP_UTIL_PMU_H
+#define PMUTAB_TOOLS_PERF_DUMP_UTIL_PMU_H
 
 #include <stdbool.h>
 #include <stdint.h>

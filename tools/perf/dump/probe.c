@@ -36,7 +36,7 @@ static int see_event(const struct pmu_event *event, const struct pmu_events_tabl
 /* Stops a loop at its third call. */
 #define THIRD_STOPS (&(const int *){ (const int[]){ 0, 0, 7 } })
 
-#if PERF_VERSION == 601
+#if !PMUTAB_HAS_METRIC_TABLES
 
 void probe_events(const struct pmu_events_table *table)
 {
@@ -60,8 +60,10 @@ void probe_cpuid(const char *cpuid)
 static const char *const pmu_names[] = { "cpu",	     "cpu_", "uncore", "uncore_cha", "tool",
 					 "software", "hisi", "amd_l3", "no such PMU" };
 
+#define NOT_FOUND (-1000)
+
 /* Two ways for a search to go on after a hit. */
-#define FIRST_DECLINES (&(const int *){ (const int[]){ PMU_EVENTS__NOT_FOUND, 5 } })
+#define FIRST_DECLINES (&(const int *){ (const int[]){ NOT_FOUND, 5 } })
 
 static int see_metric(const struct pmu_metric *metric, const struct pmu_metrics_table *table,
 		      void *data)
@@ -115,7 +117,7 @@ void probe_events(const struct pmu_events_table *table)
 	print_digest("events");
 }
 
-#if PERF_VERSION == 703
+#if PMUTAB_HAS_FIND_METRIC
 static int search_metric(const struct pmu_metric *metric, const struct pmu_metrics_table *table,
 			 void *data)
 {
@@ -134,8 +136,10 @@ static int search_metric(const struct pmu_metric *metric, const struct pmu_metri
 
 void probe_metrics(const struct pmu_metrics_table *table)
 {
-#if PERF_VERSION == 703
+#if PMUTAB_HAS_FIND_METRIC
 	pmu_metrics_table__for_each_metric(table, search_metric, NULL);
+#endif
+#if PMUTAB_HAS_TABLE_NAMES
 	note(0, pmu_metrics_table__name(table));
 #endif
 	note(pmu_metrics_table__for_each_metric(table, see_metric, THIRD_STOPS), NULL);
@@ -154,10 +158,12 @@ void probe_cpuid(const char *cpuid)
 		note(table ? (long)pmu_events_table__num_events(table, mock_pmu("")) : -1, NULL);
 		note(table == perf_pmu__find_events_table(pmu), NULL);
 	}
-#if PERF_VERSION == 703
+#if PMUTAB_HAS_CPUID_BY_CPU
 	metrics = pmu_metrics_table__find();
 #else
-	metrics = perf_pmu__find_metrics_table(mock_pmu("cpu"));
+	for (size_t i = 0; i < ARRAY_SIZE(pmu_names); i++)
+		note(perf_pmu__find_metrics_table(mock_pmu(pmu_names[i])) != NULL, NULL);
+	metrics = perf_pmu__find_metrics_table(NULL);
 #endif
 	if (metrics)
 		pmu_metrics_table__for_each_metric(metrics, see_metric, NULL);
@@ -171,16 +177,19 @@ void probe_loops(void)
 {
 	note(pmu_for_each_core_event(see_event, THIRD_STOPS), NULL);
 	note(pmu_for_each_sys_event(see_event, THIRD_STOPS), NULL);
-#if PERF_VERSION > 601
+#if PMUTAB_HAS_METRIC_TABLES
 	note(pmu_for_each_core_metric(see_metric, THIRD_STOPS), NULL);
 	note(pmu_for_each_sys_metric(see_metric, THIRD_STOPS), NULL);
 #endif
-#if PERF_VERSION == 703
+#if PMUTAB_HAS_DEFAULT_TABLES
 	note(pmu_events_table__for_each_event(NULL, NULL, see_event, NULL), NULL);
 	note(pmu_events_table__find_event(NULL, NULL, "cycles", see_event, NULL), NULL);
-	note((long)pmu_events_table__num_events(NULL, NULL), pmu_metrics_table__name(NULL));
+	note((long)pmu_events_table__num_events(NULL, NULL), NULL);
 	note(pmu_metrics_table__for_each_metric(NULL, see_metric, NULL), NULL);
 	note(pmu_metrics_table__find_metric(NULL, NULL, "IPC", see_metric, NULL), NULL);
+#endif
+#if PMUTAB_HAS_TABLE_NAMES
+	note(0, pmu_metrics_table__name(NULL));
 #endif
 	print_digest("loops");
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
  * Prints all that can be reached through pmu-events.h, from whichever generator's tables it is
- * linked with. The arguments are the names to try as architectures, sys tables and metric groups,
- * since the interface lists none of these.
+ * linked with. Each line of the input is a name to try as an architecture, a sys table and a metric
+ * group, since the interface lists none of these.
  */
 #include <stdio.h>
 
@@ -29,7 +29,7 @@ static void print_line(const char *kind, const char *name, const char *value)
 
 static void dump_events(const struct pmu_events_table *table)
 {
-#if PERF_VERSION == 601
+#if !PMUTAB_HAS_METRIC_TABLES
 	pmu_events_table_for_each_event(table, print_event, NULL);
 #else
 	pmu_events_table__for_each_event(table, NULL, print_event, NULL);
@@ -47,7 +47,7 @@ static void dump_arch(const char *arch)
 	for (size_t i = 0; i < pattern_count; i++) {
 		print_line("row", arch, patterns[i]);
 		dump_events(find_core_events_table(arch, patterns[i]));
-#if PERF_VERSION > 601
+#if PMUTAB_HAS_METRIC_TABLES
 		pmu_metrics_table__for_each_metric(find_core_metrics_table(arch, patterns[i]),
 						   print_metric, NULL);
 		probe_metrics(find_core_metrics_table(arch, patterns[i]));
@@ -65,13 +65,13 @@ static void dump_named(const char *name)
 		print_line("sys", name, NULL);
 		dump_events(sys);
 	}
-#if PERF_VERSION > 601
+#if PMUTAB_HAS_METRIC_TABLES
 	if (describe_metricgroup(name))
 		print_line("group", name, describe_metricgroup(name));
 #endif
 }
 
-#if PERF_VERSION == 703
+#if PMUTAB_HAS_TABLE_NAMES
 static int dump_metrics_table(const struct pmu_metrics_table *table, void *data)
 {
 	(void)data;
@@ -81,25 +81,31 @@ static int dump_metrics_table(const struct pmu_metrics_table *table, void *data)
 }
 #endif
 
-int main(int argc, char **argv)
+int main(void)
 {
-	for (int i = 1; i < argc; i++)
-		dump_named(argv[i]);
+	char name[4096];
+
+	while (fgets(name, sizeof(name), stdin)) {
+		name[strcspn(name, "\n")] = '\0';
+		dump_named(name);
+	}
 
 	puts("all core tables");
 	pmu_for_each_core_event(print_event, NULL);
-#if PERF_VERSION > 601
+#if PMUTAB_HAS_METRIC_TABLES
 	pmu_for_each_core_metric(print_metric, NULL);
 #endif
 	puts("all sys tables");
 	pmu_for_each_sys_event(print_event, NULL);
-#if PERF_VERSION > 601
+#if PMUTAB_HAS_METRIC_TABLES
 	pmu_for_each_sys_metric(print_metric, NULL);
 #endif
-#if PERF_VERSION == 703
+#if PMUTAB_HAS_DEFAULT_TABLES
 	puts("default tables");
 	dump_events(perf_pmu__default_core_events_table());
 	pmu_metrics_table__for_each_metric(pmu_metrics_table__default(), print_metric, NULL);
+#endif
+#if PMUTAB_HAS_TABLE_NAMES
 	pmu_metrics_table__iterate_tables(dump_metrics_table, NULL);
 #endif
 	probe_cpuid("no such CPU");

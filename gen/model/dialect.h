@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* How one tree is to be read: a release's traits, with the tables of the tree's own jevents.py. */
+#ifndef PMUTAB_GEN_MODEL_DIALECT_H
+#define PMUTAB_GEN_MODEL_DIALECT_H
+
+#include "gen/model/keys.h"
+#include "gen/release/releases.h"
+#include "gen/release/script.h"
+
+struct dialect {
+	trait_set traits;
+	struct lookup lookups[LOOKUP_COUNT];
+	key_set keys; /* that are read */
+	key_set term_keys; /* that give a term of the event string */
+	enum key *key_of_term; /* for each row of the terms' lookup */
+};
+
+#define dialect_has(dialect, trait) (((dialect)->traits & TRAIT(trait)) != 0)
+
+/*
+ * In the store. jevents may be NULL, and a table that it lacks is the release's. Returns NULL if
+ * its terms need a key that key_named() refuses. No worker may be running.
+ */
+const struct dialect *dialect_new(const struct release *release, const struct script *jevents);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What this release's pmu-events.h declares, and how its functions answer. */
+#ifndef PMUTAB_TEMPLATES_PERF_TRAITS_H
+#define PMUTAB_TEMPLATES_PERF_TRAITS_H
+
+/* slot traits */
+#define PMUTAB_HAS_METRIC_TABLES 1
+#define PMUTAB_HAS_NOT_FOUND_MACRO 1
+#define PMUTAB_HAS_CPUID_BY_CPU 1
+#define PMUTAB_HAS_LATENCIES 1
+#define PMUTAB_HAS_FIND_METRIC 1
+#define PMUTAB_HAS_THRESHOLD_GROUPING 1
+#define PMUTAB_HAS_SHOW_EVENTS 1
+#define PMUTAB_HAS_DEFAULT_TABLES 1
+#define PMUTAB_HAS_TABLE_NAMES 1
+#define PMUTAB_HAS_FIRST_GROUP_ONLY 0
+#define PMUTAB_HAS_CPUID_CACHE 1
+#define PMUTAB_HAS_METRICS_MATCH_PMU 0
+#define PMUTAB_HAS_WILDCARD_MATCH 1
+#define PMUTAB_HAS_COMMON_PMUS 1
+/* end of slot */
+
+#if PMUTAB_HAS_NOT_FOUND_MACRO
+#define PMUTAB_NOT_FOUND PMU_EVENTS__NOT_FOUND
+#else
+#define PMUTAB_NOT_FOUND (-1000)
+#endif
+
+#endif
