@@ -30,14 +30,17 @@ static void add_name(struct tree *tree, const struct entry *entry, enum field fi
 	intern_id name = entry_field(entry, field), key;
 	const struct entry *first;
 	struct diag *diag;
+	bool replaces;
 
 	if (!name)
 		return;
 	key = key_for(arch, text_of(name), text_size(name), intern);
 	first = entry_of_key(key);
-	if (!first)
+	/* Some releases ship a name twice in one file. Between files, perf has no fixed order. */
+	replaces = first && first->file == entry->file && !tree_has(tree, UNIQUE_EVENTS);
+	if (!first || replaces)
 		interned(key)->note = (const char *)entry - store_base;
-	if (!first || first == entry)
+	if (!first || first == entry || (replaces && !tree->request.inspect))
 		return;
 	diag = diag_error(diags, entry_place(tree, entry),
 			  field == FIELD_NAME ? "duplicate-event" : "duplicate-metric",

@@ -233,6 +233,19 @@ void pool_run(struct pool_job *job)
 	elapsed_ns += now_ns() - started;
 }
 
+unsigned int pool_reserve(void)
+{
+	unsigned int others = cpu_count - 1;
+	sigset_t signals;
+
+	cleanup_add(dismiss_workers);
+	cleanup_defer(&signals);
+	if (jobserver == JOBSERVER_READY)
+		others = jobserver_take(others);
+	cleanup_resume(&signals);
+	return 1 + others;
+}
+
 double pool_elapsed_ms(void)
 {
 	return (double)elapsed_ns / 1e6;

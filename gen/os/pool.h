@@ -43,6 +43,12 @@ void pool_prepare(unsigned int jobs);
 
 void pool_run(struct pool_job *job);
 
+/*
+ * For another program's workers: returns how many processes may run, this one included, and holds
+ * make's tokens for them until this program ends.
+ */
+unsigned int pool_reserve(void);
+
 /* The time spent in pool_run() so far, but for collecting: what more workers can shorten. */
 double pool_elapsed_ms(void);
 

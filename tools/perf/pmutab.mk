@@ -3,78 +3,74 @@
 #
 #	MAKEFILES=/absolute/path/to/pmutab.mk make -C tools/perf
 #
-# PMUTAB_PACK=1   compresses the tables
-# PMUTAB_GEN=...  names the generator
-# NO_JEVENTS=1    needs no Python, and leaves out the events and metrics that scripts make
+# PMUTAB_PACK=1       compresses the tables
+# PMUTAB_VERIFY=1     also runs jevents.py, and fails if the values differ
+# PMUTAB_TARGET=...   generates for that release, whatever the tree is
+# PMUTAB_NO_PYTHON=1  runs no Python, and leaves out the metrics that scripts make
+# PMUTAB_GEN=...      names the generator
 #
-# perf's top Makefile passes no variables down, but MAKEFILES reaches every sub-make. This file
-# acts only in the one that reads pmu-events/Build.
-ifeq ($(obj),pmu-events)
+# perf's top Makefile passes no variables down, but every make reads MAKEFILES before its own files.
+
+# perf replaces HOSTCFLAGS with its warnings, so the outermost make keeps the user's.
+ifeq ($(origin pmutab_hostcflags),undefined)
+export pmutab_hostcflags := $(HOSTCFLAGS)
+endif
+
+ifneq ($(obj),pmu-events)
+
+# Otherwise perf's configuration stops where there is no Python.
+ifeq ($(PMUTAB_NO_PYTHON),1)
+override NO_JEVENTS := 1
+endif
+
+else # This is the make that reads pmu-events/Build.
+
+pmutab_quote = '$(subst ','\'',$(1))'
 
 # This file lies in a checkout, or in an installation that may have been moved.
-pmutab_top := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../..)
-ifneq ($(wildcard $(pmutab_top)/tools/perf/pmutab.mk),)
-PMUTAB_GEN ?= $(pmutab_top)/build/pmutab-gen
-else
-PMUTAB_GEN ?= $(firstword $(wildcard $(pmutab_top)/bin/pmutab-gen @bindir@/pmutab-gen) pmutab-gen)
-endif
-pmutab_gen := $(if $(findstring /,$(PMUTAB_GEN)),$(PMUTAB_GEN),$(shell command -v $(PMUTAB_GEN)))
-ifeq ($(pmutab_gen),)
-$(error pmutab: there is no $(PMUTAB_GEN) on PATH)
-endif
+pmutab_here := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
+pmutab_top := $(abspath $(pmutab_here)/../..)
+pmutab_checkout := $(wildcard $(pmutab_top)/tools/perf/pmutab.mk)
+pmutab_scripts := $(pmutab_here)$(if $(pmutab_checkout),,/perf)
 
 # SRCARCH is in this file, which perf's makefiles read only after ours.
 -include $(OUTPUT).config-detected
 
-# These two are named so that perf's "make clean" removes them.
-pmutab_depfile := $(OUTPUT)pmu-events/.pmutab.d
-pmutab_settings := $(OUTPUT)pmu-events/.pmutab-settings.d
-
-pmutab_command := $(pmutab_gen) $(if $(filter 1,$(PMUTAB_PACK)),--pack) --depfile $(pmutab_depfile)
 pmutab_tables := $(OUTPUT)pmu-events/pmu-events.c
 pmutab_arch := $(or $(JEVENTS_ARCH),$(SRCARCH))
-pmutab_model := $(or $(JEVENTS_MODEL),all)
-pmutab_linux_6_1 := $(shell grep -q 'struct pmu_metric ' pmu-events/pmu-events.h || echo 1)
+# Our own files are named so that perf's "make clean" removes them.
+pmutab_prefix := $(OUTPUT)pmu-events/.pmutab
 
-ifeq ($(NO_JEVENTS),1)
-ifneq ($(pmutab_linux_6_1),)
-$(error pmutab: the build of Linux 6.1 takes no tables with NO_JEVENTS=1)
-endif
-# perf copies this file to its tables. It also sets NO_JEVENTS for an architecture without events.
-pmutab_tables := $(OUTPUT)pmu-events/pmu-events-pmutab.c
-override EMPTY_PMU_EVENTS_C := $(pmutab_tables)
-ifeq ($(JEVENTS_ARCH)$(wildcard pmu-events/arch/$(SRCARCH)/mapfile.csv),)
-pmutab_arch := none
-endif
-$(pmutab_tables):
-	$(Q)$(call echo-cmd,gen)$(pmutab_command) $(pmutab_arch) $(pmutab_model) pmu-events/arch $@
+# perf sets NO_JEVENTS unasked for an architecture that has no events. That leaves no route for us.
+ifeq ($(PMUTAB_NO_PYTHON),1)
+pmutab_route := $(if $(wildcard pmu-events/arch/$(SRCARCH)/mapfile.csv),no-python)
 else
-# The recipe is "$(PYTHON) $(JEVENTS_PY) ARGUMENTS". Its prerequisites still need the real Python.
-$(pmutab_tables): private override PYTHON :=
-$(pmutab_tables): private override JEVENTS_PY := $(pmutab_command)
-ifneq ($(pmutab_linux_6_1),)
-$(pmutab_tables): private override JEVENTS_ARCH := $(pmutab_arch) $(pmutab_model)
-endif
-# These two test the Python generator. A rule without a target is no rule.
-override EMPTY_PMU_EVENTS_TEST_LOG :=
-override METRIC_TEST_LOG :=
+pmutab_route := $(if $(filter 1,$(NO_JEVENTS)),,python)
 endif
 
-$(pmutab_tables): $(pmutab_gen) $(pmutab_settings)
--include $(pmutab_depfile)
+# The answer is "use GENERATOR TARGET", "stock REASON" or "error MESSAGE".
+ifneq ($(pmutab_route),)
+pmutab_choice := $(shell PMUTAB_GEN=$(call pmutab_quote,$(PMUTAB_GEN)) \
+	PMUTAB_TARGET=$(call pmutab_quote,$(PMUTAB_TARGET)) MAKE=$(call pmutab_quote,$(MAKE)) \
+	HOSTCC=$(call pmutab_quote,$(HOSTCC)) HOSTCFLAGS=$(call pmutab_quote,$(pmutab_hostcflags)) \
+	HOSTLDFLAGS=$(call pmutab_quote,$(HOSTLDFLAGS)) \
+	sh $(pmutab_scripts)/choose $(pmutab_top) $(pmutab_prefix)-gen.cmd)
+pmutab_reason := $(wordlist 2,$(words $(pmutab_choice)),$(pmutab_choice))
+ifeq ($(firstword $(pmutab_choice)),error)
+$(error pmutab: $(pmutab_reason))
+else ifneq ($(firstword $(pmutab_choice)),use)
+$(info pmutab: $(if $(filter python,$(pmutab_route)),perf's own generator runs,perf gets its empty tables): $(pmutab_reason))
+pmutab_route :=
+endif
+endif
 
-# Touched when the settings change, or when a stock build has written the tables since.
-pmutab_state := $(pmutab_command) $(pmutab_arch) $(pmutab_model) $(NO_JEVENTS)
-.PHONY: pmutab-always
-$(pmutab_settings): pmutab-always
-	@mkdir -p $(@D); { echo '# $(pmutab_state)' | cmp -s - $@ && \
-		head -n 2 $(OUTPUT)pmu-events/pmu-events.c | grep -q pmutab; } 2>/dev/null || \
-		echo '# $(pmutab_state)' >$@
-
-# A checkout that was never built is built now, without the compiler and flags meant for perf.
-ifeq ($(wildcard $(pmutab_gen)),)
-$(pmutab_top)/build/pmutab-gen:
-	$(Q)env -i PATH="$$PATH" $(MAKE) -s -C $(pmutab_top) gen HOSTCC='$(or $(HOSTCC),cc)'
+ifeq ($(pmutab_route),)
+# The build is a stock one, but it must not take our earlier tables for its own.
+ifneq ($(shell head -n 2 $(pmutab_tables) 2>/dev/null | grep pmutab),)
+$(pmutab_tables): FORCE
+endif
+else
+include $(pmutab_scripts)/generate.mk
 endif
 
 endif

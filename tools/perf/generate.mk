@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# The part of pmutab.mk that changes the rules of pmu-events/Build, once we are the generator.
+
+pmutab_gen := $(word 2,$(pmutab_choice))
+pmutab_target := $(word 3,$(pmutab_choice))
+pmutab_python := $(PYTHON)
+pmutab_legacy := $(if $(wildcard pmu-events/make_legacy_cache.py), \
+	$(OUTPUT)pmu-events/arch/common/common/legacy-cache.json)
+
+override NO_JEVENTS := 0
+# These two test the Python generator. A rule without a target is no rule.
+override EMPTY_PMU_EVENTS_TEST_LOG :=
+override METRIC_TEST_LOG :=
+# perf's rules write with ">", so a script that fails would leave a file that looks up to date.
+.DELETE_ON_ERROR:
+
+# The tables. Their recipe is "$(PYTHON) pmu-events/jevents.py ARGUMENTS".
+pmutab_settings := $(strip $(pmutab_choice) $(pmutab_route) $(pmutab_arch) $(JEVENTS_MODEL) \
+	pack=$(PMUTAB_PACK) verify=$(PMUTAB_VERIFY))
+pmutab_hostcc := HOSTCC=$(call pmutab_quote,$(HOSTCC))
+
+$(pmutab_tables): private override PYTHON = PYTHON=$(call pmutab_quote,$(pmutab_python)) \
+	$(pmutab_hostcc) sh $(pmutab_scripts)/generate $(pmutab_gen) $(pmutab_target) \
+	$(pmutab_prefix) $(call pmutab_quote,$(pmutab_settings))
+$(pmutab_tables): private override quiet_cmd_gen = GEN     $@ (pmutab, $(pmutab_target))
+$(pmutab_tables): $(pmutab_gen)
+-include $(pmutab_prefix).d
+
+# They are made again when the settings have changed, or another has written them since.
+ifneq ($(pmutab_settings),$(shell find $(pmutab_tables) ! -newer $(pmutab_prefix)-settings.d \
+		-exec cat $(pmutab_prefix)-settings.d ';' 2>/dev/null))
+$(pmutab_tables): FORCE
+endif
+
+# A stock build reads this object's .cmd file too. The line makes it replace what we wrote.
+pmutab_handover := $(pmutab_tables) $(if $(filter no-python,$(pmutab_route)),$(pmutab_legacy)): \
+	$$(if $$(filter $(pmutab_route),$$(pmutab_route)),,FORCE)
+$(OUTPUT)pmu-events/pmu-events.o: private dep-cmd += \
+	; echo $(call pmutab_quote,$(pmutab_handover)) >>$(dot-target).cmd
+
+# The files that scripts make.
+ifeq ($(pmutab_legacy),)
+# This release has none.
+else ifeq ($(pmutab_route),no-python)
+
+# JSON, where a release has it, lists files that it copies.
+override GEN_JSON = $(pmutab_legacy) $(addprefix $(OUTPUT),$(JSON))
+$(pmutab_legacy): private override PYTHON = $(pmutab_hostcc) \
+	sh $(pmutab_scripts)/legacy-events $(pmutab_gen) $(pmutab_target)
+$(pmutab_legacy): pmu-events/empty-pmu-events.c
+
+else ifeq ($(MAKE_RESTARTS)$(strip $(foreach flag,n q t,$(findstring $(flag),$(firstword -$(MAKEFLAGS))))),)
+
+# make remakes an included file first, and then starts again. By then the runner has done the
+# copies and scripts that a dry run names, and whatever it has left is made by perf's own rules.
+pmutab_stamp := $(pmutab_prefix)-scripts-$(pmutab_arch).d
+quiet_cmd_pmutab_scripts = GEN     $(OUTPUT)pmu-events/arch (pmutab)
+-include $(pmutab_stamp)
+$(pmutab_stamp): $(wildcard pmu-events/*.py) pmu-events/Build $(if $(wildcard $(pmutab_legacy)),,FORCE)
+	$(call rule_mkdir)
+	$(Q)$(call echo-cmd,pmutab_scripts)grep -q ':.*export' pmu-events/Build || \
+		LC_ALL=C MAKEFILES= $(MAKE) -n --trace -f $(srctree)/tools/build/Makefile.build \
+			quiet=silent_ $(MAKECMDGOALS) 2>/dev/null | \
+		$(pmutab_gen) with-workers $(or $(PYTHON),python3) $(pmutab_scripts)/run_scripts.py \
+			$(call pmutab_quote,$(PYTHON)) $(pmutab_prefix); touch $@
+
+endif
