@@ -17,7 +17,7 @@ run_jevents() {
 }
 
 # make_in_pmu_events TREE OUTPUT ARGUMENT...: enters pmu-events/Build as perf's own Makefile does.
-# OUTPUT ends with a slash, or is empty for a build in the tree.
+# OUTPUT ends with a slash, or is empty for a build in the tree. Its output goes to ./make.log.
 make_in_pmu_events() {
 	local tree=$1 output=$2 arch=x86 argument arguments=()
 	shift 2
@@ -27,15 +27,20 @@ make_in_pmu_events() {
 	mkdir -p "${output:-.}"
 	# perf hands this down in a file, not as a variable.
 	echo "SRCARCH=$arch" >"${output:-$tree/tools/perf/}.config-detected"
-	make -s -j"$(nproc)" -C "$tree/tools/perf" -f "$tree/tools/build/Makefile.build" \
-		srctree="$tree" OUTPUT="$output" PYTHON="$PYTHON3" \
-		dir=pmu-events obj=pmu-events "${arguments[@]}" >/dev/null
+	VPATH=$output make --no-print-directory -j"$(nproc)" -C "$tree/tools/perf" -f "$tree/tools/build/Makefile.build" \
+		srctree="$tree" OUTPUT="$output" PYTHON="$PYTHON3" quiet=quiet_ Q=@ \
+		dir=pmu-events obj=pmu-events "${arguments[@]}" >make.log
 }
 
 # perf_includes: perf's -I options, one a line.
 perf_includes() {
 	printf -- "-I${LINUX//%/%%}/tools/%s\n" perf/util/include perf/arch/x86/include include \
 		arch/x86/include/uapi include/uapi arch/x86/include arch/x86 perf/util perf lib lib/perf/include
+}
+
+# perf_cflags OPTIMISATION: enough to compile the tables.
+perf_cflags() {
+	echo "$1 -w -D_GNU_SOURCE $(perf_includes | tr '\n' ' ')"
 }
 
 # compile_as_perf COMPILER ARGUMENT...: with perf's headers, and the warnings that its build enables.

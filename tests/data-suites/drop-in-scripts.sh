@@ -1,0 +1,147 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# The runner of Linux's metric scripts, against the stock way of running them.
+# shellcheck source=../harness.sh
+. "$(dirname "$0")/../harness.sh"
+# shellcheck source=../perf/drop-in.sh
+. "$TOP/tests/perf/drop-in.sh"
+
+# make_files OUTPUT VARIABLE...: all that the tables are made from, for x86 and arm64.
+make_files() {
+	local goal=$1pmu-events/test-empty-pmu-events.c
+	[[ -z ${MAKEFILES-} ]] || goal=$1pmu-events/pmu-events.c
+	make_in_pmu_events "$PWD/linux" "$1" JEVENTS_ARCH=all "${@:2}" "$goal"
+}
+
+expect_no_stock_calls() {
+	expect_status 1 grep -E '(GEN|COPY) .*\.json' make.log
+}
+
+# same_files_as_stock VERSION
+same_files_as_stock() {
+	use_linux "$1"
+	copy_event_rules
+	make_files "$PWD/stock/"
+	[[ -s stock/pmu-events/arch/x86/skylake/extra-metrics.json ]]
+	[[ -s stock/pmu-events/arch/arm64/arm/neoverse-n1/extra-metrics.json ]]
+	with_drop_in make_files "$PWD/out/"
+	expect_no_stock_calls
+	diff -r stock/pmu-events/arch out/pmu-events/arch
+	# With no PYTHON, the scripts run by their first lines. The second time, old outputs lie there.
+	for _ in first again; do
+		PATH=${PYTHON3%/*}:$PATH with_drop_in make_files '' PYTHON=
+		expect_no_stock_calls
+		diff -r -x '*.py' -x '*.txt' -x 'README*' stock/pmu-events/arch $EVENTS/arch
+		touch $EVENTS/metric.py
+	done
+}
+
+test_the_files_of_linux_7_3_equal_stocks() {
+	same_files_as_stock 7.3
+}
+
+test_the_files_of_linux_7_0_equal_stocks() {
+	same_files_as_stock 7.0
+}
+
+test_an_edited_script_or_module_runs_again() {
+	local made=out/pmu-events/arch/x86/skylake/extra-metrics.json
+	copy_release 7.3
+	with_drop_in step SRCARCH=x86
+	edit intel_metrics.py s/lpm_idle/lpm_rest/
+	with_drop_in step SRCARCH=x86
+	expect_no_stock_calls
+	expect_in $made lpm_rest
+	expect_in $TABLES lpm_rest
+	edit common_metrics.py s/lpm_cycles/lpm_ticks/
+	with_drop_in step SRCARCH=x86
+	expect_in $made lpm_ticks
+}
+
+MADE=out/pmu-events/arch/s390/cf_z15
+
+# add_script NAME [PREREQUISITE [MORE-RECIPE]] <SOURCE: it makes NAME-metricgroups.json.
+# shellcheck disable=SC2016 # make's variables
+add_script() {
+	local target="\$(OUTPUT)pmu-events/arch/s390/cf_z15/$1-metricgroups.json"
+	{ echo 'import json, os, sys, time' && cat; } >"$EVENTS/$1.py"
+	printf '%s\n' "GEN_JSON += $target" "$target: pmu-events/$1.py ${2-}" $'\t$(call rule_mkdir)' \
+		$'\t$(Q)$(call echo-cmd,gen)$(PYTHON) $< pmu-events/arch/s390/cf_z15/basic.json > $@' "${3-}" >rule
+	sed -i '/^GEN_JSON = /r rule' $EVENTS/Build
+}
+
+test_added_scripts_share_no_state() {
+	copy_release 7.3
+	echo 'seen = []' >$EVENTS/helper.py
+	for name in one two three; do
+		add_script $name <<-'END'
+			import atexit, helper
+			helper.seen.append(1)
+			json.seen = getattr(json, 'seen', 0) + 1
+			json.load(open(sys.argv[1])).clear()
+			size = len(json.load(open(sys.argv[1])))
+			out = os.fdopen(1, 'w', closefd=False)
+			atexit.register(print, '"}', file=out, flush=True)
+			out.write(f'{{"group": "{__name__} {len(helper.seen)} {json.seen} {size > 1}')
+		END
+	done
+	with_drop_in step
+	expect_no_stock_calls
+	expect_equal "$(sort -u $MADE/*-metricgroups.json)" '{"group": "__main__ 1 1 True"}'
+}
+
+# shellcheck disable=SC2016 # make's variables
+test_what_the_runner_is_not_sure_of_runs_the_stock_way() {
+	copy_release 7.3
+	add_script warns <<<'print("{}"); print("take care", file=sys.stderr)'
+	add_script amended '' $'\t@sed -i s/draft/final/ $@' <<<'print(json.dumps({"state": "draft"}))'
+	add_script slow <<<'time.sleep(0.3); print(json.dumps({"state": "ready"}))'
+	add_script follows '$(OUTPUT)pmu-events/arch/s390/cf_z15/slow-metricgroups.json' <<-END
+		path = '$PWD/$MADE/slow-metricgroups.json'
+		print(open(path).read() if os.path.exists(path) else '{}')
+	END
+	expect_status 0 with_drop_in step
+	expect_equal "$(cat stderr)" 'take care'
+	expect_in $MADE/amended-metricgroups.json final
+	expect_in $MADE/follows-metricgroups.json ready
+	expect_not_in make.log slow-metricgroups.json
+}
+
+test_a_script_that_fails_leaves_no_file() {
+	copy_release 7.3
+	add_script fails <<<'print("{", flush=True); raise ValueError("no such event")'
+	expect_status 2 with_drop_in step
+	expect_equal "$(grep -c '^ValueError: no such event' stderr)" 1
+	expect_equal "$(find out -name 'fails*' -o -name '.pmutab-[0-9]*')" ''
+}
+
+test_an_interrupted_runner_leaves_no_file_and_no_process() {
+	copy_release 7.3
+	add_script waits <<<"print('{', flush=True); print(os.getpid(), os.getppid(), file=open('$PWD/ids', 'w')); time.sleep(600)"
+	set -m
+	with_drop_in step 2>stderr &
+	eventually test -s ids
+	kill -TERM -- -$!
+	wait $! || :
+	for id in $(<ids); do
+		eventually test ! -e "/proc/$id/cwd"
+	done
+	expect_equal "$(find out -name 'waits*' -o -name '.pmutab-[0-9]*' -o -name '.pmutab-scripts*')" ''
+}
+
+test_the_runner_keeps_to_the_jobs_that_make_allows() {
+	(($(nproc) > 1)) || skip 'needs two CPUs'
+	for pair in 1:1 2:2 "64:$(($(nproc) < 4 ? $(nproc) : 4))"; do
+		copy_release 7.3
+		rm -f times
+		for name in a b c d; do
+			add_script $name <<<"log = open('$PWD/times', 'a', 1); log.write('1\n'); time.sleep(0.5); log.write('-1\n'); print('{}')"
+		done
+		expect_status 0 with_drop_in step "-j${pair%:*}"
+		expect_no_stock_calls
+		[[ ! -s stderr ]] || fail "$(cat stderr)"
+		expect_equal "$(awk '{ now += $1; if (now > most) most = now } END { print most }' times)" "${pair#*:}"
+	done
+}
+
+run_tests
