@@ -17,6 +17,19 @@ expect_no_stock_calls() {
 	expect_status 1 grep -E '(GEN|COPY) .*\.json' make.log
 }
 
+# Linux 7.0's scripts order metrics of one name by their addresses, so that stock differs from run
+# to run. Only in a file that has such metrics are the entries sorted.
+settle_order() {
+	local file
+	grep -q 'return self.name < other.name$' $EVENTS/metric.py &&
+		! grep -q 'self.name != other.name' $EVENTS/metric.py || return 0
+	for file in "$1"/x86/*/extra-metrics.json; do
+		[[ -n $(grep MetricName "$file" | uniq -d) ]] || continue
+		jq sort "$file" >sorted
+		cp sorted "$file"
+	done
+}
+
 # same_files_as_stock VERSION
 same_files_as_stock() {
 	use_linux "$1"
@@ -24,13 +37,16 @@ same_files_as_stock() {
 	make_files "$PWD/stock/"
 	[[ -s stock/pmu-events/arch/x86/skylake/extra-metrics.json ]]
 	[[ -s stock/pmu-events/arch/arm64/arm/neoverse-n1/extra-metrics.json ]]
+	settle_order stock/pmu-events/arch
 	with_drop_in make_files "$PWD/out/"
 	expect_no_stock_calls
+	settle_order out/pmu-events/arch
 	diff -r stock/pmu-events/arch out/pmu-events/arch
 	# With no PYTHON, the scripts run by their first lines. The second time, old outputs lie there.
 	for _ in first again; do
 		PATH=${PYTHON3%/*}:$PATH with_drop_in make_files '' PYTHON=
 		expect_no_stock_calls
+		settle_order $EVENTS/arch
 		diff -r -x '*.py' -x '*.txt' -x 'README*' stock/pmu-events/arch $EVENTS/arch
 		touch $EVENTS/metric.py
 	done

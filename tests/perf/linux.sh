@@ -27,7 +27,7 @@ make_in_pmu_events() {
 	mkdir -p "${output:-.}"
 	# perf hands this down in a file, not as a variable.
 	echo "SRCARCH=$arch" >"${output:-$tree/tools/perf/}.config-detected"
-	VPATH=$output make --no-print-directory -j"$(nproc)" -C "$tree/tools/perf" -f "$tree/tools/build/Makefile.build" \
+	VPATH=$output make -r --no-print-directory -j"$(nproc)" -C "$tree/tools/perf" -f "$tree/tools/build/Makefile.build" \
 		srctree="$tree" OUTPUT="$output" PYTHON="$PYTHON3" quiet=quiet_ Q=@ \
 		dir=pmu-events obj=pmu-events "${arguments[@]}" >make.log
 }

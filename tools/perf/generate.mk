@@ -6,6 +6,7 @@ pmutab_target := $(word 3,$(pmutab_choice))
 pmutab_python := $(PYTHON)
 pmutab_legacy := $(if $(wildcard pmu-events/make_legacy_cache.py), \
 	$(OUTPUT)pmu-events/arch/common/common/legacy-cache.json)
+pmutab_pretending := $(strip $(foreach flag,n q t,$(findstring $(flag),$(firstword -$(MAKEFLAGS)))))
 
 override NO_JEVENTS := 0
 # These two test the Python generator. A rule without a target is no rule.
@@ -23,6 +24,8 @@ $(pmutab_tables): private override PYTHON = PYTHON=$(call pmutab_quote,$(pmutab_
 	$(pmutab_hostcc) sh $(pmutab_scripts)/generate $(pmutab_gen) $(pmutab_target) \
 	$(pmutab_prefix) $(call pmutab_quote,$(pmutab_settings))
 $(pmutab_tables): private override quiet_cmd_gen = GEN     $@ (pmutab, $(pmutab_target))
+# "+" lets the generator ask make's jobserver for workers.
+$(pmutab_tables): private override Q := $(if $(pmutab_pretending),,+)$(Q)
 $(pmutab_tables): $(pmutab_gen)
 -include $(pmutab_prefix).d
 
@@ -32,13 +35,17 @@ ifneq ($(pmutab_settings),$(shell find $(pmutab_tables) ! -newer $(pmutab_prefix
 $(pmutab_tables): FORCE
 endif
 
+# The assembler then takes in the text while the compiler goes on with the functions.
+CFLAGS_pmu-events.o += -pipe
+
 # A stock build reads this object's .cmd file too. The line makes it replace what we wrote.
 pmutab_handover := $(pmutab_tables) $(if $(filter no-python,$(pmutab_route)),$(pmutab_legacy)): \
 	$$(if $$(filter $(pmutab_route),$$(pmutab_route)),,FORCE)
 $(OUTPUT)pmu-events/pmu-events.o: private dep-cmd += \
 	; echo $(call pmutab_quote,$(pmutab_handover)) >>$(dot-target).cmd
 
-# The files that scripts make.
+# The files that scripts make. With so many files, trying make's built-in rules on each takes long.
+MAKEFLAGS += $(if $(pmutab_legacy),-r)
 ifeq ($(pmutab_legacy),)
 # This release has none.
 else ifeq ($(pmutab_route),no-python)
@@ -49,7 +56,7 @@ $(pmutab_legacy): private override PYTHON = $(pmutab_hostcc) \
 	sh $(pmutab_scripts)/legacy-events $(pmutab_gen) $(pmutab_target)
 $(pmutab_legacy): pmu-events/empty-pmu-events.c
 
-else ifeq ($(MAKE_RESTARTS)$(strip $(foreach flag,n q t,$(findstring $(flag),$(firstword -$(MAKEFLAGS))))),)
+else ifeq ($(word 4,$(pmutab_choice))$(MAKE_RESTARTS)$(pmutab_pretending),known)
 
 # make remakes an included file first, and then starts again. By then the runner has done the
 # copies and scripts that a dry run names, and whatever it has left is made by perf's own rules.

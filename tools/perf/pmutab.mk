@@ -48,7 +48,7 @@ else
 pmutab_route := $(if $(filter 1,$(NO_JEVENTS)),,python)
 endif
 
-# The answer is "use GENERATOR TARGET", "stock REASON" or "error MESSAGE".
+# The answer is "use GENERATOR TARGET KIND", "stock REASON" or "error MESSAGE".
 ifneq ($(pmutab_route),)
 pmutab_choice := $(shell PMUTAB_GEN=$(call pmutab_quote,$(PMUTAB_GEN)) \
 	PMUTAB_TARGET=$(call pmutab_quote,$(PMUTAB_TARGET)) MAKE=$(call pmutab_quote,$(MAKE)) \

@@ -4,33 +4,35 @@
 The input is the output of "make -n --trace". PYTHON is make's variable, which may be empty.
 Temporary files start with PREFIX. PMUTAB_WORKERS is the number of calls that may run together.
 
-Linux's metric scripts spend most of their time parsing the same JSON. Here it is parsed once, and
-each call runs in a forked copy of this process, so that no call sees another's state. Whatever is
-unusual, or fails, or writes to standard error is left undone, and make then runs it by its own rule.
+Linux's metric scripts spend most of their time in LoadEvents() of metric.py, which reads the whole
+architecture for the names of its events. Here that is done once, so metric.py must be a release's.
+Each call runs in a forked copy of this process, and sees no other call's state. Whatever is unusual,
+or fails, or writes to standard error is left undone, and make then runs it by its own rule.
 """
 
+import atexit
 import gc
 import glob
 import importlib
-import importlib.machinery
 import io
-import json
 import os
 import re
 import signal
 import sys
 import types
-from typing import IO, Any, Dict, Iterator, List, NamedTuple, Optional, Tuple
+from typing import IO, Any, Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
 
+SCRIPTS = "pmu-events"
 TREE = "pmu-events/arch"
 SHEBANG = b"#!/usr/bin/env python3\n"
 # Importing these before the forks saves each call the time. Any other module works as well.
-USUAL_MODULES = ("argparse", "ast", "decimal", "enum", "gettext", "locale", "math", "shutil")
+USUAL_MODULES = ("argparse", "gettext", "locale", "math", "shutil")
+
+FILE_TYPES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+STOP_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
 
 TRACE = re.compile(r"\S+: (?:update )?target '(.*?)' (?:due to|does not exist)")
 PLAIN_WORD = re.compile(r"[\w./+,@%-]+")
-
-FileIdentity = Tuple[int, int, int, int, str]
 
 
 class Step(NamedTuple):
@@ -53,7 +55,7 @@ def read_recipes(lines: IO[str]) -> Iterator[Tuple[str, List[str]]]:
 
 
 def runs_under_this_python(script: str, python: List[str]) -> bool:
-    if os.path.dirname(script) != os.path.dirname(TREE) or not os.path.isfile(script):
+    if os.path.dirname(script) != SCRIPTS or not os.path.isfile(script):
         return False
     with open(script, "rb") as file:
         return bool(python) or (os.access(script, os.X_OK) and file.readline() == SHEBANG)
@@ -76,66 +78,49 @@ def plan(lines: IO[str], python: List[str]) -> Tuple[List[Step], List[Step]]:
     return copies, calls
 
 
-def identity(file: io.TextIOWrapper) -> FileIdentity:
-    status = os.fstat(file.fileno())
-    return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size, file.encoding
+def share_event_names(calls: List[Step]) -> None:
+    """Imports metric.py, with a LoadEvents() that reads only the model where it knows the rest."""
+    metric: Any = importlib.import_module("metric")
+    names: Dict[str, Set[str]] = {}
+    for call in calls:
+        model = TREE + os.path.dirname(call.target.rpartition(TREE)[2]) + "/"
+        siblings = os.path.realpath(model + "..")
+        if siblings not in names and os.path.basename(call.target) == "extra-metrics.json":
+            metric.LoadEvents(model)
+            names[siblings] = metric.all_events_all_models
+    load_everything = importlib.reload(metric).LoadEvents
+
+    def load_events(directory: str) -> None:
+        known = names.pop(os.path.realpath(directory + ".."), None)
+        if known is None:
+            load_everything(directory)
+            return
+        walk, vars(os)["walk"] = os.walk, lambda _: ()
+        try:
+            load_everything(directory)
+        finally:
+            vars(os)["walk"] = walk
+        metric.all_events_all_models = known
+
+    metric.LoadEvents = load_events
 
 
-def share_json(calls: List[Step]) -> None:
-    """Parses the architectures that the calls are for, and lets json.load() answer from that."""
-    parsed: Dict[FileIdentity, Any] = {}
-    real_load = json.load
-    for arch in {call.target.rpartition(TREE)[2].split("/")[1] for call in calls}:
-        for path in glob.glob(f"{TREE}/{arch}/**/*.json", recursive=True):
-            try:
-                with open(path) as file:
-                    key = identity(file)
-                    parsed[key] = real_load(file)
-            except (OSError, ValueError):
-                continue
-    # This keeps a call from freeing the values one by one, which would cost more than it saves.
-    keeper: List[Any] = [*parsed.values()]
-    keeper.append(keeper)
-
-    def load(fp: Any, **options: Any) -> Any:
-        if not options and type(fp) is io.TextIOWrapper and fp.seekable() and fp.tell() == 0:
-            # The caller may change the value, so each is given out only once.
-            value = parsed.pop(identity(fp), None) if isinstance(fp.name, str) else None
-            if value is not None:
-                fp.seek(0, os.SEEK_END)
-                return value
-        return real_load(fp, **options)
-
-    vars(json)["load"] = load
+def prepare_interpreter(calls: List[Step]) -> None:
+    """Does once what each call would do. Any exception leaves all calls to make."""
+    for name in USUAL_MODULES:
+        importlib.import_module(name)
+    if any(os.path.exists(f"{SCRIPTS}/{name}.py") for name in sys.modules):
+        raise ImportError("a script would get the tree's module in place of Python's")
+    sys.path[0] = os.path.realpath(SCRIPTS)
+    share_event_names(calls)
 
 
-def share_code() -> Dict[str, types.CodeType]:
-    """Compiles the scripts and their modules, and lets imports answer from that."""
-    compiled = {}
-    for path in glob.glob(os.path.abspath(f"{os.path.dirname(TREE)}/*.py")):
-        name = os.path.basename(path)
-        if name[: -len(".py")] in sys.modules:
-            sys.exit(0)  # A fresh interpreter would import this file, and we have another.
-        if name != "jevents.py":
-            try:
-                with open(path, "rb") as file:
-                    compiled[path] = compile(file.read(), path, "exec", dont_inherit=True)
-            except (OSError, SyntaxError, ValueError):
-                continue
-
-    class Loader(importlib.machinery.SourceFileLoader):
-        def get_code(self, fullname: str) -> Optional[types.CodeType]:
-            return compiled.get(self.path) or super().get_code(fullname)
-
-    folder = os.path.realpath(os.path.dirname(TREE))
-    finder = importlib.machinery.FileFinder(
-        folder,
-        (importlib.machinery.ExtensionFileLoader, importlib.machinery.EXTENSION_SUFFIXES),
-        (Loader, importlib.machinery.SOURCE_SUFFIXES),
-    )
-    sys.path_importer_cache[folder] = finder
-    sys.path[0] = folder
-    return compiled
+def compile_script(script: str) -> Optional[types.CodeType]:
+    try:
+        with open(script, "rb") as file:
+            return compile(file.read(), os.path.abspath(script), "exec", dont_inherit=True)
+    except (SyntaxError, ValueError):
+        return None
 
 
 class Output:
@@ -194,58 +179,69 @@ class Runner:
                 out.commit(self.time_of(number))
 
     def clean_up(self) -> None:
-        for child in self.running:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
+        while self.running:
+            self.finish_one()
         for path in glob.glob(glob.escape(self.scratch) + "-*"):
             os.unlink(path)
 
 
+def end_quickly() -> None:
+    """Python's own way out frees every object, which takes as long as the call itself."""
+    files = [item for item in gc.get_objects() if type(item) in FILE_TYPES]
+    for file in [*files, sys.stdout, sys.stderr]:
+        if not file.closed:
+            file.flush()
+    os._exit(0)
+
+
 def become(call: Step, code: types.CodeType) -> None:
-    """Goes on as "python SCRIPT ARGUMENTS" would. The interpreter then ends in its usual way."""
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    """Goes on as "python SCRIPT ARGUMENTS" would. It returns only if the script has succeeded."""
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    # This runs last, after the script's threads and its own exit functions.
+    atexit.register(end_quickly)
     # The old one was made for another file, and remembers things about it.
     encoding, errors = sys.stdout.encoding, sys.stdout.errors
     sys.stdout = open(1, "w", encoding=encoding, errors=errors, closefd=False)
     sys.argv = call.words
-    module = types.ModuleType("__main__")
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = code.co_filename
-    sys.modules["__main__"] = module
-    exec(code, vars(module))
+    try:
+        exec(code, vars(module))
+    except BaseException as ending:
+        if not isinstance(ending, SystemExit) or ending.code not in (None, 0):
+            os._exit(1)
 
 
 def main() -> None:
     copies, calls = plan(sys.stdin, sys.argv[1].split())
     workers = int(os.environ.pop("PMUTAB_WORKERS"))
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: sys.exit(1))
+    # These end the calls that are running, and then we clear up and start no more.
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     runner, parent = Runner(sys.argv[2]), os.getpid()
     try:
         for step in copies:
             runner.copy(step, runner.time_of(len(calls)))
         if not calls:
             return
-        for name in USUAL_MODULES:
-            importlib.import_module(name)
         gc.disable()
-        compiled = share_code()
-        share_json(calls)
+        prepare_interpreter(calls)
+        codes = {script: compile_script(script) for script in {call.words[0] for call in calls}}
+        # The collector would write to every object, and so copy the pages that the calls share.
         if sys.version_info >= (3, 7):
             gc.freeze()
         gc.enable()
 
-        for index, call in enumerate(calls):
-            code = compiled.get(os.path.abspath(call.words[0]))
+        for number, call in enumerate(calls):
+            code = codes[call.words[0]]
             if len(runner.running) == workers:
                 runner.finish_one()
-            if code and runner.start(index, call):
+            if signal.sigpending():
+                break
+            if code and runner.start(number, call):
                 become(call, code)
                 return
-        while runner.running:
-            runner.finish_one()
-    except (OSError, KeyboardInterrupt):
-        # make meets the same trouble, and says what it is.
+    except Exception:
+        # make meets the same trouble by its own rules, and says what it is.
         sys.exit(1)
     finally:
         if os.getpid() == parent:
