@@ -5,11 +5,12 @@ The input is the output of "make -n --trace". PYTHON is make's variable, which m
 Temporary files start with PREFIX. PMUTAB_WORKERS is the number of calls that may run together.
 
 Linux's metric scripts spend most of their time in LoadEvents() of metric.py, which reads the whole
-architecture for the names of its events. Here that is done once, so metric.py must be a release's.
+architecture each time. Here each file is read once, which is why metric.py must be a release's.
 Each call runs in a forked copy of this process, and sees no other call's state. Whatever is unusual,
 or fails, or writes to standard error is left undone, and make then runs it by its own rule.
 """
 
+import argparse
 import atexit
 import gc
 import glob
@@ -25,9 +26,6 @@ from typing import IO, Any, Dict, Iterator, List, NamedTuple, Optional, Set, Tup
 SCRIPTS = "pmu-events"
 TREE = "pmu-events/arch"
 SHEBANG = b"#!/usr/bin/env python3\n"
-# Importing these before the forks saves each call the time. Any other module works as well.
-USUAL_MODULES = ("argparse", "gettext", "locale", "math", "shutil")
-
 FILE_TYPES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 STOP_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
 
@@ -78,41 +76,77 @@ def plan(lines: IO[str], python: List[str]) -> Tuple[List[Step], List[Step]]:
     return copies, calls
 
 
-def share_event_names(calls: List[Step]) -> None:
-    """Imports metric.py, with a LoadEvents() that reads only the model where it knows the rest."""
+class Model(NamedTuple):
+    """What LoadEvents() leaves in the globals of metric.py."""
+
+    pmus: Set[str]
+    events: Set[str]
+    experimental: Set[str]
+    events_of_all_models: Set[str]
+
+
+def load_models(metric: Any, folders: List[str]) -> Dict[str, Model]:
+    """Calls LoadEvents() for each folder, and keeps its walk out of those that have their own call."""
+    models = {}
+    everything: Dict[str, Set[str]] = {}
+    real_walk = os.walk
+
+    def walk(top: str) -> Iterator[Tuple[str, List[str], List[str]]]:
+        if not everything[os.path.realpath(top)]:
+            yield from (item for item in real_walk(top) if os.path.realpath(item[0]) not in folders)
+
+    vars(os)["walk"] = walk
+    for folder in folders:
+        siblings = everything.setdefault(os.path.dirname(folder), set())
+        metric.all_pmus, metric.experimental_events = set(), set()
+        metric.LoadEvents(folder + "/")
+        siblings |= metric.all_events_all_models
+        models[folder] = Model(
+            metric.all_pmus, metric.all_events, metric.experimental_events, siblings
+        )
+    vars(os)["walk"] = real_walk
+    return models
+
+
+def share_models(calls: List[Step]) -> None:
+    """Imports metric.py, with a LoadEvents() that has its answer ready for the calls' models."""
     metric: Any = importlib.import_module("metric")
-    names: Dict[str, Set[str]] = {}
-    for call in calls:
-        model = TREE + os.path.dirname(call.target.rpartition(TREE)[2]) + "/"
-        siblings = os.path.realpath(model + "..")
-        if siblings not in names and os.path.basename(call.target) == "extra-metrics.json":
-            metric.LoadEvents(model)
-            names[siblings] = metric.all_events_all_models
-    load_everything = importlib.reload(metric).LoadEvents
+    folders = {
+        os.path.realpath(TREE + os.path.dirname(call.target.rpartition(TREE)[2]))
+        for call in calls
+        if os.path.basename(call.target).startswith("extra-") and hasattr(metric, "LoadEvents")
+    }
+    if not folders:
+        return
+    models = load_models(metric, sorted(folders))
+    real_load_events = importlib.reload(metric).LoadEvents
 
     def load_events(directory: str) -> None:
-        known = names.pop(os.path.realpath(directory + ".."), None)
-        if known is None:
-            load_everything(directory)
+        # The script may change the sets that it gets, so only its first call has the short way.
+        first = directory.endswith("/") and not metric.all_events
+        model = models.get(os.path.realpath(directory)) if first else None
+        if model is None:
+            real_load_events(directory)
             return
-        walk, vars(os)["walk"] = os.walk, lambda _: ()
-        try:
-            load_everything(directory)
-        finally:
-            vars(os)["walk"] = walk
-        metric.all_events_all_models = known
+        metric.all_pmus |= model.pmus
+        metric.experimental_events |= model.experimental
+        metric.all_events = model.events
+        metric.all_events_all_models = model.events_of_all_models
 
     metric.LoadEvents = load_events
 
 
 def prepare_interpreter(calls: List[Step]) -> None:
     """Does once what each call would do. Any exception leaves all calls to make."""
-    for name in USUAL_MODULES:
-        importlib.import_module(name)
+    argparse.ArgumentParser().parse_args([])
     if any(os.path.exists(f"{SCRIPTS}/{name}.py") for name in sys.modules):
         raise ImportError("a script would get the tree's module in place of Python's")
     sys.path[0] = os.path.realpath(SCRIPTS)
-    share_event_names(calls)
+    # perf's rule empties its target first, and a script reads the folder that it is in.
+    for call in calls:
+        if os.path.exists(call.target):
+            os.unlink(call.target)
+    share_models(calls)
 
 
 def compile_script(script: str) -> Optional[types.CodeType]:
@@ -158,9 +192,6 @@ class Runner:
 
     def start(self, number: int, call: Step) -> bool:
         """Returns True in the child."""
-        # perf's rule empties the target first, and a script may read the folder that it is in.
-        if os.path.exists(call.target):
-            os.unlink(call.target)
         out = Output(call.target, f"{self.scratch}-{number}.d")
         errors = Output("", f"{self.scratch}-{number}-errors.d")
         child = os.fork()
