@@ -11,7 +11,7 @@ enum status command_diff(int argc, char **argv);
 enum status command_fmt(int argc, char **argv);
 enum status command_show(int argc, char **argv);
 enum status command_targets(int argc, char **argv);
-enum status command_with_workers(int argc, char **argv);
+enum status command_workers(int argc, char **argv);
 
 /*
  * Prints the message and a pointer to the command's --help, and exits. command is "" to generate.

@@ -21,15 +21,15 @@ static const struct command {
 	{ "fmt", "lay out JSON files", command_fmt },
 	{ "show", "trace a CPU id to its model, and a name to its values", command_show },
 	{ "targets", "list the targets, or name the one that fits a tree", command_targets },
-	{ "with-workers", "run a command with the number of processes that it may use",
-	  command_with_workers },
+	{ "workers", "run a command with the number of processes that it may use",
+	  command_workers },
 	{ NULL, NULL, command_generate },
 };
 
 void list_commands(void)
 {
 	for (const struct command *command = commands; command->name; command++)
-		printf("  %-14s%s\n", command->name, command->summary);
+		printf("  %-9s%s\n", command->name, command->summary);
 }
 
 void usage_error(const char *command, const char *format, ...)

@@ -76,7 +76,7 @@ const struct release releases[] = {
 	  .loses = TRAIT(METRICS_BY_FORMULA),
 	  ROWS(PMU("tool")) },
 
-	{ "perf-6.14", 0x968a9f042d73a356, 0x68efeda20d3eed75 },
+	{ "perf-6.14", 0x968a9f042d73a356, 0x68efeda20d3eed75, .gains = 0 },
 
 	{ "perf-6.15", 0xb5358e2e5553d7d2, 0x68efeda20d3eed75,
 	  .gains = TRAIT(WILDCARD_MATCH) },
@@ -96,9 +96,9 @@ const struct release releases[] = {
 		   TRAIT(UNIQUE_METRICS) | TRAIT(ANY_GROUP_FILE) | TRAIT(COMMON_METRICS) |
 		   TRAIT(LOOSE_FORMULAS) | TRAIT(TARGET_CPU_LITERAL) | TRAIT(ANY_CASE_CORE_WIDE) },
 
-	{ "perf-7.0", 0x43e53145bb71de59, 0x268dd28c77124e83 },
+	{ "perf-7.0", 0x43e53145bb71de59, 0x268dd28c77124e83, .gains = 0 },
 
-	{ "perf-7.1", 0x43e53145bb71de59, 0x5c797c35f562380c },
+	{ "perf-7.1", 0x43e53145bb71de59, 0x5c797c35f562380c, .gains = 0 },
 
 	{ "perf-7.2", 0xda75b28fbcf2bd41, 0xe84dc18d21bee02c,
 	  .gains = TRAIT(TABLE_NAMES) | TRAIT(AGGR_NR) | TRAIT(METRICS_BY_FORMULA),

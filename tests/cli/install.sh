@@ -114,7 +114,12 @@ test_the_make_rules_follow_the_tree_the_settings_and_the_generator() {
 
 test_the_make_rules_find_the_generator_of_a_moved_or_split_installation() {
 	# shellcheck disable=SC2016 # make's variable
-	generator() { echo 'all:;@echo $(PMUTAB_GEN)' | afresh make -f "$1" -f - obj=pmu-events all 2>/dev/null; }
+	generator() {
+		mkdir -p pmu-events
+		echo '$(PYTHON) $(JEVENTS_PY) $(JEVENTS_ARCH) ' >pmu-events/Build
+		echo 'all:;@echo $(or $(PMUTAB_GEN),$(pmutab_gen))' |
+			afresh make -f "$1" -f - obj=pmu-events PMUTAB_TARGET=perf-7.3 all 2>/dev/null
+	}
 	make_built install-gen DESTDIR="$PWD/moved" prefix=/nonexistent
 	make_built install-gen prefix="$PWD/split" bindir="$PWD/programs"
 	for fragment in tables.mk pmutab.mk; do

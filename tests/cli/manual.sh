@@ -80,9 +80,8 @@ test_the_values_that_bash_offers_are_those_of_the_help() {
 		done
 	done <commands
 	((count > 25))
-	expect_equal "$(offered pmutab-gen --target '')" \
-		"$(pmutab-gen --help | grep -e '^  --target' | grep -oE 'auto|native|perf-[0-9.]+')"
-	diff <(sed -n 's/^\t\(.*)\) echo \([a-z].*\) ;;/\1 \2/p' "$TOP/tools/completion/pmutab") \
+	expect_equal "$(offered pmutab-gen --target '')" "auto"$'\n'"$(pmutab-gen targets)"
+	diff <(sed -n '/--target/d; s/^\t\(.*)\) echo \([a-z].*\) ;;/\1 \2/p' "$TOP/tools/completion/pmutab") \
 		<(sed -n "s/^ *\(.*)\) REPLY='(\(.*\))' ;;/\1 \2/p" "$TOP/tools/completion/_pmutab")
 }
 

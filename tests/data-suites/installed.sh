@@ -57,6 +57,17 @@ test_from_the_packages() {
 		dpkg --purge pmutab pmutab-gen libpmutab0 libpmutab-dev; ! ls /usr/bin/pmutab /usr/share/pmutab"
 }
 
+test_from_the_rpm_packages() {
+	need_program rpmbuild
+	prepare
+	afresh make -s -C origin dist O="$PWD/SOURCES" >/dev/null
+	# Debian's rpm knows none of the installed packages, and its loader does not search lib64.
+	afresh rpmbuild -bb --nodeps -D "_topdir $PWD" -D "source_version $version" -D 'optflags -O0' \
+		-D '_libdir /usr/lib' origin/tools/packaging/pmutab.spec >log 2>&1 || fail "$(tail -n 30 log)"
+	rm -r BUILD
+	in_overlay "rpm --install --nodeps --force-debian RPMS/*/*.rpm; $use_it"
+}
+
 test_from_the_tarball() {
 	prepare
 	mkdir source

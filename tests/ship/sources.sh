@@ -5,7 +5,7 @@
 # copy_sources DIR: the working tree, so that a test sees edits that are not committed yet.
 copy_sources() {
 	mkdir -p "$1"
-	cp -R "$TOP"/{Makefile,LICENSE*,.gitignore,arch,gen,templates,tests,tools} "$1"
+	cp -R "$TOP"/{Makefile,CHANGELOG.md,LICENSE*,.gitignore,arch,gen,templates,tests,tools} "$1"
 	[[ ! -f $TOP/README.md ]] || cp "$TOP/README.md" "$1"
 }
 

@@ -68,7 +68,7 @@ $(pmutab_stamp): $(wildcard pmu-events/*.py) pmu-events/Build $(if $(wildcard $(
 	$(Q)$(call echo-cmd,pmutab_scripts)grep -q ':.*export' pmu-events/Build || \
 		LC_ALL=C MAKEFILES= $(MAKE) -n --trace -f $(srctree)/tools/build/Makefile.build \
 			quiet=silent_ $(MAKECMDGOALS) 2>/dev/null | \
-		$(pmutab_gen) with-workers $(or $(PYTHON),python3) $(pmutab_scripts)/run_scripts.py \
+		$(pmutab_gen) workers $(or $(PYTHON),python3) $(pmutab_scripts)/run_scripts.py \
 			$(call pmutab_quote,$(PYTHON)) $(pmutab_prefix); touch $@
 
 endif

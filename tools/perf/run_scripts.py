@@ -6,8 +6,8 @@ Temporary files start with PREFIX. PMUTAB_WORKERS is the number of calls that ma
 
 Linux's metric scripts spend most of their time in LoadEvents() of metric.py, which reads the whole
 architecture each time. Here each file is read once, which is why metric.py must be a release's.
-Each call runs in a forked copy of this process, and sees no other call's state. Whatever is unusual,
-or fails, or writes to standard error is left undone, and make then runs it by its own rule.
+Each call runs in a forked copy of this process, and sees no other call's state. Whatever is
+unusual, or fails, or writes to standard error is left undone, for make to run by its own rule.
 """
 
 import argparse
@@ -39,7 +39,7 @@ class Step(NamedTuple):
 
 
 def read_recipes(lines: IO[str]) -> Iterator[Tuple[str, List[str]]]:
-    """Gives each target whose recipe is one command, mkdir aside, with the words of that command."""
+    """Gives each target whose recipe is one command, mkdir aside, with that command's words."""
     recipes: List[Tuple[str, List[List[str]]]] = []
     for line in lines:
         trace = TRACE.match(line)
@@ -86,7 +86,7 @@ class Model(NamedTuple):
 
 
 def load_models(metric: Any, folders: List[str]) -> Dict[str, Model]:
-    """Calls LoadEvents() for each folder, and keeps its walk out of those that have their own call."""
+    """Calls LoadEvents() for each folder, and keeps its walk out of the others."""
     models = {}
     everything: Dict[str, Set[str]] = {}
     real_walk = os.walk

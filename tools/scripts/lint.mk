@@ -6,6 +6,7 @@ lint_only = $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(1)),$(1))
 lint_folders := $(wildcard gen templates tools tests .ci)
 lint_c = $(call lint_only,$(shell find $(lint_folders) -name '*.[ch]'))
 lint_shell = $(call lint_only,$(shell grep -rlE --exclude='*.md' '^(.!/.*[ /](ba)?sh$$|. shellcheck shell=)' $(lint_folders)))
+lint_python = $(call lint_only,$(shell find $(lint_folders) -name '*.py'))
 lint_units := $(if $(filter lint%,$(MAKECMDGOALS)),$(filter %.c,$(lint_c)))
 
 STRICT_WARNINGS := -Werror -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
@@ -27,12 +28,16 @@ $(O)/lint/%.strict: %.c
 		-MMD -MP -MT $@ -MF $@.d $< && \
 		clang $(SOURCE_FLAGS) $(LINT_FLAGS) $(STRICT_WARNINGS) -fsyntax-only $< && touch $@
 
-.PHONY: lint lint-format lint-shell lint-strict lint-tidy format
-lint: lint-format lint-shell lint-strict lint-tidy ## run clang-format, shellcheck, strict warnings and clang-tidy
+.PHONY: lint lint-format lint-shell lint-python lint-strict lint-tidy format
+lint: lint-format lint-shell lint-python lint-strict lint-tidy ## run clang-format, shellcheck, ruff, mypy, strict warnings and clang-tidy
 lint-format:
 	$(Q)$(if $(lint_c),clang-format --dry-run --Werror $(lint_c),:)
 lint-shell:
 	$(Q)$(if $(lint_shell),shellcheck $(lint_shell),:)
+lint-python:
+	$(Q)$(if $(lint_python),ruff check -q --no-cache $(lint_python) && \
+		ruff format -q --no-cache --diff $(lint_python) && \
+		mypy --strict --no-error-summary --cache-dir=$(O)/lint/mypy $(lint_python),:)
 lint-strict: $(patsubst %.c,$(O)/lint/%.strict,$(filter-out tests/%,$(lint_units)))
 lint-tidy: $(patsubst %.c,$(O)/lint/%.tidy,$(lint_units))
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* pmutab-gen with-workers: lends the pool's bounds to the runner of Linux's metric scripts. */
+/* pmutab-gen workers: lends the pool's bounds to the runner of Linux's metric scripts. */
 #include <errno.h>
 #include <getopt.h>
 #include <signal.h>
@@ -14,14 +14,14 @@
 #include "gen/os/pool.h"
 
 static const char help[] =
-	"usage: pmutab-gen with-workers COMMAND...\n"
+	"usage: pmutab-gen workers COMMAND...\n"
 	"\n"
 	"Runs the command with PMUTAB_WORKERS set to the number of processes that generation would\n"
 	"use. Under make, it holds the jobserver's tokens for them meanwhile.\n"
 	"\n"
 	"Exit status: 0 done, 1 the command failed, 2 wrong usage or a system failure.\n";
 
-enum status command_with_workers(int argc, char **argv)
+enum status command_workers(int argc, char **argv)
 {
 	static const struct option known[] = { { "help", no_argument, NULL, 'h' }, { 0 } };
 	int option = getopt_long(argc, argv, "+:h", known, NULL), error, status;
@@ -33,9 +33,9 @@ enum status command_with_workers(int argc, char **argv)
 		return STATUS_OK;
 	}
 	if (option != -1)
-		option_error("with-workers", option, argv);
+		option_error("workers", option, argv);
 	if (optind == argc)
-		usage_error("with-workers", "expected a command");
+		usage_error("workers", "expected a command");
 
 	pool_prepare(0);
 	snprintf(workers, sizeof(workers), "%u", pool_reserve());
