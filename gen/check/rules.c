@@ -126,7 +126,7 @@ const struct rule rules[] = {
 	  .wrong = "L2.HIT and L2.MISS, both with \"UMask\": \"0x1\"", .right = "L2.MISS with \"UMask\": \"0x2\"" },
 	{ "duplicate-event", ERROR, .model = check_duplicate_event, .other = "first defined",
 	  .summary = "Two events of one model and PMU have the same name, in any case",
-	  .reason = "Generation stops; for Linux 6.1, perf reaches only one of them.",
+	  .reason = "Generation stops; before Linux 6.12, perf reaches only one of them.",
 	  .wrong = "L2.HIT in cache.json and l2.hit in other.json", .right = "L2.HIT in one file" },
 	{ "duplicate-metric", ERROR, .model = check_duplicate_metric, .other = "first defined",
 	  .summary = "Two metrics of one model and PMU have the same name",

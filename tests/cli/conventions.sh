@@ -21,6 +21,8 @@ pmutab-gen check|--arch|--strict|
 pmutab-gen diff|--arch|--all|
 pmutab-gen fmt|--indent|--check|
 pmutab-gen show|--arch|--help|
+pmutab-gen targets||--help|a b
+pmutab-gen workers||--help|
 pmutab-sweep run|--jobs|--json|a b
 pmutab-sweep status|--confirm|--json|a b
 pmutab-sweep plan|--limit|--json|a b
@@ -99,6 +101,7 @@ test_missing_operands_wrong_values_and_conflicts_are_worded_alike() {
 		pmutab-gen diff||expected OLD
 		pmutab-gen fmt||expected at least one FILE
 		pmutab-gen show||expected DIR
+		pmutab-gen workers||expected a command
 		pmutab-sweep run||expected RANGE
 		pmutab-sweep forget||expected one of COMMIT
 		pmutab run|-n 0 true|-n must be a whole number from 1 to
