@@ -130,7 +130,7 @@ const struct rule rules[] = {
 	  .wrong = "L2.HIT in cache.json and l2.hit in other.json", .right = "L2.HIT in one file" },
 	{ "duplicate-metric", ERROR, .model = check_duplicate_metric, .other = "first defined",
 	  .summary = "Two metrics of one model and PMU have the same name",
-	  .reason = "The later one is dropped without a word; before Linux 7, the name stands for both.",
+	  .reason = "The later one is dropped without a word; before Linux 6.19, the name stands for both.",
 	  .wrong = "two entries with \"MetricName\": \"hit_rate\"", .right = "\"hit_rate\" and \"miss_rate\"" },
 	{ "unknown-reference", ERROR, .model = check_unknown_reference,
 	  .summary = "A formula or threshold names nothing in its model",
