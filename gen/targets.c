@@ -36,7 +36,7 @@ void target_choose(struct choice *choice, const char *name, const char *folder)
 
 	choice->dialect = dialect_new(release, own_tables ? &survey->jevents : NULL);
 	if (!choice->dialect)
-		fatal("%s has terms for more than %d new keys, or for one of more than %d bytes",
+		fatal("%s has terms for more than %d new keys, for one of more than %d bytes, or for one that a later release has another use for",
 		      survey->paths[SURVEYED_JEVENTS], KEY_MOST - KEY_BUILT_IN, KEY_LONGEST);
 }
 

@@ -17,7 +17,8 @@ const struct dialect *dialect_new(const struct release *release, const struct sc
 	for (size_t i = 0; i < terms->count; i++) {
 		enum key key = key_named(terms->rows[i].from);
 
-		if (key == KEY_UNKNOWN)
+		/* Reading the key would also switch on what a later release does with it. */
+		if (key == KEY_UNKNOWN || !traits_include(dialect->traits, keys[key].needs))
 			return NULL;
 		dialect->key_of_term[i] = key;
 		dialect->term_keys |= KEY_BIT(key);

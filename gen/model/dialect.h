@@ -19,7 +19,8 @@ struct dialect {
 
 /*
  * In the store. jevents may be NULL, and a table that it lacks is the release's. Returns NULL if
- * its terms need a key that key_named() refuses. No worker may be running.
+ * a term has a key that key_named() refuses, or that is a later release's for another use.
+ * No worker may be running.
  */
 const struct dialect *dialect_new(const struct release *release, const struct script *jevents);
 

@@ -110,13 +110,16 @@ test_check_show_and_diff_go_on_with_the_trees_tables_and_say_so() {
 	expect_in stdout lane=5
 }
 
-test_too_many_new_keys_are_refused() {
+test_terms_for_keys_that_cannot_be_added_are_refused() {
 	small_tree
 	echo "event_fields = [$(printf "('Key%d', 'k='), " {1..16})]" >jevents.py
 	gen x86 all arch tables.c
 	echo "event_fields = [$(printf "('Key%d', 'k='), " {1..17})]" >jevents.py
 	expect_status 2 gen x86 all arch tables.c
 	expect_in stderr 'more than 16 new keys'
+	echo "event_fields = [('EventidCode', 'id=')]" >jevents.py
+	TARGET=perf-6.6 expect_status 2 gen x86 all arch tables.c
+	expect_in stderr 'a later release has another use'
 }
 
 test_each_release_orders_and_drops_metrics_in_its_own_way() {

@@ -117,6 +117,16 @@ test_verifying_sees_a_member_that_only_the_fork_has() {
 	expect_in stderr spare=5
 }
 
+# shellcheck disable=SC2016 # make's variables
+test_another_command_in_the_recipe_gets_the_real_python() {
+	copy_release 6.12
+	echo 'import sys; print("looked at", sys.argv[1])' >$EVENTS/look.py
+	edit Build 's,^\t.*JEVENTS_ARCH.*,&\n\t$(Q)$(PYTHON) pmu-events/look.py $@,'
+	with_drop_in step
+	expect_ours
+	expect_in make.log "looked at $PWD/$TABLES"
+}
+
 test_a_wrong_setting_is_an_error() {
 	copy_release 6.12
 	PMUTAB_TARGET=perf-6.7 expect_status 2 with_drop_in step

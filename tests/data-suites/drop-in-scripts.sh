@@ -112,14 +112,17 @@ test_what_the_runner_is_not_sure_of_runs_the_stock_way() {
 	add_script warns <<<'print("{}"); print("take care", file=sys.stderr)'
 	add_script amended '' $'\t@sed -i s/draft/final/ $@' <<<'print(json.dumps({"state": "draft"}))'
 	add_script slow <<<'time.sleep(0.3); print(json.dumps({"state": "ready"}))'
-	add_script follows '$(OUTPUT)pmu-events/arch/s390/cf_z15/slow-metricgroups.json' <<-END
-		path = '$PWD/$MADE/slow-metricgroups.json'
-		print(open(path).read() if os.path.exists(path) else '{}')
-	END
+	for pair in follows: 'waits:|'; do
+		add_script "${pair%:*}" "${pair#*:}"' $(OUTPUT)pmu-events/arch/s390/cf_z15/slow-metricgroups.json' <<-END
+			path = '$PWD/$MADE/slow-metricgroups.json'
+			print(open(path).read() if os.path.exists(path) else '{}')
+		END
+	done
 	expect_status 0 with_drop_in step
 	expect_equal "$(cat stderr)" 'take care'
 	expect_in $MADE/amended-metricgroups.json final
 	expect_in $MADE/follows-metricgroups.json ready
+	expect_in $MADE/waits-metricgroups.json ready
 	expect_not_in make.log slow-metricgroups.json
 }
 

@@ -31,15 +31,24 @@ follow_edits() {
 	expect_in "$tables" 'PMUTAB_PACKED 1'
 }
 
+# follow_all_edits VERSION
+follow_all_edits() {
+	for output in '' "$PWD/out/"; do
+		copy_release "$1"
+		follow_edits "$output"
+		copy_release "$1"
+		follow_edits "$output" PMUTAB_NO_PYTHON=1 NO_JEVENTS=1 PYTHON=false
+	done
+}
+
 test_edits_are_followed_in_the_tree_and_with_an_output_folder() {
 	for version in 6.1 6.12 7.3; do
-		for output in '' "$PWD/out/"; do
-			copy_release $version
-			follow_edits "$output"
-			copy_release $version
-			follow_edits "$output" PMUTAB_NO_PYTHON=1 NO_JEVENTS=1 PYTHON=false
-		done
+		follow_all_edits $version
 	done
+}
+
+test_edits_are_followed_by_the_copy_rule_of_linux_6_19() {
+	follow_all_edits 6.19
 }
 
 test_no_jevents_gives_the_stock_tables() {
@@ -72,7 +81,9 @@ holds_the_empty_tables() {
 	expect_equal "$(comm -13 ours empty)" ''
 
 	[[ -f $EVENTS/make_legacy_cache.py ]] || return 0
+	with_drop_in step NO_JEVENTS=1
 	with_drop_in step
+	expect_not_in make.log .json
 	"$PYTHON3" $EVENTS/make_legacy_cache.py | cmp - out/pmu-events/arch/common/common/legacy-cache.json
 }
 
@@ -127,6 +138,10 @@ test_a_checkout_builds_its_generator_with_the_users_tools_and_again_after_a_chan
 	echo '#error no jansson' >checkout/gen/added.c
 	from_checkout HOSTCC='ccache gcc'
 	expect_stock 'pmutab-gen cannot be built' 'no jansson'
+	for setting in PMUTAB_VERIFY=1 PMUTAB_NO_PYTHON=1; do
+		expect_status 2 from_checkout HOSTCC='ccache gcc' $setting
+		expect_in stderr 'pmutab-gen cannot be built'
+	done
 }
 
 test_a_read_only_checkout_serves_and_make_clean_leaves_nothing_of_ours() {
@@ -141,7 +156,8 @@ test_a_read_only_checkout_serves_and_make_clean_leaves_nothing_of_ours() {
 		$(declare -f from_checkout step make_in_pmu_events perf_cflags perf_includes); from_checkout"
 	expect_ours
 	[[ ! -e checkout/build ]]
-	make -s -C linux/tools/perf O="$PWD/out" clean >/dev/null
+	MAKEFILES=$PWD/checkout/tools/perf/pmutab.mk make -C linux/tools/perf O="$PWD/out" clean &>log
+	expect_not_in log pmutab.mk
 	expect_equal "$(find out -type f)" ''
 }
 

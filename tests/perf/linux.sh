@@ -24,11 +24,13 @@ make_in_pmu_events() {
 	for argument; do
 		if [[ $argument == SRCARCH=* ]]; then arch=${argument#*=}; else arguments+=("$argument"); fi
 	done
+	# Later releases set these in perf's Makefile.
+	grep -q 'Q *= *@' "$tree/tools/build/Makefile.build" || arguments+=(quiet=quiet_ Q=@)
 	mkdir -p "${output:-.}"
 	# perf hands this down in a file, not as a variable.
 	echo "SRCARCH=$arch" >"${output:-$tree/tools/perf/}.config-detected"
 	VPATH=$output make -r --no-print-directory -j"$(nproc)" -C "$tree/tools/perf" -f "$tree/tools/build/Makefile.build" \
-		srctree="$tree" OUTPUT="$output" PYTHON="$PYTHON3" quiet=quiet_ Q=@ \
+		srctree="$tree" OUTPUT="$output" PYTHON="$PYTHON3" \
 		dir=pmu-events obj=pmu-events "${arguments[@]}" >make.log
 }
 

@@ -25,48 +25,59 @@ $(pmutab_tables): private override PYTHON = PYTHON=$(call pmutab_quote,$(pmutab_
 	$(pmutab_prefix) $(call pmutab_quote,$(pmutab_settings))
 $(pmutab_tables): private override quiet_cmd_gen = GEN     $@ (pmutab, $(pmutab_target))
 # "+" lets the generator ask make's jobserver for workers.
-$(pmutab_tables): private override Q := $(if $(pmutab_pretending),,+)$(Q)
+$(pmutab_tables): private override Q += $(if $(pmutab_pretending),,+)
 $(pmutab_tables): $(pmutab_gen)
+# This notices a deleted file. Where perf reads a copy of the tree, its own rules keep that in step.
+ifeq ($(and $(OUTPUT),$(pmutab_legacy)),)
 -include $(pmutab_prefix).d
+endif
 
 # They are made again when the settings have changed, or another has written them since.
 ifneq ($(pmutab_settings),$(shell find $(pmutab_tables) ! -newer $(pmutab_prefix)-settings.d \
 		-exec cat $(pmutab_prefix)-settings.d ';' 2>/dev/null))
-$(pmutab_tables): FORCE
+pmutab_if_unsettled := FORCE
 endif
+$(pmutab_tables): $(pmutab_if_unsettled)
 
 # The assembler then takes in the text while the compiler goes on with the functions.
 CFLAGS_pmu-events.o += -pipe
 
 # A stock build reads this object's .cmd file too. The line makes it replace what we wrote.
-pmutab_handover := $(pmutab_tables) $(if $(filter no-python,$(pmutab_route)),$(pmutab_legacy)): \
-	$$(if $$(filter $(pmutab_route),$$(pmutab_route)),,FORCE)
+pmutab_handover := $(pmutab_tables): $$(if $$(pmutab_route),,FORCE)
 $(OUTPUT)pmu-events/pmu-events.o: private dep-cmd += \
 	; echo $(call pmutab_quote,$(pmutab_handover)) >>$(dot-target).cmd
 
 # The files that scripts make. With so many files, trying make's built-in rules on each takes long.
 MAKEFLAGS += $(if $(pmutab_legacy),-r)
+pmutab_if_no_legacy := $(if $(wildcard $(pmutab_legacy)),,FORCE)
 ifeq ($(pmutab_legacy),)
 # This release has none.
 else ifeq ($(pmutab_route),no-python)
 
 # JSON, where a release has it, lists files that it copies.
 override GEN_JSON = $(pmutab_legacy) $(addprefix $(OUTPUT),$(JSON))
-$(pmutab_legacy): private override PYTHON = $(pmutab_hostcc) \
-	sh $(pmutab_scripts)/legacy-events $(pmutab_gen) $(pmutab_target)
-$(pmutab_legacy): pmu-events/empty-pmu-events.c
+override LEGACY_CACHE_JSON :=
+
+# Our stand-in is dated 1970, so that any build with Python replaces it.
+pmutab_stamp := $(pmutab_prefix)-legacy.d
+$(pmutab_tables): $(pmutab_stamp)
+$(pmutab_legacy): | $(pmutab_stamp) ;
+$(pmutab_stamp): pmu-events/empty-pmu-events.c $(pmutab_if_no_legacy)
+	@mkdir -p $(dir $(pmutab_legacy))
+	$(Q)$(pmutab_hostcc) sh $(pmutab_scripts)/legacy-events $(pmutab_gen) $(pmutab_target) >$@ && \
+		TZ=UTC0 touch -t 197001010000 $@ && mv -f $@ $(pmutab_legacy) && touch $@
 
 else ifeq ($(word 4,$(pmutab_choice))$(MAKE_RESTARTS)$(pmutab_pretending),known)
 
 # make remakes an included file first, and then starts again. By then the runner has done the
 # copies and scripts that a dry run names, and whatever it has left is made by perf's own rules.
-pmutab_stamp := $(pmutab_prefix)-scripts-$(pmutab_arch).d
+pmutab_stamp := $(pmutab_prefix)-scripts.d
 quiet_cmd_pmutab_scripts = GEN     $(OUTPUT)pmu-events/arch (pmutab)
 -include $(pmutab_stamp)
-$(pmutab_stamp): $(wildcard pmu-events/*.py) pmu-events/Build $(if $(wildcard $(pmutab_legacy)),,FORCE)
+$(pmutab_stamp): $(wildcard pmu-events/*.py) pmu-events/Build $(pmutab_if_unsettled) $(pmutab_if_no_legacy)
 	$(call rule_mkdir)
 	$(Q)$(call echo-cmd,pmutab_scripts)grep -q ':.*export' pmu-events/Build || \
-		LC_ALL=C MAKEFILES= $(MAKE) -n --trace -f $(srctree)/tools/build/Makefile.build \
+		LC_ALL=C MAKEFILES= $(MAKE) -np --trace -f $(srctree)/tools/build/Makefile.build \
 			quiet=silent_ $(MAKECMDGOALS) 2>/dev/null | \
 		$(pmutab_gen) workers $(or $(PYTHON),python3) $(pmutab_scripts)/run_scripts.py \
 			$(call pmutab_quote,$(PYTHON)) $(pmutab_prefix); touch $@

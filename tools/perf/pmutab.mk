@@ -11,6 +11,9 @@
 #
 # perf's top Makefile passes no variables down, but every make reads MAKEFILES before its own files.
 
+# perf's top Makefile has a rule for any name, and would run a whole build to remake this file.
+$(lastword $(MAKEFILE_LIST)): ;
+
 # perf replaces HOSTCFLAGS with its warnings, so the outermost make keeps the user's.
 ifeq ($(origin pmutab_hostcflags),undefined)
 export pmutab_hostcflags := $(HOSTCFLAGS)
@@ -54,12 +57,13 @@ pmutab_choice := $(shell PMUTAB_GEN=$(call pmutab_quote,$(PMUTAB_GEN)) \
 	PMUTAB_TARGET=$(call pmutab_quote,$(PMUTAB_TARGET)) MAKE=$(call pmutab_quote,$(MAKE)) \
 	HOSTCC=$(call pmutab_quote,$(HOSTCC)) HOSTCFLAGS=$(call pmutab_quote,$(pmutab_hostcflags)) \
 	HOSTLDFLAGS=$(call pmutab_quote,$(HOSTLDFLAGS)) \
+	PMUTAB_VERIFY=$(filter 1,$(PMUTAB_VERIFY)) PMUTAB_NO_PYTHON=$(filter 1,$(PMUTAB_NO_PYTHON)) \
 	sh $(pmutab_scripts)/choose $(pmutab_top) $(pmutab_prefix)-gen.cmd)
 pmutab_reason := $(wordlist 2,$(words $(pmutab_choice)),$(pmutab_choice))
 ifeq ($(firstword $(pmutab_choice)),error)
 $(error pmutab: $(pmutab_reason))
 else ifneq ($(firstword $(pmutab_choice)),use)
-$(info pmutab: $(if $(filter python,$(pmutab_route)),perf's own generator runs,perf gets its empty tables): $(pmutab_reason))
+$(info pmutab: $(if $(filter python,$(pmutab_route)),perf's own generator runs,the build is a stock one with NO_JEVENTS=1): $(pmutab_reason))
 pmutab_route :=
 endif
 endif

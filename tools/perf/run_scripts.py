@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """run_scripts.py PYTHON PREFIX: does the copies and script calls of pmu-events/Build at once.
 
-The input is the output of "make -n --trace". PYTHON is make's variable, which may be empty.
+The input is the output of "make -np --trace". PYTHON is make's variable, which may be empty.
 Temporary files start with PREFIX. PMUTAB_WORKERS is the number of calls that may run together.
 
 Linux's metric scripts spend most of their time in LoadEvents() of metric.py, which reads the whole
@@ -21,7 +21,7 @@ import re
 import signal
 import sys
 import types
-from typing import IO, Any, Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
+from typing import Any, Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
 
 SCRIPTS = "pmu-events"
 TREE = "pmu-events/arch"
@@ -30,6 +30,7 @@ FILE_TYPES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 STOP_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
 
 TRACE = re.compile(r"\S+: (?:update )?target '(.*?)' (?:due to|does not exist)")
+MKDIR = re.compile(r"mkdir -p \S+")
 PLAIN_WORD = re.compile(r"[\w./+,@%-]+")
 
 
@@ -38,18 +39,31 @@ class Step(NamedTuple):
     words: List[str]  # the script and its arguments, or the file to copy
 
 
-def read_recipes(lines: IO[str]) -> Iterator[Tuple[str, List[str]]]:
-    """Gives each target whose recipe is one command, mkdir aside, with that command's words."""
-    recipes: List[Tuple[str, List[List[str]]]] = []
-    for line in lines:
-        trace = TRACE.match(line)
-        if trace:
-            recipes.append((trace.group(1), []))
-        elif recipes and line.split() != ["mkdir", "-p", os.path.dirname(recipes[-1][0]) + "/"]:
-            recipes[-1][1].append(line.split())
-    for target, commands in recipes:
-        if len(commands) == 1 and TREE in target:
-            yield target, commands[0]
+class DryRun:
+    """What make would do."""
+
+    def __init__(self, text: str) -> None:
+        trace, _, database = text.partition("# Make data base")
+        # For each target that is out of date, in order: the words of each command but mkdir.
+        self.recipes: Dict[str, List[List[str]]] = {}
+        commands: List[List[str]] = []
+        for line in trace.splitlines():
+            target = TRACE.match(line)
+            if target:
+                commands = self.recipes.setdefault(target.group(1), [])
+            elif line and not line.startswith("#") and not MKDIR.fullmatch(line.strip()):
+                commands.append(line.split())
+        # A variable that is set for one target shows here too, as words that name no file.
+        self.prerequisites: Dict[str, List[str]] = {}
+        for name, words in re.findall(r"^([^\s#:]+\.json):(.*)", database, re.MULTILINE):
+            self.prerequisites.setdefault(name, []).extend(words.replace("|", " ").split())
+
+    def is_ready(self, target: str, copied: Set[str]) -> bool:
+        """Whether nothing but copies has to be made before it."""
+        return target in self.prerequisites and all(
+            name in copied or (os.path.exists(name) and name not in self.recipes)
+            for name in self.prerequisites[target]
+        )
 
 
 def runs_under_this_python(script: str, python: List[str]) -> bool:
@@ -59,13 +73,17 @@ def runs_under_this_python(script: str, python: List[str]) -> bool:
         return bool(python) or (os.access(script, os.X_OK) and file.readline() == SHEBANG)
 
 
-def plan(lines: IO[str], python: List[str]) -> Tuple[List[Step], List[Step]]:
-    """Returns the copies and the calls, each in make's order."""
+def plan(dry_run: DryRun, python: List[str]) -> Tuple[List[Step], List[Step]]:
+    """Returns the copies and the calls."""
     copies, calls = [], []
-    for target, words in read_recipes(lines):
+    for target, commands in dry_run.recipes.items():
+        if len(commands) != 1 or TREE not in target:
+            continue
+        words = commands[0]
         arguments = words[len(python) : -2]
-        if len(words) == 3 and words == ["cp", words[1], target] and PLAIN_WORD.fullmatch(words[1]):
-            copies.append(Step(target, [words[1]]))
+        source = TREE + target.rpartition(TREE)[2]
+        if words == ["cp", source, target] and source not in dry_run.recipes:
+            copies.append(Step(target, [source]))
         elif (
             arguments
             and words == [*python, *arguments, ">", target]
@@ -73,7 +91,8 @@ def plan(lines: IO[str], python: List[str]) -> Tuple[List[Step], List[Step]]:
             and runs_under_this_python(arguments[0], python)
         ):
             calls.append(Step(target, arguments))
-    return copies, calls
+    copied = {step.target for step in copies}
+    return copies, [call for call in calls if dry_run.is_ready(call.target, copied)]
 
 
 class Model(NamedTuple):
@@ -152,9 +171,10 @@ def prepare_interpreter(calls: List[Step]) -> None:
 def compile_script(script: str) -> Optional[types.CodeType]:
     try:
         with open(script, "rb") as file:
-            return compile(file.read(), os.path.abspath(script), "exec", dont_inherit=True)
+            code: types.CodeType = compile(file.read(), os.path.abspath(script), "exec")
     except (SyntaxError, ValueError):
         return None
+    return code
 
 
 class Output:
@@ -174,21 +194,18 @@ class Output:
 class Runner:
     def __init__(self, prefix: str) -> None:
         self.scratch = f"{prefix}-{os.getpid()}"
-        self.running: Dict[int, Tuple[int, Output, Output]] = {}
+        self.running: Dict[int, Tuple[Output, Output]] = {}
+        # Every file gets this time, so that an edit made while we run still looks newer.
         clock = Output("", f"{self.scratch}-clock.d")
         with clock.file:
             self.started_ns = os.fstat(clock.file.fileno()).st_mtime_ns
 
-    def time_of(self, number: int) -> int:
-        """Each call looks older than those before it, so make repeats one that depends on them."""
-        return self.started_ns - 1000 * number
-
-    def copy(self, step: Step, time_ns: int) -> None:
+    def copy(self, step: Step) -> None:
         with open(step.words[0], "rb") as source:
             mode = os.fstat(source.fileno()).st_mode & 0o777
             output = Output(step.target, f"{self.scratch}-copy.d", mode)
             output.file.write(source.read())
-        output.commit(time_ns)
+        output.commit(self.started_ns)
 
     def start(self, number: int, call: Step) -> bool:
         """Returns True in the child."""
@@ -196,7 +213,7 @@ class Runner:
         errors = Output("", f"{self.scratch}-{number}-errors.d")
         child = os.fork()
         if child:
-            self.running[child] = (number, out, errors)
+            self.running[child] = (out, errors)
         else:
             os.dup2(out.file.fileno(), 1)
             os.dup2(errors.file.fileno(), 2)
@@ -204,10 +221,10 @@ class Runner:
 
     def finish_one(self) -> None:
         child, status = os.wait()
-        number, out, errors = self.running.pop(child)
+        out, errors = self.running.pop(child)
         with out.file, errors.file:
             if status == 0 and os.path.getsize(errors.path) == 0:
-                out.commit(self.time_of(number))
+                out.commit(self.started_ns)
 
     def clean_up(self) -> None:
         while self.running:
@@ -244,14 +261,14 @@ def become(call: Step, code: types.CodeType) -> None:
 
 
 def main() -> None:
-    copies, calls = plan(sys.stdin, sys.argv[1].split())
+    copies, calls = plan(DryRun(sys.stdin.read()), sys.argv[1].split())
     workers = int(os.environ.pop("PMUTAB_WORKERS"))
     # These end the calls that are running, and then we clear up and start no more.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     runner, parent = Runner(sys.argv[2]), os.getpid()
     try:
         for step in copies:
-            runner.copy(step, runner.time_of(len(calls)))
+            runner.copy(step)
         if not calls:
             return
         gc.disable()
