@@ -218,14 +218,16 @@ static void add_first_code(struct converter *converter)
 void encode_object(struct converter *converter, intern_id *field)
 {
 	const struct dialect *dialect = converter->dialect;
+	size_t term_count = dialect->lookups[LOOKUP_TERMS].count;
+	key_set present = converter->keyed.present;
 	struct value filter = value_text(converter, KEY_FILTER);
 
 	converter->text.size = 0;
 	add_first_code(converter);
-	for (size_t i = 0; i < dialect->lookups[LOOKUP_TERMS].count; i++) {
+	for (size_t i = 0; i < term_count; i++) {
 		enum key key = dialect->key_of_term[i];
 
-		if (converter->keyed.present & KEY_BIT(key))
+		if (present & KEY_BIT(key))
 			add_known(converter, KEY_MOST + i, key, value_numeric(converter, key),
 				  add_term);
 	}

@@ -80,6 +80,7 @@ static struct python_token read_string(struct python_lexer *lexer)
 	const char *start = lexer->at + quotes;
 
 	for (const char *at = start; at < lexer->end; at++) {
+		at += strcspn(at, quotes == 1 ? "'\"\\\r\n" : "'\"\\");
 		if (*at == *lexer->at && (quotes == 1 || is_triple(at))) {
 			lexer->at = at + quotes;
 			return (struct python_token){ PYTHON_STRING, start, at - start, 0 };

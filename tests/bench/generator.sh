@@ -24,10 +24,10 @@ ours='pmutab-gen x86 all arch ours.c ours-strings.c'
 packed='pmutab-gen --pack x86 all arch packed.c ours-strings.c'
 missed=0
 
-# race NAME=RUNS=COMMAND...: five rounds of each in turn, so that a slow spell falls on all alike.
+# race NAME=RUNS=COMMAND...: ROUNDS rounds, or five, of each in turn, so that a slow spell falls on all alike.
 race() {
 	local round entry name runs
-	for round in 1 2 3 4 5; do
+	for round in $(seq "${ROUNDS-5}"); do
 		for entry; do
 			IFS='=' read -r name runs _ <<<"$entry"
 			hyperfine -N --runs "$runs" --export-json "$name.$round.json" "${entry#*=*=}" &>log ||
@@ -42,11 +42,11 @@ median() {
 
 # wall NAME, cpu NAME: medians in milliseconds.
 wall() {
-	jq '.results[0].times[] * 1000' "$1".?.json | median
+	jq '.results[0].times[] * 1000' "$1".*.json | median
 }
 
 cpu() {
-	jq '.results[0] | (.user + .system) * 1000' "$1".?.json | median
+	jq '.results[0] | (.user + .system) * 1000' "$1".*.json | median
 }
 
 # peak COMMAND: the largest process, in MiB.
@@ -246,7 +246,7 @@ part_release() {
 		return
 	fi
 	make -s -j"$(nproc)" -C release gen
-	race now=40="$ours" before=40="release/build/$ours"
+	ROUNDS=150 race now=2="$ours" before=2="release/build/$ours"
 	row "generation, against commit $commit" ms "$(wall now)" "$(wall before)" share 1.05
 }
 
