@@ -29,7 +29,7 @@ help: ## list these targets
 		awk -F'|' '{ printf "  %-18s %s\n", $$1, $$2 }'
 	@echo 'Variables: O CC HOSTCC CROSS_COMPILE LLVM=1 CFLAGS V=1 EVENTS LINUX SHARED prefix libdir DESTDIR'
 
-include gen/build.mk tools/lib/build.mk arch/build.mk tools/cli/build.mk
+include tools/common/build.mk gen/build.mk tools/lib/build.mk arch/build.mk tools/cli/build.mk
 include $(if $(call target_lacks,-lsqlite3 -ljansson),tools/scripts/no-sweep.mk,tools/sweep/build.mk)
 include tools/packaging/build.mk
 include tests/build.mk

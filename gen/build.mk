@@ -4,9 +4,13 @@
 GEN := $(O)/pmutab-gen
 JANSSON_LIBS ?= -ljansson
 
-templates := $(sort $(wildcard templates/*.[ch] templates/*/*.[ch])) tools/lib/base/unpack.h
+templates := $(sort $(wildcard templates/*.[ch] templates/*/*.[ch])) tools/lib/tables/unpack.h
 gen_objects := $(call host_objects,$(call sources,gen)) $(O)/host/templates.o
-gen_base_objects := $(call host_objects,$(call sources,tools/lib/base))
+# What it shares with the library: reading text, cgroups, CPU ids, and building a topology.
+gen_library_sources := $(addprefix tools/lib/,base/error.c base/text.c cgroup/mounts.c \
+	cpuid/cpuid.c cpuid/pattern.c cpuid/pattern-guard.c cpuset/cpuset.c cpuset/cpulist.c \
+	topology/draft.c topology/layout.c topology/tree.c)
+gen_base_objects := $(call host_objects,$(common_sources) $(gen_library_sources))
 
 $(O)/host/templates.c: gen/emit/embed.awk $(templates) | $(AFTER_DEPS)
 	$(call step,EMBED) awk -f $^ >$@

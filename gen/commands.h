@@ -3,7 +3,7 @@
 #ifndef PMUTAB_GEN_COMMANDS_H
 #define PMUTAB_GEN_COMMANDS_H
 
-#include "gen/base/fatal.h"
+#include "tools/common/options.h"
 
 enum status command_generate(int argc, char **argv);
 enum status command_check(int argc, char **argv);
@@ -13,22 +13,23 @@ enum status command_show(int argc, char **argv);
 enum status command_targets(int argc, char **argv);
 enum status command_workers(int argc, char **argv);
 
-/*
- * Prints the message and a pointer to the command's --help, and exits. command is "" to generate.
- */
-__attribute__((noreturn, format(printf, 2, 3))) void usage_error(const char *command,
-								 const char *format, ...);
+/* All but generation, which has no name. Ends with zeros. */
+extern const struct gen_command {
+	const char *name, *summary;
+	enum status (*run)(int argc, char **argv);
+} gen_commands[];
 
-/* For getopt_long()'s '?' and ':', given an option string that starts with ':'. */
-__attribute__((noreturn)) void option_error(const char *command, int result, char **argv);
+/* Rows for the commands' tables of options. The target stays NULL for "auto". */
+#define JOBS_OPTION(jobs)                                                                 \
+	{                                                                                 \
+		'j', "jobs", "N", "use N processes, in place of one for each usable CPU", \
+			.count = (jobs), .least = 1, .most = UINT32_MAX                   \
+	}
+#define TARGET_OPTION(target, help)                                              \
+	{                                                                        \
+		0, "target", "T", help, .take = take_target, .context = (target) \
+	}
 
-/* The argument of --target; NULL for "auto". */
-const char *must_be_target(const char *command, const char *name);
-
-/* The argument of -j. */
-unsigned int must_be_jobs(const char *command, const char *argument);
-
-/* One line for each command but generation. */
-void list_commands(void);
+void take_target(void *target, const char *option, const char *name);
 
 #endif

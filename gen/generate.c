@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The main job: read a tree, and write its tables as C. */
-#include <getopt.h>
 #include <stdio.h>
-#include <time.h>
 
 #include "gen/commands.h"
 #include "gen/emit/depfile.h"
@@ -10,36 +8,15 @@
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
 #include "gen/targets.h"
-
-static const char help[] =
-	"usage: pmutab-gen [OPTION...] ARCH MODEL DIR [OUT [STRINGS]]\n"
-	"       pmutab-gen COMMAND ...\n"
-	"\n"
-	"Compiles the JSON event tree in DIR to C tables.\n"
-	"\n"
-	"  ARCH     a folder of DIR, 'all' or 'none'\n"
-	"  MODEL    'all', 'none', or folders of ARCH: skylake,icelake or arm/cortex-a53\n"
-	"  OUT      the C file, replaced whole or not at all; by default standard output\n"
-	"  STRINGS  a second C file, which perf's build expects; it holds no data\n"
-	"\n"
-	"  --target T    auto (by the tree's pmu-events.h and jevents.py), or one of those below\n"
-	"  --pack        compress the text; it is unpacked as it is asked for\n"
-	"  --base DIR    native only: add all of a second tree, for what the first one lacks\n"
-	"  --depfile F   write make rules for the files and folders that were read\n"
-	"  --verify      write nothing; exit 1 if OUT is not what would be written\n"
-	"  --stats       print counts and times on standard error\n"
-	"  -j N          use N processes, in place of one for each usable CPU\n"
-	"  -h, --help, -V, --version\n"
-	"\n"
-	"Exit status: 0 done, 1 the input is wrong, 2 wrong usage or a system failure.\n";
+#include "tools/common/clock.h"
 
 #define HELP_WIDTH 88
 
-static void print_help(void)
+static void print_targets_and_commands(void)
 {
 	size_t column = 0;
 
-	printf("%s\nTargets:\n", help);
+	puts("\nTargets:");
 	for (const struct release *release = releases; release->name; release++) {
 		if (column + strlen(release->name) > HELP_WIDTH) {
 			putchar('\n');
@@ -48,8 +25,22 @@ static void print_help(void)
 		column += printf("  %s", release->name);
 	}
 	puts("  " NATIVE_TARGET "\n\nCommands, which 'pmutab-gen help COMMAND' describes:");
-	list_commands();
+	for (const struct gen_command *command = gen_commands; command->name; command++)
+		printf("  %-9s%s\n", command->name, command->summary);
 }
+
+static const struct usage usage = {
+	.synopsis = "[OPTION...] ARCH MODEL DIR [OUT [STRINGS]]\n       pmutab-gen COMMAND ...",
+	.about = "Compiles the JSON event tree in DIR to C tables.\n"
+		 "\n"
+		 "  ARCH     a folder of DIR, 'all' or 'none'\n"
+		 "  MODEL    'all', 'none', or folders of ARCH: skylake,icelake or arm/cortex-a53\n"
+		 "  OUT      the C file, replaced whole or not at all; by default standard output\n"
+		 "  STRINGS  a second C file, which perf's build expects; it holds no data",
+	.statuses = "0 done, 1 the input is wrong, 2 wrong usage or a system failure.",
+	.most_operands = 5,
+	.more_help = print_targets_and_commands,
+};
 
 struct options {
 	struct tree_request request;
@@ -59,66 +50,37 @@ struct options {
 	bool pack, verify, stats;
 };
 
-static void parse_operands(struct options *options, int count, char **operands)
+static void parse_options(struct options *options, int argc, char **argv)
 {
-	if (count > 5)
-		usage_error("", "unexpected argument '%s'", operands[5]);
-	if (count < 3)
-		usage_error("", "expected ARCH MODEL DIR [OUT [STRINGS]]");
+	const struct option_row rows[] = {
+		TARGET_OPTION(
+			&options->target,
+			"auto (by the tree's pmu-events.h and jevents.py), or one of those below"),
+		{ 0, "pack", NULL, "compress the text; it is unpacked as it is asked for",
+		  .flag = &options->pack },
+		{ 0, "base", "DIR",
+		  "native only: add all of a second tree, for what the first one lacks",
+		  .text = &options->base },
+		{ 0, "depfile", "F", "write make rules for the files and folders that were read",
+		  .text = &options->depfile },
+		{ 0, "verify", NULL, "write nothing; exit 1 if OUT is not what would be written",
+		  .flag = &options->verify },
+		{ 0, "stats", NULL, "print counts and times on standard error",
+		  .flag = &options->stats },
+		JOBS_OPTION(&options->jobs),
+		{ 0 },
+	};
+	char **operands = options_parse(&usage, rows, argc, argv);
+
+	if (!operands[0] || !operands[1] || !operands[2])
+		usage_error("expected ARCH MODEL DIR [OUT [STRINGS]]");
 	options->request.arch = operands[0];
 	options->request.models = operands[1];
 	options->request.folder = operands[2];
-	options->out = count > 3 && strcmp(operands[3], "-") ? operands[3] : NULL;
-	options->strings = count > 4 ? operands[4] : NULL;
+	options->out = operands[3] && strcmp(operands[3], "-") ? operands[3] : NULL;
+	options->strings = operands[3] ? operands[4] : NULL;
 	if (!options->out && (options->depfile || options->verify))
-		usage_error("", "%s needs OUT", options->verify ? "--verify" : "--depfile");
-}
-
-static void parse_options(struct options *options, int argc, char **argv)
-{
-	static const struct option known[] = {
-		{ "target", required_argument, NULL, 't' },
-		{ "depfile", required_argument, NULL, 'd' },
-		{ "base", required_argument, NULL, 'b' },
-		{ "jobs", required_argument, NULL, 'j' },
-		{ "pack", no_argument, NULL, 'p' },
-		{ "verify", no_argument, NULL, 'v' },
-		{ "stats", no_argument, NULL, 's' },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
-
-	for (int option; (option = getopt_long(argc, argv, ":hj:", known, NULL)) != -1;) {
-		switch (option) {
-		case 't':
-			options->target = must_be_target("", optarg);
-			break;
-		case 'd':
-			options->depfile = optarg;
-			break;
-		case 'b':
-			options->base = optarg;
-			break;
-		case 'j':
-			options->jobs = must_be_jobs("", optarg);
-			break;
-		case 'p':
-			options->pack = true;
-			break;
-		case 'v':
-			options->verify = true;
-			break;
-		case 's':
-			options->stats = true;
-			break;
-		case 'h':
-			print_help();
-			exit(STATUS_OK);
-		default:
-			option_error("", option, argv);
-		}
-	}
-	parse_operands(options, argc - optind, argv + optind);
+		usage_error("%s needs OUT", options->verify ? "--verify" : "--depfile");
 }
 
 static enum status verify(const struct options *options, struct emit_request *request)
@@ -132,7 +94,7 @@ static enum status verify(const struct options *options, struct emit_request *re
 		fprintf(stderr, "%s: error: %s; generate it again\n", options->out,
 			out->fd < 0 ? "there is no such file"
 				    : "these tables do not match their JSON");
-	return out->differs ? STATUS_BAD_INPUT : STATUS_OK;
+	return out->differs ? STATUS_REFUSED : STATUS_OK;
 }
 
 /* Nothing is replaced until all is written. New rules with old tables only make a rebuild. */
@@ -157,18 +119,10 @@ static void write_outputs(const struct options *options, struct emit_request *re
 	}
 	if (outputs_collide(out, &strings) || outputs_collide(out, &depfile) ||
 	    outputs_collide(&strings, &depfile))
-		usage_error("", "OUT, STRINGS and the depfile must be different files");
+		usage_error("OUT, STRINGS and the depfile must be different files");
 	output_commit(&depfile);
 	output_commit(out);
 	output_commit(&strings);
-}
-
-static double now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 static void print_stats(const struct emit_request *request, double total_ms)
@@ -194,7 +148,7 @@ static bool choose(struct choice *choice, const struct options *options)
 	target_choose(choice, options->target, options->request.folder);
 	if (options->target || !choice->survey.doubts.count) {
 		if (options->base && !choice->target->prepare)
-			usage_error("", "--base needs --target native");
+			usage_error("--base needs --target native");
 		return true;
 	}
 	diags_report(&choice->survey.doubts);
@@ -214,7 +168,7 @@ static void add_inputs(struct tree *tree, const struct survey *survey)
 
 enum status command_generate(int argc, char **argv)
 {
-	double started = now_ms();
+	double started = steady_clock();
 	struct options options = { 0 };
 	struct choice choice, base = { 0 };
 	struct output out = { 0 };
@@ -225,8 +179,7 @@ enum status command_generate(int argc, char **argv)
 	parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
 	if (!choose(&choice, &options))
-		return diags_have_trouble(&choice.survey.doubts) ? STATUS_TROUBLE
-								 : STATUS_BAD_INPUT;
+		return diags_have_trouble(&choice.survey.doubts) ? STATUS_TROUBLE : STATUS_REFUSED;
 	if (options.base)
 		target_choose(&base, NATIVE_TARGET, options.base);
 
@@ -252,7 +205,7 @@ enum status command_generate(int argc, char **argv)
 	else
 		write_outputs(&options, &request);
 	if (options.stats)
-		print_stats(&request, now_ms() - started);
+		print_stats(&request, (steady_clock() - started) * 1e3);
 	choice.target->release(&request);
 	tree_free(&tree);
 	return status;

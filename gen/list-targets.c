@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab-gen targets: the names that --target takes, or the one that fits a tree. */
-#include <getopt.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -9,13 +8,14 @@
 #include "gen/read/report.h"
 #include "gen/targets.h"
 
-static const char help[] =
-	"usage: pmutab-gen targets [DIR]\n"
-	"\n"
-	"Lists the names that --target takes. With DIR, an event tree, it prints the one that the\n"
-	"tree's pmu-events.h, jevents.py and metric.py call for.\n"
-	"\n"
-	"Exit status: 0 done, 1 no target fits the tree, 2 wrong usage or a system failure.\n";
+static const struct usage usage = {
+	.synopsis = "[DIR]",
+	.about =
+		"Lists the names that --target takes. With DIR, an event tree, it prints the one that the\n"
+		"tree's pmu-events.h, jevents.py and metric.py call for.",
+	.statuses = "0 done, 1 no target fits the tree, 2 wrong usage or a system failure.",
+	.most_operands = 1,
+};
 
 static void list_targets(void)
 {
@@ -40,19 +40,10 @@ static enum status print_target_of(const char *folder)
 
 enum status command_targets(int argc, char **argv)
 {
-	static const struct option known[] = { { "help", no_argument, NULL, 'h' }, { 0 } };
-	int option = getopt_long(argc, argv, ":h", known, NULL);
+	char **operands = options_parse(&usage, &(struct option_row){ 0 }, argc, argv);
 
-	if (option == 'h') {
-		fputs(help, stdout);
-		return STATUS_OK;
-	}
-	if (option != -1)
-		option_error("targets", option, argv);
-	if (argc - optind > 1)
-		usage_error("targets", "unexpected argument '%s'", argv[optind + 1]);
-	if (argv[optind])
-		return print_target_of(argv[optind]);
+	if (*operands)
+		return print_target_of(*operands);
 	list_targets();
 	return STATUS_OK;
 }

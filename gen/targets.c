@@ -49,7 +49,7 @@ void target_warn(struct choice *choice)
 		return;
 	buffer_printf(&message, "%s; going on as %s", doubt->message,
 		      choice->target == &perf ? choice->name : release_newest()->name);
-	report_warning(doubt->place, message.data);
+	diag_warn(doubt->place, message.data);
 	buffer_free(&message);
 }
 

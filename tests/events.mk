@@ -17,7 +17,7 @@ $(O)/tests/events-probe-tree: $(probe_objects) $(O)/obj/tests/events/tree.o $(O)
 
 # pmutab without its tables.
 TEST_HELPERS += $(O)/obj/tests/events/cli.a
-$(O)/obj/tests/events/cli.a: $(CLI_OBJECTS)
+$(O)/obj/tests/events/cli.a: $(CLI_OBJECTS) $(call objects,$(common_sources))
 	$(call step,AR) rm -f $@ && $(AR) qcs $@ $^
 
 event_units := $(addprefix $(O)/tests/unit/events/,cpuid catalog)

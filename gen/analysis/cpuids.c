@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "gen/base/bytes.h"
-#include "tools/lib/base/cpuid.h"
-#include "tools/lib/base/pattern.h"
+#include "tools/lib/cpuid/cpuid.h"
+#include "tools/lib/cpuid/pattern.h"
 
 #define DRAWS 4096
 /* Families up to here are always tried, and higher ones where the pattern spells them out. */

@@ -4,9 +4,9 @@
 
 #include "gen/analysis/provided.h"
 #include "gen/base/bytes.h"
-#include "gen/base/fatal.h"
 #include "gen/model/standard.h"
 #include "gen/model/walk.h"
+#include "tools/common/memory.h"
 
 /*
  * Each of these says more of a symbol than the one before. A symbol is filed by the first that sets
@@ -141,7 +141,7 @@ static void index_model(struct names *names, const struct tree *tree, const stru
 	for (names->buckets_log2 = 2; names->symbols.count >> (names->buckets_log2 - 1);)
 		names->buckets_log2++;
 	free(names->buckets);
-	names->buckets = must_calloc((size_t)1 << names->buckets_log2, sizeof(*names->buckets));
+	names->buckets = xcalloc((size_t)1 << names->buckets_log2, sizeof(*names->buckets));
 	for (size_t i = 0; i < names->symbols.count; i++)
 		file_symbol(names, &names->symbols.at[i]);
 }
@@ -169,7 +169,7 @@ static const struct model *common_model(const struct tree *tree)
 void names_index(struct names *names, const struct tree *tree, const struct model *model)
 {
 	if (!names->nearby) {
-		names->nearby = must_calloc(NEARBY_COUNT, sizeof(*names->nearby));
+		names->nearby = xcalloc(NEARBY_COUNT, sizeof(*names->nearby));
 		index_model(&names->nearby[NEARBY_COMMON], tree, common_model(tree));
 	}
 	index_model(&names->nearby[NEARBY_PARTNER], tree, partner_of(model));

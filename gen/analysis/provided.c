@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/analysis/provided.h"
 
-#include "gen/base/buffer.h"
 #include "gen/base/bytes.h"
+#include "tools/common/memory.h"
 
 /* clang-format off */
 static const char *const everywhere[] = {

@@ -28,16 +28,3 @@ int ids_by_text(const void *a, const void *b)
 {
 	return text_compare(*(const intern_id *)a, *(const intern_id *)b);
 }
-
-void add_visibly(struct buffer *out, const char *text)
-{
-	while (*text) {
-		const char *plain = text;
-
-		while ((unsigned char)*text >= ' ' && *text != 0x7f)
-			text++;
-		buffer_add(out, plain, text - plain);
-		if (*text)
-			buffer_printf(out, "\\x%02x", *text++);
-	}
-}

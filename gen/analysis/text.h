@@ -3,8 +3,8 @@
 #ifndef PMUTAB_GEN_ANALYSIS_TEXT_H
 #define PMUTAB_GEN_ANALYSIS_TEXT_H
 
-#include "gen/base/buffer.h"
 #include "gen/base/intern.h"
+#include "tools/common/text.h"
 
 /* The strings, one after another, in the store. */
 #define joined(...) join_list((const char *const[]){ __VA_ARGS__, NULL })
@@ -14,8 +14,5 @@ intern_id intern_lower(const char *text, size_t size);
 
 /* For sorting and searching an array of ids. */
 int ids_by_text(const void *a, const void *b);
-
-/* Adds users' text on one line, with each byte that a terminal would act on written as \xNN. */
-void add_visibly(struct buffer *out, const char *text);
 
 #endif

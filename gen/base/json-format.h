@@ -3,7 +3,7 @@
 #ifndef PMUTAB_GEN_BASE_JSON_FORMAT_H
 #define PMUTAB_GEN_BASE_JSON_FORMAT_H
 
-#include "gen/base/buffer.h"
+#include "tools/common/memory.h"
 
 /*
  * As printf() with %s, %u and %zu alone, and with ' standing for ". A %s is written as a JSON

@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 
 #include "gen/base/asan.h"
-#include "gen/base/fatal.h"
+#include "tools/common/memory.h"
 
 /* Address space only: pages cost memory once used. An offset fits 32 bits. */
 #define LARGEST_STORE (sizeof(void *) > 4 ? (size_t)4000 << 20 : (size_t)1000 << 20)

@@ -3,10 +3,10 @@
 
 #include <strings.h>
 
-#include "gen/base/fatal.h"
 #include "gen/base/json-format.h"
 #include "gen/native/document.h"
 #include "gen/os/output.h"
+#include "tools/common/memory.h"
 
 #define LONGEST_TEXT 4096
 
@@ -127,7 +127,7 @@ static size_t first_of(const struct baseline *baseline, const struct baseline_en
 void baseline_apply(const struct baseline *baseline, struct findings *findings)
 {
 	size_t count = baseline->entries.count, kept = 0;
-	size_t *used = must_calloc(count + 1, sizeof(*used)); /* at the first of equal entries */
+	size_t *used = xcalloc(count + 1, sizeof(*used)); /* at the first of equal entries */
 
 	for (size_t i = 0; i < findings->list.count; i++) {
 		struct finding finding = findings->list.at[i];

@@ -26,11 +26,10 @@ static const char *choose_scope(const struct options *options, struct tree_reque
 
 	if (scope == SCOPE_LONE_MODEL)
 		usage_error(
-			"check",
 			"%s is in no event tree: no folder above or just below it has a mapfile.csv",
 			options->folder);
 	if (options->arch && scope != SCOPE_TREE && strcmp(options->arch, request->arch))
-		usage_error("check", "%s is part of %s, not of %s", options->folder, request->arch,
+		usage_error("%s is part of %s, not of %s", options->folder, request->arch,
 			    options->arch);
 	if (options->arch)
 		request->arch = options->arch;
@@ -118,7 +117,7 @@ static enum status run(const struct options *options, const struct tree_request 
 		baseline_apply(baseline, &findings);
 	}
 	findings_locate(&findings);
-	options->format->write(&findings);
+	options->write(&findings);
 	sum_up(&findings, fixed, !strcmp(request->arch, "all"));
 
 	failures =
@@ -127,7 +126,7 @@ static enum status run(const struct options *options, const struct tree_request 
 	tree_free(&tree);
 	if (diags_have_trouble(&tree.diags))
 		return STATUS_TROUBLE;
-	return failures ? STATUS_BAD_INPUT : STATUS_OK;
+	return failures ? STATUS_REFUSED : STATUS_OK;
 }
 
 enum status command_check(int argc, char **argv)
@@ -143,7 +142,7 @@ enum status command_check(int argc, char **argv)
 	check_parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
 	if (scope_refuses_file(options.folder))
-		return STATUS_BAD_INPUT;
+		return STATUS_REFUSED;
 	within = choose_scope(&options, &request);
 	target_choose(&choice, options.target, request.folder);
 	if (!options.target)

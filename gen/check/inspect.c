@@ -2,12 +2,12 @@
 /* Records and files are checked as they are read; then the pool shares out models and mapfiles. */
 #include "gen/check/inspect.h"
 
-#include "gen/base/fatal.h"
 #include "gen/check/reading.h"
 #include "gen/check/rules.h"
 #include "gen/model/walk.h"
 #include "gen/native/topology.h"
 #include "gen/os/pool.h"
+#include "tools/common/memory.h"
 
 static void resolve(struct model_view *view, size_t symbol, const struct written *written,
 		    bool in_threshold)
@@ -76,7 +76,7 @@ static void inspect_arch(const struct tree *tree, const struct arch *arch, struc
 	struct diags ignored = { 0 };
 	struct csv_row row;
 
-	view.referenced = must_calloc(tree->models.count + 1, sizeof(*view.referenced));
+	view.referenced = xcalloc(tree->models.count + 1, sizeof(*view.referenced));
 	if (!arch->built_in && source_read(&view.mapfile, path, &ignored)) {
 		for (size_t offset = 0; csv_next(&view.mapfile, &offset, &row);)
 			add_line(&view, &row);

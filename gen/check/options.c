@@ -1,37 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/check/options.h"
 
-#include <getopt.h>
 #include <stdio.h>
 
 #include "gen/base/nearest.h"
 #include "gen/commands.h"
-#include "gen/os/pool.h"
 
-static const char help[] =
-	"usage: pmutab-gen check [OPTION...] DIR\n"
-	"       pmutab-gen check --explain RULE | --list-rules\n"
-	"\n"
-	"Reports the mistakes in an event tree, or in one of its architectures or models.\n"
-	"\n"
-	"  --arch A            only this architecture; 'test' and 'common' must be asked for\n"
-	"  --target T          the perf to hold the tree to; by default the one that it belongs to\n"
-	"  --format F          text, json or sarif\n"
-	"  --strict            fail on warnings too\n"
-	"  -Wno-RULE           switch a rule off; -WRULE switches it on again\n"
-	"  -Werror=RULE        make it an error; -Wno-error=RULE makes it a warning\n"
-	"  --baseline F        report only the faults that F does not hold\n"
-	"  --write-baseline F  accept the present faults, and list them in F\n"
-	"  --fix               make the repairs that are certain, and report the rest\n"
-	"  -j N                use N processes\n"
-	"\n"
-	"Exit status: 0 no errors, 1 errors, 2 wrong usage or a system failure.\n";
-
-static const struct format formats[] = {
-	{ "text", findings_write_text },
-	{ "json", findings_write_json },
-	{ "sarif", findings_write_sarif },
+static const struct usage usage = {
+	.synopsis = "[OPTION...] DIR\n       pmutab-gen check --explain RULE | --list-rules",
+	.about =
+		"Reports the mistakes in an event tree, or in one of its architectures or models.\n"
+		"Write -Wno-RULE to switch a rule off, -Werror=RULE to make it an error, and\n"
+		"write -Wno-error=RULE to make it a warning.",
+	.statuses = "0 no errors, 1 errors, 2 wrong usage or a system failure.",
+	.most_operands = 1,
 };
+
+#define FORMATS "text json sarif"
+
+static void (*const writers[])(const struct findings *findings) = { findings_write_text,
+								    findings_write_json,
+								    findings_write_sarif };
 
 static const struct rule *must_be_rule(const char *name)
 {
@@ -43,11 +32,11 @@ static const struct rule *must_be_rule(const char *name)
 		nearest_offer(&nearest, rule->name);
 	}
 	if (nearest.word)
-		usage_error("check", "unknown rule '%s'; did you mean '%s'?", name, nearest.word);
-	usage_error("check", "unknown rule '%s'; --list-rules names them all", name);
+		usage_error("unknown rule '%s'; did you mean '%s'?", name, nearest.word);
+	usage_error("unknown rule '%s'; --list-rules names them all", name);
 }
 
-static void parse_switch(struct options *options, const char *word)
+static void take_switch(void *context, const char *option, const char *word)
 {
 	static const struct {
 		const char *prefix;
@@ -58,9 +47,11 @@ static void parse_switch(struct options *options, const char *word)
 		{ "no-", SEVERITY_OFF },
 		{ "", SEVERITY_OFF }, /* the rule's own */
 	};
+	struct options *options = context;
 	const struct rule *rule;
 	size_t i = 0;
 
+	(void)option;
 	if (!strcmp(word, "error")) {
 		options->strict = true;
 		return;
@@ -89,86 +80,52 @@ __attribute__((noreturn)) static void explain(const char *name)
 		column += printf("%.*s", (int)(end - word), word);
 	}
 	printf("\n\n  wrong:  %s\n  right:  %s\n", rule->wrong, rule->right);
-	exit(STATUS_OK);
+	exit(flush_output(STATUS_OK));
 }
 
 __attribute__((noreturn)) static void list_rules(void)
 {
 	for (const struct rule *rule = rules; rule->name; rule++)
 		printf("%-26s %-8s %s\n", rule->name, severity_name(rule->severity), rule->summary);
-	exit(STATUS_OK);
-}
-
-static const struct format *format_named(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (!strcmp(formats[i].name, name))
-			return &formats[i];
-	}
-	usage_error("check", "unknown format '%s'; there are text, json and sarif", name);
+	exit(flush_output(STATUS_OK));
 }
 
 void check_parse_options(struct options *options, int argc, char **argv)
 {
-	static const struct option known[] = {
-		{ "arch", required_argument, NULL, 'a' },
-		{ "target", required_argument, NULL, 't' },
-		{ "format", required_argument, NULL, 'f' },
-		{ "baseline", required_argument, NULL, 'b' },
-		{ "write-baseline", required_argument, NULL, 'w' },
-		{ "explain", required_argument, NULL, 'e' },
-		{ "jobs", required_argument, NULL, 'j' },
-		{ "list-rules", no_argument, NULL, 'l' },
-		{ "strict", no_argument, NULL, 's' },
-		{ "fix", no_argument, NULL, 'x' },
-		{ "help", no_argument, NULL, 'h' },
+	const char *explained = NULL;
+	bool lists_rules = false;
+	int format = 0;
+	const struct option_row rows[] = {
+		{ 0, "arch", "A", "only this architecture; 'test' and 'common' must be asked for",
+		  .text = &options->arch },
+		TARGET_OPTION(
+			&options->target,
+			"the perf to hold the tree to; by default the one that it belongs to"),
+		{ 0, "format", "F", "text, json or sarif", .choice = &format, .words = FORMATS },
+		{ 0, "strict", NULL, "fail on warnings too", .flag = &options->strict },
+		{ 'W', NULL, "RULE", "switch a rule on again, or change it as above",
+		  .take = take_switch, .context = options },
+		{ 0, "baseline", "F", "report only the faults that F does not hold",
+		  .text = &options->baseline },
+		{ 0, "write-baseline", "F", "accept the present faults, and list them in F",
+		  .text = &options->new_baseline },
+		{ 0, "fix", NULL, "make the repairs that are certain, and report the rest",
+		  .flag = &options->fix },
+		{ 0, "explain", "RULE", "describe a rule, and read no tree", .text = &explained },
+		{ 0, "list-rules", NULL, "list the rules, and read no tree", .flag = &lists_rules },
+		JOBS_OPTION(&options->jobs),
 		{ 0 },
 	};
 
-	*options = (struct options){ .format = formats };
+	*options = (struct options){ 0 };
 	for (const struct rule *rule = rules; rule->name; rule++)
 		options->severities[rule - rules] = rule->severity;
-	for (int option; (option = getopt_long(argc, argv, ":hj:W:", known, NULL)) != -1;) {
-		switch (option) {
-		case 'a':
-			options->arch = optarg;
-			break;
-		case 't':
-			options->target = must_be_target("check", optarg);
-			break;
-		case 'f':
-			options->format = format_named(optarg);
-			break;
-		case 'b':
-			options->baseline = optarg;
-			break;
-		case 'w':
-			options->new_baseline = optarg;
-			break;
-		case 'W':
-			parse_switch(options, optarg);
-			break;
-		case 'j':
-			options->jobs = must_be_jobs("check", optarg);
-			break;
-		case 's':
-			options->strict = true;
-			break;
-		case 'x':
-			options->fix = true;
-			break;
-		case 'e':
-			explain(optarg);
-		case 'l':
-			list_rules();
-		case 'h':
-			fputs(help, stdout);
-			exit(STATUS_OK);
-		default:
-			option_error("check", option, argv);
-		}
-	}
-	if (argc - optind != 1)
-		usage_error("check", "expected one DIR");
-	options->folder = argv[optind];
+	options->folder = *options_parse(&usage, rows, argc, argv);
+	options->write = writers[format];
+	if (explained)
+		explain(explained);
+	if (lists_rules)
+		list_rules();
+	if (!options->folder)
+		usage_error("expected one DIR");
 }

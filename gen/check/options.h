@@ -5,15 +5,10 @@
 
 #include "gen/check/findings.h"
 
-struct format {
-	const char *name;
-	void (*write)(const struct findings *findings);
-};
-
 struct options {
 	const char *folder, *arch, *baseline, *new_baseline;
 	const char *target; /* NULL for auto */
-	const struct format *format;
+	void (*write)(const struct findings *findings);
 	enum severity severities[MOST_RULES];
 	unsigned int jobs;
 	bool strict, fix;

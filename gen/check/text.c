@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "gen/check/findings.h"
-#include "tools/lib/base/terminal.h"
+#include "tools/common/terminal.h"
 
 /* Of a long line, this many bytes are shown on each side of the caret. */
 #define SHOWN_BEFORE 80
@@ -34,7 +34,7 @@ static void add_shown(struct buffer *out, const char *at, const char *end, bool 
 
 		if (c == '\t' || blank)
 			buffer_add_char(out, c == '\t' ? '\t' : ' ');
-		else if (!length || c < ' ' || c == 0x7f || (c == 0xc2 && (at[1] & 0xe0) == 0x80))
+		else if (!length || pmutab__is_control(at))
 			buffer_add_char(out, '?');
 		else
 			buffer_add(out, at, length);
@@ -106,7 +106,7 @@ static void add_finding(struct printer *printer, const struct finding *finding)
 
 void findings_write_text(const struct findings *findings)
 {
-	struct printer printer = { .colour = terminal_wants_colour(STDOUT_FILENO) };
+	struct printer printer = { .colour = terminal_has_colour(stdout) };
 
 	for (size_t i = 0; i < findings->list.count; i++) {
 		printer.out.size = 0;

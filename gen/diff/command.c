@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab-gen diff: its command line, and reading the two sides. */
-#include <getopt.h>
 #include <stdio.h>
 
 #include "gen/commands.h"
@@ -10,76 +9,47 @@
 #include "gen/read/report.h"
 #include "gen/targets.h"
 
-static const char help[] =
-	"usage: pmutab-gen diff [OPTION...] OLD NEW\n"
-	"\n"
-	"Says what has changed in meaning, by model. OLD and NEW are two event trees, two\n"
-	"architectures or two models. Each is a folder, or REV:PATH in this git repository.\n"
-	"\n"
-	"  --format F  text, json or markdown\n"
-	"  --arch A    only this architecture of two trees\n"
-	"  --all       fold nothing: show changed texts, and all of an added or removed model\n"
-	"  -j N        use N processes\n"
-	"\n"
-	"Exit status: 0 equal, 1 different, 2 a side cannot be read, NEW has errors, or wrong usage.\n";
-
-static const struct format {
-	const char *name;
-	void (*write)(const struct comparison *comparison, bool all);
-} formats[] = {
-	{ "text", comparison_write_text },
-	{ "json", comparison_write_json },
-	{ "markdown", comparison_write_markdown },
-	{ 0 },
+static const struct usage usage = {
+	.synopsis = "[OPTION...] OLD NEW",
+	.about =
+		"Says what has changed in meaning, by model. OLD and NEW are two event trees, two\n"
+		"architectures or two models. Each is a folder, or REV:PATH in this git repository.",
+	.statuses =
+		"0 equal, 1 different, 2 a side cannot be read, NEW has errors, or wrong usage.",
+	.most_operands = 2,
 };
 
+#define FORMATS "text json markdown"
+
+static void (*const writers[])(const struct comparison *comparison,
+			       bool all) = { comparison_write_text, comparison_write_json,
+					     comparison_write_markdown };
+
 struct options {
-	const struct format *format;
+	int format;
 	const char *arch;
 	unsigned int jobs;
 	bool all;
 };
 
-static void parse_options(struct options *options, int argc, char **argv)
+/* Returns OLD and NEW. */
+static char **parse_options(struct options *options, int argc, char **argv)
 {
-	static const struct option known[] = {
-		{ "format", required_argument, NULL, 'f' },
-		{ "arch", required_argument, NULL, 'a' },
-		{ "jobs", required_argument, NULL, 'j' },
-		{ "all", no_argument, NULL, 'A' },
-		{ "help", no_argument, NULL, 'h' },
+	const struct option_row rows[] = {
+		{ 0, "format", "F", "text, json or markdown", .choice = &options->format,
+		  .words = FORMATS },
+		{ 0, "arch", "A", "only this architecture of two trees", .text = &options->arch },
+		{ 0, "all", NULL,
+		  "fold nothing: show changed texts, and all of an added or removed model",
+		  .flag = &options->all },
+		JOBS_OPTION(&options->jobs),
 		{ 0 },
 	};
+	char **sides = options_parse(&usage, rows, argc, argv);
 
-	for (int option; (option = getopt_long(argc, argv, ":hj:", known, NULL)) != -1;) {
-		switch (option) {
-		case 'f':
-			for (options->format = formats; strcmp(options->format->name, optarg);) {
-				if (!(++options->format)->name)
-					usage_error(
-						"diff",
-						"unknown format '%s'; there are text, json and markdown",
-						optarg);
-			}
-			break;
-		case 'a':
-			options->arch = optarg;
-			break;
-		case 'j':
-			options->jobs = must_be_jobs("diff", optarg);
-			break;
-		case 'A':
-			options->all = true;
-			break;
-		case 'h':
-			fputs(help, stdout);
-			exit(STATUS_OK);
-		default:
-			option_error("diff", option, argv);
-		}
-	}
-	if (argc - optind != 2)
-		usage_error("diff", "expected OLD and NEW");
+	if (!sides[0] || !sides[1])
+		usage_error("expected OLD and NEW");
+	return sides;
 }
 
 /*
@@ -119,8 +89,7 @@ static enum scope plan(const struct options *options, char **names, struct tree_
 	if (scopes[!narrow] >= SCOPE_MODEL || scopes[0] == scopes[1])
 		return scopes[narrow];
 	if (scopes[narrow] == SCOPE_LONE_MODEL)
-		usage_error("diff", "%s is one model, and %s is more", names[narrow],
-			    names[!narrow]);
+		usage_error("%s is one model, and %s is more", names[narrow], names[!narrow]);
 	if (scopes[!narrow] == SCOPE_TREE)
 		requests[!narrow].arch = requests[narrow].arch;
 	requests[!narrow].models = requests[narrow].models;
@@ -139,17 +108,17 @@ static bool is_incomplete(const struct tree *tree)
 
 enum status command_diff(int argc, char **argv)
 {
-	struct options options = { .format = formats };
+	struct options options = { 0 };
+	char **sides = parse_options(&options, argc, argv);
 	struct tree old, new;
 	struct comparison comparison = { .old = &old, .new = &new };
 	enum status status = STATUS_TROUBLE;
 	struct tree_request requests[2];
 
-	parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
-	if (scope_refuses_file(argv[optind]) || scope_refuses_file(argv[optind + 1]))
+	if (scope_refuses_file(sides[0]) || scope_refuses_file(sides[1]))
 		return STATUS_TROUBLE;
-	comparison.scope = plan(&options, argv + optind, requests);
+	comparison.scope = plan(&options, sides, requests);
 	choose_dialects(requests);
 	tree_load(&old, &requests[0]);
 	tree_load(&new, &requests[1]);
@@ -160,11 +129,11 @@ enum status command_diff(int argc, char **argv)
 	/* The errors of OLD may be just what the change mends. */
 	if (!is_incomplete(&old) && !is_incomplete(&new)) {
 		compare_trees(&comparison);
-		options.format->write(&comparison, options.all);
+		writers[options.format](&comparison, options.all);
 		if (!new.diags.count)
 			status = comparison_is_equal(&comparison) && !old.diags.count
 					 ? STATUS_OK
-					 : STATUS_BAD_INPUT;
+					 : STATUS_REFUSED;
 	}
 	free(comparison.models.at);
 	free(comparison.rows.at);

@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #include "gen/base/bytes.h"
-#include "gen/base/fatal.h"
 #include "gen/base/intern.h"
 #include "gen/os/files.h"
 #include "gen/read/source.h"
+#include "tools/common/memory.h"
 
 struct object {
 	enum {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Follows references backwards, from what has changed to the metrics that depend on it. */
-#include "gen/base/fatal.h"
 #include "gen/diff/changes.h"
+#include "tools/common/memory.h"
 
 /* A metric of the new model, by the index of its symbol. */
 struct dependant {
@@ -144,8 +144,8 @@ static void spread(struct impact *impact, int effect)
 void find_impact(struct comparer *comparer)
 {
 	const struct names *names = &comparer->new;
-	struct impact impact = { comparer, .metrics = must_calloc(names->symbols.count + 1,
-								  sizeof(*impact.metrics)) };
+	struct impact impact = { comparer, .metrics = xcalloc(names->symbols.count + 1,
+							      sizeof(*impact.metrics)) };
 
 	for (size_t i = 0; i < names->symbols.count; i++) {
 		if (names->symbols.at[i].metric && !names->symbols.at[i].first)

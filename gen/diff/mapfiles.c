@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Compares the rows of two maps. Their order matters only where it sends a CPU elsewhere. */
 #include "gen/analysis/cpuids.h"
-#include "gen/base/fatal.h"
 #include "gen/diff/changes.h"
+#include "tools/common/memory.h"
 
 struct side {
 	const struct tree *tree;
@@ -94,7 +94,7 @@ static void list_unpaired(struct maps *maps, const struct side *side)
 
 static struct side side_of(const struct tree *tree)
 {
-	return (struct side){ tree, must_calloc(tree->map.count + 1, sizeof(struct map_row *)) };
+	return (struct side){ tree, xcalloc(tree->map.count + 1, sizeof(struct map_row *)) };
 }
 
 void compare_mapfiles(struct comparison *comparison)

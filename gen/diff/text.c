@@ -27,7 +27,7 @@ static void add_code(struct writer *writer, const char *text)
 	memset(buffer_room(out, fence), '`', fence);
 	out->size += fence;
 	buffer_add_string(out, fence > 1 || (fence && !*text) ? " " : "");
-	add_visibly(out, text);
+	add_visibly(out, text, strlen(text));
 	buffer_add_string(out, fence > 1 ? " " : "");
 	memset(buffer_room(out, fence), '`', fence);
 	out->size += fence;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/emit/perf.h"
 
-#include "gen/base/fatal.h"
 #include "gen/emit/literal.h"
 #include "gen/emit/rows.h"
 #include "gen/emit/template.h"
+#include "tools/common/memory.h"
 
 #define TEMPLATE "templates/perf/pmu-events.c"
 
@@ -300,13 +300,13 @@ static const struct slot slots[] = {
 
 static struct layout *begin(struct emit_request *request)
 {
-	struct layout *layout = must_calloc(1, sizeof(*layout));
+	struct layout *layout = xcalloc(1, sizeof(*layout));
 	const struct tree *tree = request->tree;
 	trait_set traits = tree->request.dialect->traits;
 
 	layout->tree = tree;
 	layout->name = request->name;
-	layout->placings = must_calloc(tree->models.count, sizeof(*layout->placings));
+	layout->placings = xcalloc(tree->models.count, sizeof(*layout->placings));
 	for (size_t i = 0; i < tree->map.count; i++)
 		layout->placings[tree->map.at[i].model->index].wanted = true;
 	strings_init(&layout->strings, request->pack);
@@ -352,7 +352,7 @@ void perf_release(struct emit_request *request)
 
 	if (!layout)
 		return;
-	strings_free(&layout->strings);
+	strings_release(&layout->strings);
 	rows_free(&layout->events);
 	rows_free(&layout->metrics);
 	buffer_free(&layout->cells);

@@ -59,8 +59,8 @@ void rows_place_rests(struct rows *rows, struct strings *strings)
 	uint32_t *cell, index = 0;
 
 	rows->cells.count = rows->records.count * stride;
-	while (!rows->cells.at || rows->cells.capacity < rows->cells.count)
-		rows->cells.at = array_grow(rows->cells.at, &rows->cells.capacity, sizeof(*cell));
+	rows->cells.at =
+		array_grow(rows->cells.at, &rows->cells.capacity, rows->cells.count, sizeof(*cell));
 	cell = rows->cells.at + rows->placed * stride;
 	for (size_t i = rows->placed; i < rows->records.count; i++) {
 		const struct record *record = record_of(rows->records.at[i]);

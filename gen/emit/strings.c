@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/emit/strings.h"
 
-#include "gen/base/fatal.h"
 #include "gen/os/pool.h"
 #include "gen/pack/compress.h"
-#include "tools/lib/base/unpack.h"
+#include "tools/common/memory.h"
+#include "tools/lib/tables/unpack.h"
 
 #define AHEAD 8
 #define LARGEST_TEXT ((uint32_t)1 << 31)
@@ -14,7 +14,7 @@ void strings_init(struct strings *strings, bool packed)
 	*strings = (struct strings){ .packed = packed, .size = 1 };
 }
 
-void strings_free(struct strings *strings)
+void strings_release(struct strings *strings)
 {
 	free(strings->placed.at);
 	free(strings->block_starts.at);

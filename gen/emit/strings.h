@@ -24,7 +24,7 @@ struct strings {
 };
 
 void strings_init(struct strings *strings, bool packed);
-void strings_free(struct strings *strings);
+void strings_release(struct strings *strings);
 
 uint32_t strings_place_new(struct strings *strings, intern_id text);
 

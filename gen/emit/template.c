@@ -2,7 +2,7 @@
 #include "gen/emit/template.h"
 
 #include "gen/base/bytes.h"
-#include "gen/base/fatal.h"
+#include "tools/common/memory.h"
 
 /* The text between prefix and suffix if the line is that and no more, else NULL. */
 static const char *between(const char *line, const char *end, const char *prefix,

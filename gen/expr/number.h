@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "gen/base/buffer.h"
+#include "tools/common/memory.h"
 
 /* The value is digits times ten to the exponent. The digits neither start nor end with 0. */
 struct number {

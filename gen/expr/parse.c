@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A recursive-descent parser for perf's expression grammar. */
 #include "gen/base/bytes.h"
-#include "gen/base/fatal.h"
 #include "gen/expr/expr.h"
 #include "gen/read/diag.h"
+#include "tools/common/memory.h"
 
 #define BLOCK_NODES 256
 
@@ -134,7 +134,7 @@ static struct expr *new_node(struct reader *reader, enum expr_kind kind, const c
 	struct expr *node;
 
 	if (parser->used == parser->blocks.count * BLOCK_NODES)
-		*array_push(&parser->blocks) = must_calloc(BLOCK_NODES, sizeof(*node));
+		*array_push(&parser->blocks) = xcalloc(BLOCK_NODES, sizeof(*node));
 	node = &parser->blocks.at[parser->used / BLOCK_NODES][parser->used % BLOCK_NODES];
 	parser->used++;
 	*node = (struct expr){ .kind = kind, .offset = at - reader->start };

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab-gen fmt: its command line, and replacing the files. */
-#include <getopt.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -10,18 +9,17 @@
 #include "gen/os/output.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
+#include "tools/common/number.h"
 
-static const char help[] =
-	"usage: pmutab-gen fmt [OPTION...] FILE...\n"
-	"\n"
-	"Lays out event files with one key on each line, as UTF-8 with LF line ends. Each keeps\n"
-	"its indent, the order of its keys and the spelling of its values. A link stays a link.\n"
-	"\n"
-	"  --check     write nothing, and name the files that would change\n"
-	"  --indent N  indent by N spaces, or by 'tab', whatever the file has\n"
-	"\n"
-	"Exit status: 0 done, 1 a file is not JSON or --check names one, 2 wrong usage or a system\n"
-	"failure.\n";
+static const struct usage usage = {
+	.synopsis = "[OPTION...] FILE...",
+	.about =
+		"Lays out event files with one key on each line, as UTF-8 with LF line ends. Each keeps\n"
+		"its indent, the order of its keys and the spelling of its values. A link stays a link.",
+	.statuses =
+		"0 done, 1 a file is not JSON or --check names one,\n2 wrong usage or a system failure.",
+	.most_operands = ANY_NUMBER,
+};
 
 struct formatter {
 	int indent;
@@ -31,42 +29,17 @@ struct formatter {
 	struct diags diags;
 };
 
-static int parse_indent(const char *word)
+static void take_indent(void *indent, const char *option, const char *word)
 {
-	char *end;
-	unsigned long width = strtoul(word, &end, 10);
+	unsigned int width;
 
 	if (!strcmp(word, "tab"))
-		return INDENT_TAB;
-	if (!is_digit(*word) || *end || !width || width > WIDEST_INDENT)
-		usage_error("fmt", "--indent must be tab or a whole number from 1 to %d, not '%s'",
-			    WIDEST_INDENT, word);
-	return (int)width;
-}
-
-static void parse_options(struct formatter *formatter, int argc, char **argv)
-{
-	static const struct option known[] = {
-		{ "check", no_argument, NULL, 'c' },
-		{ "indent", required_argument, NULL, 'i' },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
-
-	for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
-		if (option == 'c') {
-			formatter->check = true;
-		} else if (option == 'i') {
-			formatter->indent = parse_indent(optarg);
-		} else if (option == 'h') {
-			fputs(help, stdout);
-			exit(STATUS_OK);
-		} else {
-			option_error("fmt", option, argv);
-		}
-	}
-	if (optind == argc)
-		usage_error("fmt", "expected at least one FILE");
+		*(int *)indent = INDENT_TAB;
+	else if (parse_count(word, 1, WIDEST_INDENT, &width))
+		*(int *)indent = (int)width;
+	else
+		usage_error("%s must be tab or " A_COUNT ", not '%s'", option, 1U, WIDEST_INDENT,
+			    word);
 }
 
 static bool refuses(struct formatter *formatter, const char *path)
@@ -117,11 +90,20 @@ static void format_file(struct formatter *formatter, const char *path)
 enum status command_fmt(int argc, char **argv)
 {
 	struct formatter formatter = { .indent = INDENT_OWN };
+	const struct option_row rows[] = {
+		{ 0, "check", NULL, "write nothing, and name the files that would change",
+		  .flag = &formatter.check },
+		{ 0, "indent", "N", "indent by N spaces, or by 'tab', whatever the file has",
+		  .take = take_indent, .context = &formatter.indent },
+		{ 0 },
+	};
+	char **path = options_parse(&usage, rows, argc, argv);
 
-	parse_options(&formatter, argc, argv);
+	if (!*path)
+		usage_error("expected at least one FILE");
 	pool_prepare(1);
-	for (int i = optind; i < argc; i++)
-		format_file(&formatter, argv[i]);
+	for (; *path; path++)
+		format_file(&formatter, *path);
 	source_free(&formatter.source);
 	buffer_free(&formatter.text);
 	return diags_report(&formatter.diags);

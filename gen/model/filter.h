@@ -3,8 +3,8 @@
 #ifndef PMUTAB_GEN_MODEL_FILTER_H
 #define PMUTAB_GEN_MODEL_FILTER_H
 
-#include "gen/base/buffer.h"
 #include "gen/read/diag.h"
+#include "tools/common/memory.h"
 
 struct filter_entry {
 	const char *path;

@@ -92,8 +92,8 @@ static inline void merge(const struct sort_item *left, const struct sort_item *r
  * A stable merge sort that uses the order already there: files are nearly sorted, and names come
  * in families. Returns the sorted items, which are in one of the sorter's arrays.
  */
-static inline struct sort_item *sort(struct sorter *sorter, struct sort_item *items, size_t count,
-				     compare_fn *compare)
+static inline struct sort_item *sort_items(struct sorter *sorter, struct sort_item *items,
+					   size_t count, compare_fn *compare)
 {
 	struct sort_item *spare = (void *)buffer_room(&sorter->spare, count * sizeof(*items));
 	size_t *ends;
@@ -198,10 +198,10 @@ static struct table order_events(struct sorter *sorter, const struct tree *tree,
 	size_t count = sorter->events.count;
 
 	if (tree_has(tree, UNIQUE_EVENTS))
-		return make_table(tree, tables, sort(sorter, items, count, by_pmu_and_name), count,
-				  REPEATS_ARE_ERRORS);
-	items = sort(sorter, items, count,
-		     tree_has(tree, METRIC_TABLES) ? by_name_and_topic : by_topic_first);
+		return make_table(tree, tables, sort_items(sorter, items, count, by_pmu_and_name),
+				  count, REPEATS_ARE_ERRORS);
+	items = sort_items(sorter, items, count,
+			   tree_has(tree, METRIC_TABLES) ? by_name_and_topic : by_topic_first);
 	return make_table(tree, tables, items, count, REPEATS_STAY);
 }
 
@@ -229,8 +229,9 @@ static struct table order_metrics(struct sorter *sorter, const struct tree *tree
 	bool unique = tree_has(tree, UNIQUE_METRICS);
 	bool by_formula = tree_has(tree, METRICS_BY_FORMULA) && !unique;
 	size_t count = sorter->metrics.count;
-	const struct sort_item *items = sort(sorter, sorter->metrics.at, count,
-					     by_formula ? by_name_and_formula : by_pmu_and_name);
+	const struct sort_item *items =
+		sort_items(sorter, sorter->metrics.at, count,
+			   by_formula ? by_name_and_formula : by_pmu_and_name);
 	struct table table =
 		make_table(tree, tables, items, count, unique ? REPEATS_ARE_DROPPED : REPEATS_STAY);
 

@@ -2,7 +2,7 @@
 /* Records, lists and hash tables. */
 #include "gen/native/image.h"
 
-#include "gen/base/fatal.h"
+#include "tools/common/memory.h"
 
 /* References are 32 bits, and a string's has one of them for a flag. */
 #define LARGEST_PART ((size_t)1 << 30)
@@ -20,7 +20,7 @@ void image_free(struct image *image)
 {
 	buffer_free(&image->records);
 	buffer_free(&image->scratch);
-	strings_free(&image->text);
+	strings_release(&image->text);
 }
 
 void number_add(struct buffer *bytes, uint64_t number)
@@ -118,8 +118,8 @@ uint32_t image_index(struct image *image, struct indexed *items, size_t count)
 	if (!count)
 		return 0;
 	qsort(items, count, sizeof(*items), by_folded_name);
-	entries = must_calloc(count, sizeof(*entries));
-	slots = must_calloc(slot_count, sizeof(*slots));
+	entries = xcalloc(count, sizeof(*entries));
+	slots = xcalloc(slot_count, sizeof(*slots));
 	for (size_t i = 0; i < count; i++) {
 		uint32_t hash = name_hash(items[i].name), slot = hash % slot_count;
 

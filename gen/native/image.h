@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Building the records and text of tools/lib/base/tables-layout.h. Offsets depend only on the order
+ * Building the records and text of tools/lib/tables/layout.h. Offsets depend only on the order
  * of the calls. The notes of interned rows hold them, so a process can have only one image.
  */
 #ifndef PMUTAB_GEN_NATIVE_IMAGE_H
 #define PMUTAB_GEN_NATIVE_IMAGE_H
 
 #include "gen/emit/strings.h"
-#include "tools/lib/base/tables-layout.h"
+#include "tools/lib/tables/layout.h"
 
 struct image {
 	struct buffer records;

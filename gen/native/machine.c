@@ -2,10 +2,10 @@
 /* From a machine file, as "pmutab topo --json" writes it, to the block that the allocator reads. */
 #include <stdio.h>
 
-#include "gen/base/fatal.h"
 #include "gen/native/document.h"
 #include "gen/native/topology.h"
-#include "tools/lib/base/topology-draft.h"
+#include "tools/common/memory.h"
+#include "tools/lib/topology/draft.h"
 
 /* Eight times what Linux can be built for. Each group costs a pass over a set of this size. */
 #define MOST_CPUS 65536

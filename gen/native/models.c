@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "gen/base/bytes.h"
-#include "gen/base/fatal.h"
+#include "tools/common/memory.h"
 
 static uint32_t plain_field(struct image *image, const struct record *record, enum field field)
 {
@@ -154,7 +154,7 @@ static uint32_t add_table(struct compiler *compiler, struct tree *tree, const st
 {
 	const struct table *table =
 		name == FIELD_NAME ? &model->tables->events : &model->tables->metrics;
-	struct indexed *items = must_calloc(table->count + 1, sizeof(*items));
+	struct indexed *items = xcalloc(table->count + 1, sizeof(*items));
 	uint32_t index;
 
 	/* Names first and together, so that a look-up in packed tables unpacks no descriptions. */

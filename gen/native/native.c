@@ -3,11 +3,11 @@
 #include "gen/native/native.h"
 
 #include "gen/base/bytes.h"
-#include "gen/base/fatal.h"
 #include "gen/emit/literal.h"
 #include "gen/emit/template.h"
 #include "gen/native/models.h"
 #include "gen/native/topology.h"
+#include "tools/common/memory.h"
 
 #define MOST_LAYERS 2
 #define WORDS_IN_A_LINE 8
@@ -102,7 +102,7 @@ static void gather_row(struct native *native, struct row row, uint32_t *model_re
 static void gather_rows(struct native *native, size_t layer, enum row_role role)
 {
 	const struct tree *tree = native->layers[layer];
-	uint32_t *model_records = must_calloc(tree->models.count + 1, sizeof(*model_records));
+	uint32_t *model_records = xcalloc(tree->models.count + 1, sizeof(*model_records));
 	struct row row = { .role = role, .layer = layer };
 
 	for (size_t i = 0; role != ROLE_SYSTEM && i < tree->map.count; i++) {
@@ -198,7 +198,7 @@ static void lay_out(struct native *native, bool packed)
 
 void native_prepare(struct emit_request *request)
 {
-	struct native *native = request->state = must_calloc(1, sizeof(*native));
+	struct native *native = request->state = xcalloc(1, sizeof(*native));
 	struct tree *tree = request->tree;
 	bool readable = true;
 

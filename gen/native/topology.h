@@ -5,7 +5,7 @@
 
 #include "gen/model/tree.h"
 #include "gen/read/source.h"
-#include "tools/lib/base/topology-layout.h"
+#include "tools/lib/topology/layout.h"
 
 #define CORE_FACTS_VERSION 1
 

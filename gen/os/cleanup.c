@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "gen/base/buffer.h"
+#include "tools/common/memory.h"
 
 static const int endings[] = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU };
 static void (*volatile hooks[4])(void);

@@ -7,9 +7,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "gen/base/buffer.h"
 #include "gen/os/files.h"
-#include "tools/lib/base/mounts.h"
+#include "tools/common/memory.h"
+#include "tools/lib/cgroup/mounts.h"
 
 #define MOST_CPUS (1 << 20)
 #define LARGEST_PROC_FILE (16 << 20)

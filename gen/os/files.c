@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "gen/base/asan.h"
-#include "gen/base/fatal.h"
 #include "gen/base/store.h"
+#include "tools/common/memory.h"
 
 #define PAGE 4096
 /* Only the pages that are used cost anything, and growing would give them up. */

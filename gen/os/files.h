@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "gen/base/buffer.h"
+#include "tools/common/memory.h"
 
 /*
  * Replaces the buffer's text. Returns 0 or an errno: EFBIG for a file over the limit, and ESPIPE

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "gen/base/buffer.h"
+#include "tools/common/memory.h"
 
 /* Opening the pipe anew lets us read without waiting, and leaves make's own descriptor alone. */
 static char path[PATH_MAX];

@@ -11,8 +11,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "gen/base/fatal.h"
 #include "gen/os/cleanup.h"
+#include "tools/common/memory.h"
 
 #define MOST_LINKS 40
 #define PLENTY_OF_DESCRIPTORS 64

@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-#include "gen/base/buffer.h"
+#include "tools/common/memory.h"
 
 struct output {
 	struct buffer text; /* append here, and call output_drain() now and then */

@@ -9,12 +9,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "gen/base/fatal.h"
 #include "gen/base/store.h"
 #include "gen/os/cleanup.h"
 #include "gen/os/cpus.h"
 #include "gen/os/jobserver.h"
 #include "gen/os/pages.h"
+#include "tools/common/memory.h"
 
 #define NAP_NS 20000
 /* How long the parent waits for the last tasks before it does them itself. */
@@ -159,7 +159,7 @@ __attribute__((noreturn)) static void be_worker(struct pool_job *job, struct boa
 		_exit(0);
 	cleanup_forget();
 	cleanup_resume(signals);
-	fatal_be_silent();
+	this_program.silent = true;
 	store_leave_chunk();
 	if (is_large(job) && !child_count)
 		enlarge_store(job, board);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Compresses one block into the format of tools/lib/base/unpack.h. */
+/* Compresses one block into the format of tools/lib/tables/unpack.h. */
 #ifndef PMUTAB_GEN_PACK_COMPRESS_H
 #define PMUTAB_GEN_PACK_COMPRESS_H
 
 #include <stdint.h>
 
-#include "gen/base/buffer.h"
+#include "tools/common/memory.h"
 
 /* Zeroed at first. It holds the memory that is reused from block to block. */
 struct compressor {

@@ -5,8 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "gen/base/buffer.h"
 #include "gen/base/store.h"
+#include "tools/common/text.h"
 
 #define LONGEST_QUOTE 120
 
@@ -42,22 +42,15 @@ void diag_unreadable(struct diags *diags, const char *path, int error)
 
 const char *diag_quote(const char *text, size_t size)
 {
+	size_t shown = size < LONGEST_QUOTE ? size : LONGEST_QUOTE;
 	struct buffer quote = { 0 };
 	const char *copy;
 
-	for (size_t i = 0; i < size; i++) {
-		unsigned char c = text[i];
-
-		/* Cut between characters where there are any. */
-		if (i >= LONGEST_QUOTE + ((c & 0xc0) == 0x80 ? 3 : 0)) {
-			buffer_add_string(&quote, "...");
-			break;
-		}
-		if (c < ' ' || c == 0x7f)
-			buffer_printf(&quote, "\\x%02x", c);
-		else
-			buffer_add_char(&quote, (char)c);
-	}
+	/* Cut between characters where there are any. */
+	while (shown < size && shown < LONGEST_QUOTE + 3 && (text[shown] & 0xc0) == 0x80)
+		shown++;
+	add_visibly(&quote, text, shown);
+	buffer_add_string(&quote, shown < size ? "..." : "");
 	copy = store_copy(quote.data, quote.size);
 	buffer_free(&quote);
 	return copy;

@@ -110,10 +110,10 @@ enum status diags_report(struct diags *diags)
 	}
 	if (diags_have_trouble(diags))
 		return STATUS_TROUBLE;
-	return diags->count ? STATUS_BAD_INPUT : STATUS_OK;
+	return diags->count ? STATUS_REFUSED : STATUS_OK;
 }
 
-void report_warning(struct place place, const char *message)
+void diag_warn(struct place place, const char *message)
 {
 	struct place *pointer = &place;
 

@@ -3,8 +3,8 @@
 #ifndef PMUTAB_GEN_READ_REPORT_H
 #define PMUTAB_GEN_READ_REPORT_H
 
-#include "gen/base/fatal.h"
 #include "gen/read/diag.h"
+#include "tools/common/memory.h"
 
 /* Sets lines and columns, reading each file once. Reorders the pointers. */
 void places_locate(struct place **places, size_t count);
@@ -16,6 +16,6 @@ void diags_settle(struct diags *diags);
 enum status diags_report(struct diags *diags);
 
 /* Locates the place, and prints the message on standard error. */
-void report_warning(struct place place, const char *message);
+void diag_warn(struct place place, const char *message);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
-#include "gen/base/fatal.h"
 #include "gen/os/files.h"
+#include "tools/common/memory.h"
 
 static bool decode(struct source *source, struct diags *diags)
 {

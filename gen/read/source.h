@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-#include "gen/base/buffer.h"
 #include "gen/read/diag.h"
+#include "tools/common/memory.h"
 #include "tools/lib/base/text.h"
 
 #define SOURCE_LARGEST ((size_t)64 << 20)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "gen/base/buffer.h"
+#include "tools/common/memory.h"
 
 /* clang-format off */
 #define ROWS(...) .rows = (const struct new_row[]){ __VA_ARGS__, { 0 } }

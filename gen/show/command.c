@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab-gen show: from a CPU id to its row and model, and from a name to its entries. */
-#include <getopt.h>
 #include <stdio.h>
 
 #include "gen/analysis/cpuids.h"
@@ -13,18 +12,16 @@
 #include "gen/show/entry.h"
 #include "gen/targets.h"
 
-static const char help[] =
-	"usage: pmutab-gen show [OPTION...] DIR CPUID [NAME]\n"
-	"\n"
-	"Shows the mapfile row that a CPU id selects and, for an event or a metric of that CPU,\n"
-	"the values that perf gets, each with the file and line that it came from.\n"
-	"\n"
-	"  CPUID       GenuineIntel-6-8F-4, AuthenticAMD-25-11-1, 0x00000000410fd0c0, ...\n"
-	"  --arch A    look only in this architecture's mapfile\n"
-	"  --target T  the perf whose values are shown; by default the one that the tree belongs to\n"
-	"\n"
-	"Exit status: 0 found, 1 no such row or name, or the tree has errors, 2 wrong usage or a\n"
-	"system failure.\n";
+static const struct usage usage = {
+	.synopsis = "[OPTION...] DIR CPUID [NAME]",
+	.about =
+		"Shows the mapfile row that a CPU id selects and, for an event or a metric of that CPU,\n"
+		"the values that perf gets, each with the file and line that it came from.\n"
+		"A CPUID looks like GenuineIntel-6-8F-4, AuthenticAMD-25-11-1 or 0x00000000410fd0c0.",
+	.statuses =
+		"0 found, 1 no such row or name, or the tree has errors,\n2 wrong usage or a system failure.",
+	.most_operands = 3,
+};
 
 struct options {
 	const char *folder, *cpuid, *name, *arch;
@@ -33,30 +30,20 @@ struct options {
 
 static void parse_options(struct options *options, int argc, char **argv)
 {
-	static const struct option known[] = {
-		{ "arch", required_argument, NULL, 'a' },
-		{ "target", required_argument, NULL, 't' },
-		{ "help", no_argument, NULL, 'h' },
+	const struct option_row rows[] = {
+		{ 0, "arch", "A", "look only in this architecture's mapfile",
+		  .text = &options->arch },
+		TARGET_OPTION(&options->target,
+			      "the perf whose values are shown; by default the tree's own"),
 		{ 0 },
 	};
+	char **operands = options_parse(&usage, rows, argc, argv);
 
-	for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
-		if (option == 'a') {
-			options->arch = optarg;
-		} else if (option == 't') {
-			options->target = must_be_target("show", optarg);
-		} else if (option == 'h') {
-			fputs(help, stdout);
-			exit(STATUS_OK);
-		} else {
-			option_error("show", option, argv);
-		}
-	}
-	if (argc - optind < 2 || argc - optind > 3)
-		usage_error("show", "expected DIR CPUID [NAME]");
-	options->folder = argv[optind];
-	options->cpuid = argv[optind + 1];
-	options->name = argv[optind + 2];
+	if (!operands[0] || !operands[1])
+		usage_error("expected DIR CPUID [NAME]");
+	options->folder = operands[0];
+	options->cpuid = operands[1];
+	options->name = operands[2];
 }
 
 static void show_row(const struct map_row *row, const char *cpuid)
@@ -109,14 +96,12 @@ static const struct map_row *show_id(const struct tree *tree, const struct optio
 	const char *meant = meant_id(tree, options->cpuid, row);
 
 	if (row && meant)
-		fprintf(stderr,
-			"pmutab-gen: warning: perf spells this id '%s', which selects another row\n",
-			meant);
+		report_warning("perf spells this id '%s', which selects another row", meant);
 	if (row)
 		show_row(row, options->cpuid);
 	else if (tree->archs.count)
-		fprintf(stderr, "pmutab-gen: error: no row of a mapfile in %s matches '%s'%s\n",
-			options->folder, options->cpuid,
+		report_error(
+			"no row of a mapfile in %s matches '%s'%s", options->folder, options->cpuid,
 			meant ? did_you_mean(meant)
 			      : "; ids look like GenuineIntel-6-8F-4 (decimal family, hex model and stepping) or 0x00000000410fd0c0");
 	return row;
@@ -154,8 +139,8 @@ static bool show_name(const struct tree *tree, const struct map_row *row, const 
 	names_free(&names);
 	fflush(stdout);
 	if (!found)
-		fprintf(stderr, "pmutab-gen: error: %s has no event or metric '%s'%s\n",
-			row->model->name, name, did_you_mean(nearest.word));
+		report_error("%s has no event or metric '%s'%s", row->model->name, name,
+			     did_you_mean(nearest.word));
 	return found;
 }
 
@@ -171,10 +156,9 @@ enum status command_show(int argc, char **argv)
 	parse_options(&options, argc, argv);
 	pool_prepare(0);
 	if (scope_refuses_file(options.folder))
-		return STATUS_BAD_INPUT;
+		return STATUS_REFUSED;
 	if (scope_of(options.folder, 0, &request) >= SCOPE_MODEL)
-		usage_error("show", "%s is a model; name its tree or its architecture",
-			    options.folder);
+		usage_error("%s is a model; name its tree or its architecture", options.folder);
 	target_choose(&choice, options.target, request.folder);
 	if (!options.target)
 		target_warn(&choice);
@@ -185,7 +169,7 @@ enum status command_show(int argc, char **argv)
 
 	row = show_id(&tree, &options);
 	if ((!row || (options.name && !show_name(&tree, row, options.name))) && status == STATUS_OK)
-		status = STATUS_BAD_INPUT;
+		status = STATUS_REFUSED;
 	tree_free(&tree);
 	return status;
 }

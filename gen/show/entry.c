@@ -79,7 +79,7 @@ static void print_value(const char *label, const char *text)
 {
 	struct buffer shown = { 0 };
 
-	add_visibly(&shown, text);
+	add_visibly(&shown, text, strlen(text));
 	printf("  %-*s %s\n", LABEL_WIDTH, label, buffer_string(&shown));
 	buffer_free(&shown);
 }

@@ -14,7 +14,7 @@
 #if PMUTAB_PACKED
 #include <stdio.h>
 
-#include "tools/lib/base/unpack.h"
+#include "tools/lib/tables/unpack.h"
 
 static const struct {
 	uint32_t start, size;

@@ -109,8 +109,8 @@ test_missing_operands_wrong_values_and_conflicts_are_worded_alike() {
 		pmutab host|--count +1|--count must be a whole number from 1 to
 		pmutab host|--watch 2d|--watch must be a time from 1ms to 1d, not '2d'
 		pmutab-sweep run|-j 0x1|--jobs must be a whole number from 1 to
-		pmutab-gen|-j 0 x86 all arch|--jobs must be a whole number from 1 up
-		pmutab-gen check|-j two arch|--jobs must be a whole number from 1 up
+		pmutab-gen|-j 0 x86 all arch|--jobs must be a whole number from 1 to
+		pmutab-gen check|-j two arch|--jobs must be a whole number from 1 to
 		pmutab-gen fmt|--indent 0 a.json|--indent must be tab or a whole number from 1 to
 		pmutab-sweep run|--cpus 0|--cpus must be a whole number from 1 to
 		pmutab-sweep run|--name=|--name must be 1 to 200 bytes long

@@ -7,7 +7,7 @@
  */
 #include "tests/events/expr-shim.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/base/cpuid.h"
+#include "tools/lib/cpuid/cpuid.h"
 #include "tools/lib/metrics/formula.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tests/fuzz/fuzz.h"
-#include "tools/lib/base/cpuset.h"
+#include "tools/lib/cpuset/cpuset.h"
 
 static void require_round_trip(const struct pmutab_cpuset *set)
 {

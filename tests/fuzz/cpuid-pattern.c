@@ -3,7 +3,7 @@
  * A pattern, a newline and a CPU id. What the guard lets by must compile and match in good time,
  * and whatever the quick matcher answers, regexec() must too.
  */
-#include "tools/lib/base/pattern.h"
+#include "tools/lib/cpuid/pattern.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Any text: what the generator packs, the runtime must unpack the same. */
-#include "gen/base/fatal.h"
 #include "gen/pack/compress.h"
 #include "tests/fuzz/fuzz.h"
-#include "tools/lib/base/unpack.h"
+#include "tools/common/memory.h"
+#include "tools/lib/tables/unpack.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!size)
 		return 0;
 	compress_block(&compressor, (const char *)data, size, &packed);
-	exact = must_calloc(packed.size + PMUTAB_UNPACK_SLACK, 1);
+	exact = xcalloc(packed.size + PMUTAB_UNPACK_SLACK, 1);
 	memcpy(exact, packed.data, packed.size);
 	require(!memcmp(pmutab_unpack_once(&text, exact, size), data, size));
 	free(text);

@@ -11,8 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (file->error && (file->specs.count || !file->line || !file->column))
 		abort();
-	vector_for_each(spec, &file->specs) {
-		vector_for_each(need, &(*spec)->needs)
+	array_for_each(spec, &file->specs) {
+		array_for_each(need, &(*spec)->needs)
 			if (!(*need)->task)
 				abort();
 		(*spec)->task = ++placed;

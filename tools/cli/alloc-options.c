@@ -1,47 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* From command-line options to a request. */
 #include "tools/cli/alloc-options.h"
-#include "tools/cli/options.h"
-#include "tools/cli/report.h"
 
-#include <stdio.h>
-#include <string.h>
-
-void alloc_options_init(struct alloc_options *options)
+void take_cpu_list(void *list, const char *option, const char *value)
 {
-	*options = (struct alloc_options){ .request.size = sizeof(options->request) };
-}
-
-void alloc_options_release(struct alloc_options *options)
-{
-	pmutab_cpuset_release(&options->pool);
-	pmutab_cpuset_release(&options->nodes);
-	pmutab_cpuset_release(&options->reuse);
-}
-
-static int take_list(const char *name, struct pmutab_cpuset *set,
-		     const struct pmutab_cpuset **field)
-{
+	struct cpu_list *cpus = list;
 	struct pmutab_error error;
 
-	if (pmutab_cpuset_parse(set, optarg, &error))
-		return report_usage("%s must be a list: %s", name, error.message);
-	*field = set;
-	return 0;
+	if (pmutab_cpuset_parse(&cpus->set, value, &error))
+		usage_error("%s must be a list: %s", option, error.message);
+	cpus->given = true;
 }
 
-static int take_policy(struct pmutab_request *request)
+static const struct pmutab_cpuset *if_given(const struct cpu_list *list)
 {
-	const char *name;
-
-	for (int policy = 0; (name = pmutab_policy_name(policy)); policy++) {
-		if (!strcmp(name, optarg)) {
-			request->policy = policy;
-			return 0;
-		}
-	}
-	return report_usage("--policy must be packed, spread, balanced or contiguous, not '%s'",
-			    optarg);
+	return list->given ? &list->set : NULL;
 }
 
 static void print_reason(void *context, const char *reason)
@@ -49,38 +21,27 @@ static void print_reason(void *context, const char *reason)
 	fprintf(context, "%s\n", reason);
 }
 
-int alloc_options_take(struct alloc_options *options, int option, char **argv)
+void alloc_options_finish(struct alloc_options *options)
 {
 	struct pmutab_request *request = &options->request;
 
-	switch (option) {
-	case OPTION_FROM:
-		return take_list("--from", &options->pool, &request->pool);
-	case OPTION_NUMA:
-		return take_list("--numa", &options->nodes, &request->nodes);
-	case OPTION_REUSE:
-		return take_list("--reuse", &options->reuse, &request->reuse);
-	case OPTION_POLICY:
-		return take_policy(request);
-	case OPTION_KIND:
-		request->kind = optarg;
-		return 0;
-	case OPTION_WHOLE_CORES:
+	request->size = sizeof(*request);
+	request->pool = if_given(&options->pool);
+	request->nodes = if_given(&options->nodes);
+	request->reuse = if_given(&options->reuse);
+	if (options->whole_cores)
 		request->flags |= PMUTAB_ALLOC_WHOLE_CORES;
-		return 0;
-	case OPTION_ISOLATED:
+	if (options->isolated)
 		request->flags |= PMUTAB_ALLOC_ISOLATED;
-		return 0;
-	case OPTION_EXPLAIN:
+	if (options->explain) {
 		request->explain = print_reason;
 		request->context = stderr;
-		return 0;
-	default:
-		return report_odd_option(option, argv);
 	}
 }
 
-int alloc_options_count(struct alloc_options *options, const char *name, const char *text)
+void alloc_options_release(struct alloc_options *options)
 {
-	return take_count(name, text, PMUTAB_CPU_LIMIT, &options->request.count);
+	pmutab_cpuset_release(&options->pool.set);
+	pmutab_cpuset_release(&options->nodes.set);
+	pmutab_cpuset_release(&options->reuse.set);
 }

@@ -2,20 +2,19 @@
 /* pmutab alloc: prints the CPUs that the allocator would choose, and holds nothing. */
 #include "tools/cli/alloc-options.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/json.h"
 #include "tools/cli/machine.h"
-#include "tools/cli/memory.h"
 #include "tools/cli/report.h"
 
-static const char help[] =
-	"usage: pmutab alloc N [OPTION...]\n"
-	"\n"
-	"Prints the best N free CPUs as a list, as in: taskset -c \"$(pmutab alloc 4)\" COMMAND\n"
-	"It holds nothing; 'pmutab run' does.\n"
-	"\n" ALLOC_OPTIONS_HELP MACHINE_OPTIONS_HELP
-	"  --json            print the answer, where it lies and the reasons as JSON\n"
-	"\n"
-	"Exit status: 0 chosen, 1 the request cannot be met, 2 wrong usage or a system failure.\n";
+static const struct usage usage = {
+	.synopsis = "N [OPTION...]",
+	.about =
+		"Prints the best N free CPUs as a list, as in: taskset -c \"$(pmutab alloc 4)\" COMMAND\n"
+		"It holds nothing; 'pmutab run' does.",
+	.statuses = "0 chosen, 1 the request cannot be met, 2 wrong usage or a system failure.",
+	.most_operands = 1,
+};
 
 struct query {
 	struct alloc_options options;
@@ -23,49 +22,21 @@ struct query {
 	bool json;
 };
 
-/* Returns the exit status, or -1 to go on. */
-static int parse(struct query *query, int argc, char **argv)
+static void parse(struct query *query, int argc, char **argv)
 {
-	enum {
-		SYSROOT = 256,
-		MACHINE,
-		JSON
-	};
-	static const struct option options[] = {
-		ALLOC_LONG_OPTIONS,
-		{ "sysroot", required_argument, NULL, SYSROOT },
-		{ "machine", required_argument, NULL, MACHINE },
-		{ "json", no_argument, NULL, JSON },
-		{ "help", no_argument, NULL, 'h' },
+	const struct option_row rows[] = {
+		ALLOC_OPTIONS(&query->options),
+		MACHINE_OPTIONS(&query->machine),
+		{ 0, "json", NULL, "print the answer, where it lies and the reasons as JSON",
+		  .flag = &query->json },
 		{ 0 },
 	};
-	const char *count = NULL;
-	int option;
+	const char *count = *options_parse(&usage, rows, argc, argv);
 
-	/* The leading '-' keeps options after N working under POSIXLY_CORRECT. */
-	while ((option = getopt_long(argc, argv, "-:h", options, NULL)) != -1) {
-		if (option == 'h')
-			return fputs(help, stdout) < 0;
-		if (option == 1 && count)
-			return report_usage("unexpected argument '%s'", optarg);
-		if (option == 1)
-			count = optarg;
-		else if (option == SYSROOT)
-			query->machine.sysroot = optarg;
-		else if (option == MACHINE)
-			query->machine.name = optarg;
-		else if (option == JSON)
-			query->json = true;
-		else if (alloc_options_take(&query->options, option, argv))
-			return STATUS_TROUBLE;
-	}
-	if (!count && optind < argc)
-		count = argv[optind++];
-	if (optind < argc)
-		return report_usage("unexpected argument '%s'", argv[optind]);
 	if (!count)
-		return report_usage("expected N, a number of CPUs");
-	return alloc_options_count(&query->options, "N", count) ?: -1;
+		usage_error("expected N, a number of CPUs");
+	query->options.request.count = options_count("N", count, 1, PMUTAB_CPU_LIMIT);
+	alloc_options_finish(&query->options);
 }
 
 /* It is easy to expect --reuse to add to the pool. */
@@ -73,8 +44,8 @@ static void warn_of_reuse_outside_pool(const struct alloc_options *options)
 {
 	struct pmutab_cpuset outside = PMUTAB_CPUSET_INIT;
 
-	must(pmutab_cpuset_copy(&outside, &options->reuse));
-	pmutab_cpuset_subtract(&outside, &options->pool);
+	must(pmutab_cpuset_copy(&outside, &options->reuse.set));
+	pmutab_cpuset_subtract(&outside, &options->pool.set);
 	if (options->request.pool && !pmutab_cpuset_is_empty(&outside))
 		report_warning("--reuse names %s, which --from leaves out", list_of(&outside));
 	pmutab_cpuset_release(&outside);
@@ -157,10 +128,8 @@ int cmd_alloc(int argc, char **argv)
 	struct query query = { 0 };
 	int status;
 
-	alloc_options_init(&query.options);
-	status = parse(&query, argc, argv);
-	if (status < 0)
-		status = machine_open(&query.machine) ?: answer(&query);
+	parse(&query, argc, argv);
+	status = machine_open(&query.machine) ?: answer(&query);
 	machine_close(&query.machine);
 	alloc_options_release(&query.options);
 	return status;

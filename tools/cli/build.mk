@@ -6,5 +6,5 @@ CLI_OBJECTS := $(call objects,$(call sources,tools/cli))
 
 all: $(O)/pmutab
 
-$(O)/pmutab: $(CLI_OBJECTS) $(TABLE_OBJECTS) $(O)/libpmutab.a
+$(O)/pmutab: $(CLI_OBJECTS) $(COMMON_ARCHIVE) $(TABLE_OBJECTS) $(O)/libpmutab.a
 	$(call step,LINK) $(LINK) -o $@ $^ $(LIB_LIBS)

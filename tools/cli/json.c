@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The JSON writer. */
 #include "tools/cli/json.h"
-#include "tools/cli/memory.h"
+#include "tools/cli/cpusets.h"
 #include "tools/lib/base/text.h"
 
 #include <assert.h>

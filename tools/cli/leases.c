@@ -1,27 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab leases: lists the ledger, and the cpusets that others have made. */
 #include "tools/cli/commands.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/lease-json.h"
-#include "tools/cli/memory.h"
 #include "tools/cli/quantity.h"
 #include "tools/cli/report.h"
-#include "tools/cli/terminal.h"
+#include "tools/common/terminal.h"
 
-#include <getopt.h>
 #include <pmutab/ledger.h>
 #include <pwd.h>
 #include <string.h>
 #include <time.h>
 
-static const char help[] =
-	"usage: pmutab leases [--json]\n"
-	"\n"
-	"Lists who holds which CPUs, who waits, and the finished leases that 'pmutab reclaim'\n"
-	"has not collected yet. Your dead leases are reclaimed on the way.\n"
-	"\n"
-	"  --json            print everything that is known of each, and others' cpusets\n"
-	"\n"
-	"Exit status: 0 listed, 2 wrong usage or a system failure.\n";
+static const struct usage usage = {
+	.synopsis = "[--json]",
+	.about =
+		"Lists who holds which CPUs, who waits, and the finished leases that 'pmutab reclaim'\n"
+		"has not collected yet. Your dead leases are reclaimed on the way.",
+	.statuses = "0 listed, 2 wrong usage or a system failure.",
+};
 
 enum {
 	ID,
@@ -183,31 +180,23 @@ static void print_json(const struct pmutab_ledger *ledger)
 
 int cmd_leases(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "json", no_argument, NULL, 256 },
-		{ "help", no_argument, NULL, 'h' },
+	bool json = false;
+	const struct option_row rows[] = {
+		{ 0, "json", NULL, "print everything that is known of each, and others' cpusets",
+		  .flag = &json },
 		{ 0 },
 	};
-	void (*print)(const struct pmutab_ledger *ledger) = print_table;
 	struct pmutab_ledger *ledger;
 	struct pmutab_error error;
-	int option;
 
-	while ((option = getopt_long(argc, argv, ":h", options, NULL)) != -1) {
-		if (option == 'h')
-			return fputs(help, stdout) < 0;
-		if (option != 256)
-			return report_odd_option(option, argv);
-		print = print_json;
-	}
-	if (optind < argc)
-		return report_usage("unexpected argument '%s'", argv[optind]);
+	options_parse(&usage, rows, argc, argv);
 	ledger = pmutab_ledger_read(NULL, &error);
-	if (!ledger) {
-		report_error("%s", error.message);
-		return STATUS_TROUBLE;
-	}
-	print(ledger);
+	if (!ledger)
+		fatal("%s", error.message);
+	if (json)
+		print_json(ledger);
+	else
+		print_table(ledger);
 	pmutab_ledger_free(ledger);
 	return 0;
 }

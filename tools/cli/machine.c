@@ -1,11 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Getting the topology that the options name. */
 #include "tools/cli/machine.h"
-#include "tools/cli/options.h"
 #include "tools/cli/report.h"
+#include "tools/common/options.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pmutab/tables.h>
-#include <stdio.h>
+#include <unistd.h>
+
+void take_sysroot(void *sysroot, const char *option, const char *value)
+{
+	if (!*value)
+		usage_error("%s is empty", option);
+	*(const char **)sysroot = value;
+}
+
+void check_sysroot(const char *sysroot)
+{
+	int folder = open(sysroot ?: "/", O_PATH | O_DIRECTORY);
+
+	if (folder < 0)
+		die(errno == ENOENT || errno == ENOTDIR ? STATUS_REFUSED : STATUS_TROUBLE,
+		    "cannot open %s: %s", sysroot, strerror(errno));
+	close(folder);
+}
 
 static int find_compiled(struct machine *machine)
 {
@@ -31,13 +50,10 @@ int machine_open(struct machine *machine)
 		.tables = pmutab_builtin_tables(),
 	};
 	struct pmutab_error error;
-	int status;
 
 	if (machine->sysroot && machine->name)
-		return report_usage("--sysroot and --machine exclude each other");
-	status = check_sysroot(machine->sysroot);
-	if (status)
-		return status;
+		usage_error("--sysroot and --machine exclude each other");
+	check_sysroot(machine->sysroot);
 	if (machine->name)
 		return find_compiled(machine);
 	machine->topology = machine->discovered = pmutab_topology_discover(&options, &error);

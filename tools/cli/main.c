@@ -2,7 +2,7 @@
 /* pmutab: finds the subcommand, and runs it or hands it to the program that has it. */
 #include "tools/cli/commands.h"
 #include "tools/cli/report.h"
-#include "tools/lib/base/command-line.h"
+#include "tools/common/options.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -72,37 +72,25 @@ static int hand_over(const struct command *command, char **argv)
 	return STATUS_TROUBLE;
 }
 
-static int dispatch(int argc, char **argv)
+int main(int argc, char **argv)
 {
-	for (const struct command *command = commands; command->name; command++) {
-		if (strcmp(command->name, argv[0]))
-			continue;
-		if (command->program)
-			return hand_over(command, argv);
-		report_start(command->name);
-		return command->run(argc, argv);
-	}
-	return report_usage("unknown %s '%s'", argv[0][0] == '-' ? "option" : "command", argv[0]);
-}
+	const struct command *command = commands;
 
-static int run(int argc, char **argv)
-{
+	this_program.name = "pmutab";
+	this_program.version = PMUTAB_VERSION;
 	/* Its own commands are for pmutab-sweep to describe. */
 	if (argc > 3 && !strcmp(argv[1], "help") && !strcmp(argv[2], "sweep")) {
 		argv[1] = argv[2];
 		argv[2] = (char *)"help";
 	}
-	argc = pmutab__expand_help(argc, argv);
-	if (argc < 2 || pmutab__asks_for_help(argv[1])) {
-		print_help(argc < 2 ? stderr : stdout);
-		return argc < 2 ? STATUS_TROUBLE : 0;
-	}
-	if (pmutab__asks_for_version(argv[1]))
-		report_version();
-	return dispatch(argc - 1, argv + 1);
-}
-
-int main(int argc, char **argv)
-{
-	return report_output(run(argc, argv));
+	argc = options_expand_help(argc, argv);
+	while (command->name && (argc < 2 || strcmp(command->name, argv[1])))
+		command++;
+	if (!command->name)
+		options_no_command(argv[1], print_help);
+	if (command->program)
+		return hand_over(command, argv + 1);
+	this_program.command = command->name;
+	report_library_warnings();
+	return flush_output(command->run(argc - 1, argv + 1));
 }

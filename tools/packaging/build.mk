@@ -22,7 +22,7 @@ $(O)/version: FORCE | $(AFTER_DEPS)
 
 # Only what answers --version knows the commit, so that a new commit rebuilds little.
 version_objects := $(call host_objects,gen/main.c) \
-	$(call objects,gen/main.c tools/cli/report.c tools/sweep/command/arguments.c)
+	$(call objects,gen/main.c tools/cli/main.c tools/sweep/main.c)
 $(version_objects): $(O)/version
 $(version_objects): private OBJECT_FLAGS += -UPMUTAB_VERSION -DPMUTAB_VERSION="\"$$(cat $(O)/version)\""
 

@@ -4,7 +4,7 @@
 SWEEP_MAIN := $(call objects,tools/sweep/main.c)
 SWEEP_OBJECTS := $(filter-out $(SWEEP_MAIN),$(call objects,$(call sources,tools/sweep)))
 # All of it but main(), for the tests to link with as well.
-SWEEP_ARCHIVES := $(O)/obj/tools/sweep/sweep.a $(TABLE_OBJECTS) $(O)/libpmutab.a
+SWEEP_ARCHIVES := $(O)/obj/tools/sweep/sweep.a $(COMMON_ARCHIVE) $(TABLE_OBJECTS) $(O)/libpmutab.a
 SWEEP_LIBS := -lsqlite3 -ljansson $(LIB_LIBS)
 
 all: $(O)/pmutab-sweep

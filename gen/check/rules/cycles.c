@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The rule on metrics that reach themselves. */
-#include "gen/base/fatal.h"
 #include "gen/check/rules.h"
+#include "tools/common/memory.h"
 
 #define LONGEST_RING_SHOWN 32
 
@@ -80,7 +80,7 @@ static void search_rings(struct model_view *view, struct node *nodes, size_t roo
 
 void check_metric_cycle(struct model_view *view)
 {
-	struct node *nodes = must_calloc(view->names.symbols.count + 1, sizeof(*nodes));
+	struct node *nodes = xcalloc(view->names.symbols.count + 1, sizeof(*nodes));
 
 	for (size_t i = view->uses.count; i--;) {
 		struct node *node = &nodes[view->uses.at[i].symbol];

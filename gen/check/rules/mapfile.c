@@ -5,7 +5,7 @@
 #include "gen/base/nearest.h"
 #include "gen/check/rules.h"
 #include "gen/model/walk.h"
-#include "tools/lib/base/cpuid.h"
+#include "tools/lib/cpuid/cpuid.h"
 
 /* A row is held against this many before it. The longest real mapfile has under 60. */
 #define MOST_EARLIER_ROWS 512

@@ -2,7 +2,7 @@
 /* What the allocator answers, case by case, and how it treats a malformed call. */
 #include "tests/unit/alloc/machines.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/base/topology-layout.h"
+#include "tools/lib/topology/layout.h"
 
 #include <errno.h>
 #include <stdio.h>

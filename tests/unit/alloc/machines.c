@@ -2,7 +2,7 @@
 /* Made-up machines. */
 #include "tests/unit/alloc/machines.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/base/topology-draft.h"
+#include "tools/lib/topology/draft.h"
 
 #include <stdlib.h>
 #include <string.h>

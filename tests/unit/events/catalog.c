@@ -2,8 +2,8 @@
 /* The promises of the event, metric and counter interfaces, on packed tables. */
 #include "tests/unit/alloc/heap.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/base/tables-layout.h"
 #include "tools/lib/events/pmu.h"
+#include "tools/lib/tables/layout.h"
 
 #include <linux/perf_event.h>
 #include <pmutab/pmutab.h>

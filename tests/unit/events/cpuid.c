@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Matching CPU ids, and the facts that they lead to. */
-#include "tools/lib/base/cpuid.h"
+#include "tools/lib/cpuid/cpuid.h"
 #include "tests/unit/alloc/heap.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/base/pattern.h"
+#include "tools/lib/cpuid/pattern.h"
 
 #include <errno.h>
 #include <pmutab/pmutab.h>

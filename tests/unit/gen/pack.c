@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include <pthread.h>
 
-#include "gen/base/fatal.h"
 #include "gen/pack/compress.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/base/unpack.h"
+#include "tools/common/memory.h"
+#include "tools/lib/tables/unpack.h"
 
 /* Fresh bytes, runs and repeats, of lengths around every boundary of the format. */
 static void make_text(struct buffer *text, uint64_t seed)
@@ -31,7 +31,7 @@ static unsigned char *pack(const struct buffer *text, size_t *size)
 	unsigned char *copy;
 
 	compress_block(&compressor, text->data, text->size, &packed);
-	copy = must_calloc(packed.size + PMUTAB_UNPACK_SLACK, 1);
+	copy = xcalloc(packed.size + PMUTAB_UNPACK_SLACK, 1);
 	memcpy(copy, packed.data, packed.size);
 	*size = packed.size;
 	buffer_free(&packed);

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "gen/base/buffer.h"
 #include "gen/os/cpus.h"
 #include "tests/unit/unit.h"
+#include "tools/common/memory.h"
 
 #define CGROUP "proc/self/cgroup"
 #define MOUNTS "proc/self/mountinfo"

@@ -8,12 +8,12 @@
 
 static json_t *graphs, *group;
 static const char *case_name;
-static struct strings names; /* of the commits of the graph in hand */
+static struct string_list names; /* of the commits of the graph in hand */
 
-#define check(condition)                                                              \
-	do {                                                                          \
-		if (!(condition))                                                     \
-			die(EXIT_REFUSED, "%s: not true: %s", case_name, #condition); \
+#define check(condition)                                                                \
+	do {                                                                            \
+		if (!(condition))                                                       \
+			die(STATUS_REFUSED, "%s: not true: %s", case_name, #condition); \
 	} while (0)
 
 static const char *text_at(const json_t *object, const char *key)
@@ -68,7 +68,7 @@ static void expand(const json_t *list, struct commits *commits)
 	size_t i;
 
 	json_array_foreach(list, i, item) {
-		struct strings ends = { 0 };
+		struct string_list ends = { 0 };
 
 		strings_split(&ends, json_string_value(item), ".");
 		for (uint32_t commit = commit_named(ends.at[0]);
@@ -84,7 +84,7 @@ static void give(struct blame *blame, const json_t *run)
 	struct commits commits = { 0 };
 
 	expand(json_object_get(run, "blamelist"), &commits);
-	vector_for_each(commit, &commits)
+	array_for_each(commit, &commits)
 		blame->owner[*commit] = at;
 	blame->size[at] = commits.count;
 	blame->started = true;
@@ -97,7 +97,7 @@ static void check_blamelist(const struct blame *blame, uint32_t owner, const jso
 	size_t owned = 0;
 
 	expand(list, &commits);
-	vector_for_each(commit, &commits)
+	array_for_each(commit, &commits)
 		check(blame->owner[*commit] == owner);
 	for (uint32_t commit = 0; commit < names.count; commit++)
 		owned += blame->owner[commit] == owner;
@@ -161,7 +161,7 @@ static void check_steps(const json_t *row)
 	graph_free(&graph);
 }
 
-static void add_texts(struct strings *strings, const json_t *list)
+static void add_texts(struct string_list *strings, const json_t *list)
 {
 	json_t *item;
 	size_t i;
@@ -173,13 +173,13 @@ static void add_texts(struct strings *strings, const json_t *list)
 static void check_matching(const json_t *row)
 {
 	json_t *list = json_object_get(row, "workers"), *matches = json_object(), *item;
-	struct strings *dimensions = xcalloc(json_array_size(list), sizeof(*dimensions));
+	struct string_list *dimensions = xcalloc(json_array_size(list), sizeof(*dimensions));
 	struct workers workers = { 0 };
 	size_t i;
 
 	json_array_foreach(list, i, item) {
 		add_texts(&dimensions[i], json_object_get(item, "has"));
-		*vector_add(&workers) =
+		*array_push(&workers) =
 			(struct worker){ .id = strtoul(text_at(item, "id") + 1, NULL, 10),
 					 .host = text_at(item, "id"),
 					 .dimensions = &dimensions[i] };
@@ -214,21 +214,21 @@ static void define_tasks(struct board *board, uint32_t commit)
 	size_t i;
 
 	json_object_foreach(json_object_get(group, "tasks"), name, task) {
-		struct strings places = { 0 };
+		struct string_list places = { 0 };
 		char *head = xasprintf("\n[task \"%s\"]\ncommand = true\nattempts = 2\n", name);
 
 		add_texts(&places, json_object_get(task, "defined_at"));
 		if (strings_find(&places, names.at[commit]) >= 0) {
-			buffer_add_text(&text, head);
+			buffer_add_string(&text, head);
 			json_array_foreach(json_object_get(task, "needs"), i, need) {
-				buffer_add_text(&text, "\nneeds = ");
-				buffer_add_text(&text, json_string_value(need));
+				buffer_add_string(&text, "\nneeds = ");
+				buffer_add_string(&text, json_string_value(need));
 			}
 		}
 		strings_free(&places);
 		free(head);
 	}
-	board_define(board, commit, board_add_file(board, taskfile_parse(text.data, text.length)));
+	board_define(board, commit, board_add_file(board, taskfile_parse(text.data, text.size)));
 	free(text.data);
 }
 
@@ -284,7 +284,7 @@ static void check_candidates(const json_t *row)
 			     commit_named(text_at(given, "at")), &run);
 	}
 	board_refresh(&world.board);
-	vector_for_each(task, &world.board.tasks)
+	array_for_each(task, &world.board.tasks)
 		count += check_candidates_of(&world.board, task, row);
 	check(count == json_object_size(json_object_get(row, "expect")));
 	world_free(&world);
@@ -292,7 +292,7 @@ static void check_candidates(const json_t *row)
 
 static void check_pick(const struct entry *entry, const json_t *pick)
 {
-	struct strings allowed = { 0 };
+	struct string_list allowed = { 0 };
 
 	add_texts(&allowed, json_object_get(pick, "one_of"));
 	check(strings_find(&allowed, names.at[entry->commit]) >= 0);
@@ -341,7 +341,7 @@ int main(int argc, char **argv)
 	size_t passed = 0, index;
 
 	if (!file)
-		die(EXIT_TROUBLE, "usage: cases FILE GROUP");
+		fatal("usage: cases FILE GROUP");
 	graphs = json_object_get(file, "graphs");
 	group = json_object_get(file, argv[2]);
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++) {

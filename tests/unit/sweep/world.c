@@ -43,19 +43,19 @@ void graph_tangle(struct graph *graph, uint32_t commits, uint64_t *seed)
 void board_define(struct board *board, uint32_t commit, uint32_t file)
 {
 	board->file[commit] = file;
-	vector_for_each(spec, &board->files.at[file]->specs)
+	array_for_each(spec, &board->files.at[file]->specs)
 		board_set_key(board, *spec, commit, digest_of(&commit, sizeof(commit)));
 }
 
 void world_add_workers(struct world *world, unsigned int count, const char *class)
 {
-	static const struct strings no_dimensions;
+	static const struct string_list no_dimensions;
 
 	while (count--) {
 		struct worker worker = { world->workers.count, class, class,
 					 &no_dimensions,       1,     WORKER_FREE };
 
-		*vector_add(&world->workers) = worker;
+		*array_push(&world->workers) = worker;
 	}
 	world->options.starts = world->workers.count;
 }
@@ -80,7 +80,7 @@ void world_init(struct world *world, struct graph *graph, const char *taskfile,
 
 void world_plan(struct world *world, struct queue *queue)
 {
-	vector_for_each(worker, &world->workers)
+	array_for_each(worker, &world->workers)
 		if (worker->state == WORKER_BUSY)
 			worker->state = WORKER_FREE;
 	verdicts_free(world->verdicts, &world->board);
@@ -100,7 +100,7 @@ void world_sweep(struct world *world)
 
 	for (world_plan(world, &queue); queue.count; world_plan(world, &queue)) {
 		world->rounds++;
-		vector_for_each(entry, &queue) {
+		array_for_each(entry, &queue) {
 			struct run run = { .state = RUN_PASSED,
 					   .class = strings_intern(&world->board.classes,
 								   entry->worker->class) };
@@ -129,7 +129,7 @@ void run_fail(struct run *run, uint64_t signature)
 
 void run_measure(struct run *run, struct task *task, double value)
 {
-	*vector_add(&run->samples) =
+	*array_push(&run->samples) =
 		(struct sample){ task_figure(task, "time", "s", false), value };
 }
 
@@ -150,7 +150,7 @@ size_t world_culprits(const struct world *world, enum change_kind kind, struct c
 	size_t count = 0;
 
 	culprits->count = 0;
-	vector_for_each(change, &world->verdicts[0].changes) {
+	array_for_each(change, &world->verdicts[0].changes) {
 		count += change->state == CHANGE_PINNED;
 		if (change->state == CHANGE_PINNED && change->kind == kind)
 			commits_add(culprits, change->commit);

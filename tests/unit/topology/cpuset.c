@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* CPU sets, their lists and masks, and the wording of errors. */
-#include "tools/lib/base/cpuset.h"
+#include "tools/lib/cpuset/cpuset.h"
 #include "tests/unit/unit.h"
 #include "tools/lib/base/error.h"
 

@@ -2,7 +2,7 @@
 /* Discovery on this machine: short of memory or descriptors, and from many threads. */
 #include "tests/unit/alloc/heap.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/base/topology-layout.h"
+#include "tools/lib/topology/layout.h"
 
 #include <errno.h>
 #include <pmutab/alloc.h>

@@ -2,7 +2,7 @@
 /* Building a topology, and what it then answers. */
 #include "tests/unit/alloc/machines.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/base/topology-draft.h"
+#include "tools/lib/topology/draft.h"
 
 #include <string.h>
 

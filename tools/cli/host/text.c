@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A sample of the host for people: a few lines, the queues, and a bar for each CPU. */
+#include "tools/cli/cpusets.h"
 #include "tools/cli/host/views.h"
-#include "tools/cli/memory.h"
 #include "tools/cli/quantity.h"
-#include "tools/cli/terminal.h"
+#include "tools/common/terminal.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,31 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab list: the events and metrics of this CPU, or of another. */
 #include "tools/cli/commands.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/list/listing.h"
-#include "tools/cli/memory.h"
-#include "tools/cli/options.h"
+#include "tools/cli/machine.h"
 #include "tools/cli/report.h"
 
 #include <fnmatch.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] =
-	"usage: pmutab list [OPTION...] [PATTERN]\n"
-	"\n"
-	"Lists the events and metrics that 'pmutab run -e' and '-M' take. PATTERN, in any case, is\n"
-	"part of a name, a shell pattern for a whole name, or a topic, PMU or metric group.\n"
-	"\n"
-	"  --cpuid ID     list for another CPU: GenuineIntel-6-97-2, 0x00000000410fd0c0\n"
-	"  --sysroot DIR  list for the machine whose sys/ and proc/ are in DIR\n"
-	"  --events       list only events\n"
-	"  --metrics      list only metrics\n"
-	"  -l, --long     add encodings, formulas and long descriptions, as for a whole name\n"
-	"  --json         write all of that as JSON\n"
-	"\n"
-	"Exit status: 0 listed, 1 nothing matches, 2 wrong usage or a system failure.\n";
+static const struct usage usage = {
+	.synopsis = "[OPTION...] [PATTERN]",
+	.about =
+		"Lists the events and metrics that 'pmutab run -e' and '-M' take. PATTERN, in any case, is\n"
+		"part of a name, a shell pattern for a whole name, or a topic, PMU or metric group.",
+	.statuses = "0 listed, 1 nothing matches, 2 wrong usage or a system failure.",
+	.most_operands = 1,
+	.hint = "; put a pattern with '*' in quotes",
+};
 
 struct query {
 	struct pmutab_catalog_options machine;
@@ -35,39 +29,25 @@ struct query {
 	struct listing listing;
 };
 
-/* Returns the exit status, or -1 to go on. */
-static int parse(struct query *query, int argc, char **argv)
+static void parse(struct query *query, int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "cpuid", required_argument, NULL, 'c' },
-		{ "sysroot", required_argument, NULL, 's' },
-		{ "events", no_argument, NULL, 'e' },
-		{ "metrics", no_argument, NULL, 'm' },
-		{ "long", no_argument, NULL, 'l' },
-		{ "json", no_argument, NULL, 'j' },
-		{ "help", no_argument, NULL, 'h' },
+	const struct option_row rows[] = {
+		{ 0, "cpuid", "ID", "list for another CPU: GenuineIntel-6-97-2, 0x00000000410fd0c0",
+		  .text = &query->machine.cpuid },
+		SYSROOT_OPTION(&query->machine.sysroot),
+		{ 0, "events", NULL, "list only events", .flag = &query->only_events },
+		{ 0, "metrics", NULL, "list only metrics", .flag = &query->only_metrics },
+		{ 'l', "long", NULL,
+		  "add encodings, formulas and long descriptions, as for a whole name",
+		  .flag = &query->listing.in_full },
+		{ 0, "json", NULL, "write all of that as JSON", .flag = &query->json },
 		{ 0 },
 	};
 
-	for (int option; (option = getopt_long(argc, argv, ":hl", options, NULL)) != -1;) {
-		if (option == '?' || option == ':')
-			return report_odd_option(option, argv);
-		if (option == 'h')
-			return fputs(help, stdout) < 0;
-		if (option == 'c' && !*optarg)
-			return report_usage("--cpuid is empty");
-		query->machine.cpuid = option == 'c' ? optarg : query->machine.cpuid;
-		query->machine.sysroot = option == 's' ? optarg : query->machine.sysroot;
-		query->only_events |= option == 'e';
-		query->only_metrics |= option == 'm';
-		query->listing.in_full |= option == 'l';
-		query->json |= option == 'j';
-	}
-	if (argc - optind > 1)
-		return report_usage("unexpected argument '%s'; put a pattern with '*' in quotes",
-				    argv[optind + 1]);
-	query->pattern = argv[optind];
-	return check_sysroot(query->machine.sysroot) ?: -1;
+	query->pattern = *options_parse(&usage, rows, argc, argv);
+	if (query->machine.cpuid && !*query->machine.cpuid)
+		usage_error("--cpuid is empty");
+	check_sysroot(query->machine.sysroot);
 }
 
 static bool name_matches(struct query *query, const char *name, const char *pmu)
@@ -85,13 +65,14 @@ static bool name_matches(struct query *query, const char *name, const char *pmu)
 static struct listed_event *add_event(struct query *query, const struct pmutab_event *event)
 {
 	struct listing *listing = &query->listing;
+	struct listed_event *listed;
 
 	if (!name_matches(query, event->name, event->pmu) &&
 	    strcasecmp(event->topic, query->pattern))
 		return NULL;
-	listing->events = with_room(listing->events, listing->nr_events, sizeof(*listing->events));
-	listing->events[listing->nr_events] = (struct listed_event){ .event = *event };
-	return &listing->events[listing->nr_events++];
+	listed = array_push(&listing->events);
+	listed->event = *event;
+	return listed;
 }
 
 static int visit_table_event(const struct pmutab_event *event, void *data)
@@ -113,9 +94,9 @@ static int visit_kernel_event(const struct pmutab_event *event, void *data)
 	listed = add_event(query, &copy);
 	if (listed) {
 		listed->from_kernel = true;
-		listed->event.name = must_have(strdup(event->name));
-		listed->event.pmu = must_have(strdup(event->pmu));
-		listed->event.unit = must_have(strdup(event->unit));
+		listed->event.name = xstrdup(event->name);
+		listed->event.pmu = xstrdup(event->pmu);
+		listed->event.unit = xstrdup(event->unit);
 	}
 	return 0;
 }
@@ -133,12 +114,11 @@ static bool is_in_group(const struct pmutab_metric *metric, const char *group)
 
 static void add_group(struct listing *listing, const char *name, size_t length)
 {
-	for (size_t i = 0; i < listing->nr_groups; i++) {
-		if (!strncmp(listing->groups[i], name, length) && !listing->groups[i][length])
+	for (size_t i = 0; i < listing->groups.count; i++) {
+		if (!strncmp(listing->groups.at[i], name, length) && !listing->groups.at[i][length])
 			return;
 	}
-	listing->groups = with_room(listing->groups, listing->nr_groups, sizeof(*listing->groups));
-	listing->groups[listing->nr_groups++] = must_have(strndup(name, length));
+	strings_adopt(&listing->groups, xstrndup(name, length));
 }
 
 static int visit_metric(const struct pmutab_metric *metric, void *data)
@@ -149,8 +129,7 @@ static int visit_metric(const struct pmutab_metric *metric, void *data)
 
 	if (!name_matches(query, metric->name, metric->pmu) && !is_in_group(metric, query->pattern))
 		return 0;
-	listing->metrics = with_room(listing->metrics, listing->nr_metrics, sizeof(*metric));
-	listing->metrics[listing->nr_metrics++] = *metric;
+	*array_push(&listing->metrics) = *metric;
 	for (size_t length; (length = next_group(&next)); next += length)
 		add_group(listing, next, length);
 	return 0;
@@ -191,32 +170,25 @@ static void gather(struct query *query)
 	if (query->only_metrics || !query->only_events)
 		pmutab_metric_for_each(listing->catalog, NULL, visit_metric, query);
 
-	if (listing->events)
-		qsort(listing->events, listing->nr_events, sizeof(*listing->events),
-		      compare_events);
-	if (listing->metrics)
-		qsort(listing->metrics, listing->nr_metrics, sizeof(*listing->metrics),
-		      compare_metrics);
-	if (listing->groups)
-		qsort(listing->groups, listing->nr_groups, sizeof(*listing->groups),
-		      compare_groups);
-	listing->in_full |= query->has_whole_name && listing->nr_events + listing->nr_metrics <= 8;
+	array_sort(&listing->events, compare_events);
+	array_sort(&listing->metrics, compare_metrics);
+	array_sort(&listing->groups, compare_groups);
+	listing->in_full |=
+		query->has_whole_name && listing->events.count + listing->metrics.count <= 8;
 }
 
 static void release(struct listing *listing)
 {
-	for (size_t i = 0; i < listing->nr_events; i++) {
-		if (!listing->events[i].from_kernel)
+	for (size_t i = 0; i < listing->events.count; i++) {
+		if (!listing->events.at[i].from_kernel)
 			continue;
-		free((char *)listing->events[i].event.name);
-		free((char *)listing->events[i].event.pmu);
-		free((char *)listing->events[i].event.unit);
+		free((char *)listing->events.at[i].event.name);
+		free((char *)listing->events.at[i].event.pmu);
+		free((char *)listing->events.at[i].event.unit);
 	}
-	for (size_t i = 0; i < listing->nr_groups; i++)
-		free(listing->groups[i]);
-	free(listing->events);
-	free(listing->metrics);
-	free(listing->groups);
+	free(listing->events.at);
+	free(listing->metrics.at);
+	strings_free(&listing->groups);
 	pmutab_catalog_free(listing->catalog);
 }
 
@@ -238,7 +210,7 @@ static int show(struct query *query)
 		report_warning("no table is for CPU '%s', so it has only the generic events",
 			       query->machine.cpuid);
 	gather(query);
-	found = listing->nr_events || listing->nr_metrics;
+	found = listing->events.count || listing->metrics.count;
 	if (query->json)
 		listing_print_json(listing);
 	else if (found)
@@ -252,10 +224,9 @@ int cmd_list(int argc, char **argv)
 {
 	struct query query = { .machine.size = sizeof(query.machine) };
 	struct pmutab_error error;
-	int status = parse(&query, argc, argv);
+	int status;
 
-	if (status >= 0)
-		return status;
+	parse(&query, argc, argv);
 	query.listing.is_for_machine = query.machine.sysroot || !query.machine.cpuid;
 	query.listing.catalog = pmutab_catalog_new(pmutab_builtin_tables(), &query.machine, &error);
 	if (!query.listing.catalog)

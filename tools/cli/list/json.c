@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The listing for programs. */
 #include "tools/cli/json.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/list/listing.h"
-#include "tools/cli/memory.h"
 
 #include <stdlib.h>
 
@@ -28,7 +28,7 @@ static void put_groups_of(struct json *json, const char *groups)
 {
 	json_open_row(json, "groups");
 	for (size_t length; (length = next_group(&groups)); groups += length) {
-		char *name = must_have(strndup(groups, length));
+		char *name = xstrndup(groups, length);
 
 		json_put_string(json, NULL, name);
 		free(name);
@@ -87,20 +87,20 @@ void listing_print_json(const struct listing *listing)
 	json_open_object(&json, NULL);
 	put_machine(&json, listing);
 	json_open_array(&json, "events");
-	for (size_t i = 0; i < listing->nr_events; i++)
-		put_event(&json, &listing->events[i]);
+	for (size_t i = 0; i < listing->events.count; i++)
+		put_event(&json, &listing->events.at[i]);
 	json_close(&json);
 	json_open_array(&json, "metrics");
-	for (size_t i = 0; i < listing->nr_metrics; i++)
-		put_metric(&json, listing, &listing->metrics[i]);
+	for (size_t i = 0; i < listing->metrics.count; i++)
+		put_metric(&json, listing, &listing->metrics.at[i]);
 	json_close(&json);
 	json_open_array(&json, "metric_groups");
-	for (size_t i = 0; i < listing->nr_groups; i++) {
+	for (size_t i = 0; i < listing->groups.count; i++) {
 		json_open_object(&json, NULL);
-		json_put_string(&json, "name", listing->groups[i]);
+		json_put_string(&json, "name", listing->groups.at[i]);
 		json_put_string(
 			&json, "description",
-			pmutab_metric_group_description(listing->catalog, listing->groups[i])
+			pmutab_metric_group_description(listing->catalog, listing->groups.at[i])
 				?: "");
 		json_close(&json);
 	}

@@ -4,7 +4,8 @@
 #define PMUTAB_CLI_LIST_LISTING_H
 
 #include <pmutab/metrics.h>
-#include <string.h>
+
+#include "tools/common/memory.h"
 
 struct listed_event {
 	struct pmutab_event event;
@@ -16,12 +17,9 @@ struct listing {
 	bool is_for_machine; /* and not for a bare CPU id, whose PMUs nobody knows */
 	bool in_full;
 
-	struct listed_event *events; /* by topic, name and PMU */
-	size_t nr_events;
-	struct pmutab_metric *metrics; /* by name and PMU */
-	size_t nr_metrics;
-	char **groups; /* those of the metrics, by name */
-	size_t nr_groups;
+	ARRAY(struct listed_event) events; /* by topic, name and PMU */
+	ARRAY(struct pmutab_metric) metrics; /* by name and PMU */
+	struct string_list groups; /* those of the metrics, by name */
 };
 
 /* The metric as it would be counted here, or NULL with the reason in @error. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The listing for people: names on the left, and their text wrapped beside them. */
 #include "tools/cli/list/listing.h"
-#include "tools/cli/terminal.h"
+#include "tools/common/terminal.h"
 
 #include <inttypes.h>
 #include <linux/perf_event.h>
@@ -152,8 +152,8 @@ static void put_event_details(struct page *page, const struct listing *listing,
 
 static void put_events(struct page *page, const struct listing *listing)
 {
-	for (size_t i = 0; i < listing->nr_events; i++) {
-		const struct listed_event *listed = &listing->events[i];
+	for (size_t i = 0; i < listing->events.count; i++) {
+		const struct listed_event *listed = &listing->events.at[i];
 		const struct pmutab_event *event = &listed->event;
 		char path[512];
 
@@ -199,8 +199,8 @@ static void put_metric_details(struct page *page, const struct listing *listing,
 
 static void put_metrics(struct page *page, const struct listing *listing)
 {
-	for (size_t i = 0; i < listing->nr_metrics; i++) {
-		const struct pmutab_metric *metric = &listing->metrics[i];
+	for (size_t i = 0; i < listing->metrics.count; i++) {
+		const struct pmutab_metric *metric = &listing->metrics.at[i];
 
 		if (!i)
 			put_heading(page, "metrics", "");
@@ -209,11 +209,11 @@ static void put_metrics(struct page *page, const struct listing *listing)
 			put_metric_details(page, listing, metric);
 		end_line(page);
 	}
-	for (size_t i = 0; i < listing->nr_groups; i++) {
+	for (size_t i = 0; i < listing->groups.count; i++) {
 		if (!i)
 			put_heading(page, "metric groups", "");
-		put_entry(page, listing->groups[i], "",
-			  pmutab_metric_group_description(listing->catalog, listing->groups[i])
+		put_entry(page, listing->groups.at[i], "",
+			  pmutab_metric_group_description(listing->catalog, listing->groups.at[i])
 				  ?: "");
 		end_line(page);
 	}

@@ -14,7 +14,7 @@ static void put_series(struct json *json, const struct series *series)
 	json_put_double(json, "stddev", summary.stddev);
 	json_open_row(json, "values");
 	for (size_t i = 0; i < series->count; i++)
-		json_put_double(json, NULL, series->values[i]);
+		json_put_double(json, NULL, series->at[i]);
 	json_close(json);
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Gathering each run's figures. */
 #include "tools/cli/run/measurement.h"
-#include "tools/cli/memory.h"
+#include "tools/cli/cpusets.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,7 +38,7 @@ static void tally_add(struct tally *tally, const struct pmutab_result *result)
 		*tally = (struct tally){ .result = result,
 					 .status = result->status,
 					 .coverage = NAN,
-					 .reason = must_have(strdup(result->reason)) };
+					 .reason = xstrdup(result->reason) };
 	series_add(&tally->series, result->value);
 	if (result->status != PMUTAB_RESULT_OK)
 		return;
@@ -69,8 +69,7 @@ void measurement_add(struct measurement *measurement, const struct pmutab_usage 
 		series_add(&measurement->series[i], value_of(&figures[i], usage));
 	if (counters && !measurement->tallies) {
 		measurement->nr_tallies = pmutab_counters_result_count(counters);
-		measurement->tallies =
-			must_have(calloc(measurement->nr_tallies + 1, sizeof(struct tally)));
+		measurement->tallies = xcalloc(measurement->nr_tallies + 1, sizeof(struct tally));
 	}
 	for (size_t i = 0; i < measurement->nr_tallies; i++)
 		tally_add(&measurement->tallies[i], pmutab_counters_result(counters, i));
@@ -79,9 +78,9 @@ void measurement_add(struct measurement *measurement, const struct pmutab_usage 
 void measurement_release(struct measurement *measurement)
 {
 	for (int i = 0; i < NR_FIGURES; i++)
-		free(measurement->series[i].values);
+		free(measurement->series[i].at);
 	for (size_t i = 0; i < measurement->nr_tallies; i++) {
-		free(measurement->tallies[i].series.values);
+		free(measurement->tallies[i].series.at);
 		free(measurement->tallies[i].reason);
 	}
 	free(measurement->tallies);

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* From the words of "run" to a request for a lease and a measurement. */
 #include "tools/cli/run/options.h"
-#include "tools/cli/memory.h"
-#include "tools/cli/options.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/report.h"
-#include "tools/lib/base/number.h"
+#include "tools/common/number.h"
+#include "tools/common/options.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <pmutab/tables.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,121 +15,60 @@
 #define REPEAT_LIMIT 1000000
 #define WAIT_LIMIT_DAYS 49 /* all that 32 bits of milliseconds hold */
 
-static const char help[] =
-	"usage: pmutab run [-n N] [OPTION...] [--] COMMAND [ARGUMENT...]\n"
-	"\n"
-	"Leases N CPUs, runs the command on them, reports on standard error, and gives them back.\n"
-	"The command gets PMUTAB_CPUS.\n"
-	"\n"
-	"Which CPUs:\n"
-	"  -n N              how many; by default 1\n" ALLOC_OPTIONS_HELP
-	"  --queue NAME      take them from a queue of the configuration file\n"
-	"  --wait[=TIME]     wait in line if others hold them: for ever, or for 90s, 10m, ...\n"
-	"\n"
-	"How they are held:\n"
-	"  --enforce LEVEL   affinity, cpuset or partition; by default a cpuset if possible\n"
-	"  --quiet-neighbours core|cache\n"
-	"                    also hold the rest of their cores or caches, idle\n"
-	"\n"
-	"What is measured:\n"
-	"  -e, --events LIST   count these events, as in 'perf stat'; see 'pmutab list'\n"
-	"  -M, --metrics LIST  compute these metrics or groups of metrics\n"
-	"  -r, --repeat N      run N times, and report the median and the spread\n"
-	"  --json              report as JSON\n"
-	"  -o, --output FILE   report to FILE; '-' is standard output\n"
-	"\n"
-	"Exit status: the command's own, or 125 for wrong usage and pmutab's other failures.\n";
-
-enum {
-	QUEUE = 256,
-	WAIT,
-	ENFORCE,
-	QUIET,
-	JSON
+static const struct usage usage = {
+	.synopsis = "[-n N] [OPTION...] [--] COMMAND [ARGUMENT...]",
+	.about =
+		"Leases N CPUs, runs the command on them, reports on standard error, and gives them back.\n"
+		"The command gets PMUTAB_CPUS.",
+	.statuses = "the command's own, or 125 for wrong usage and pmutab's other failures.",
+	.takes_command = true,
 };
 
-static const struct option long_options[] = {
-	ALLOC_LONG_OPTIONS,
-	{ "queue", required_argument, NULL, QUEUE },
-	{ "wait", optional_argument, NULL, WAIT },
-	{ "enforce", required_argument, NULL, ENFORCE },
-	{ "quiet-neighbours", required_argument, NULL, QUIET },
-	{ "quiet-neighbors", required_argument, NULL, QUIET },
-	{ "events", required_argument, NULL, 'e' },
-	{ "metrics", required_argument, NULL, 'M' },
-	{ "repeat", required_argument, NULL, 'r' },
-	{ "json", no_argument, NULL, JSON },
-	{ "output", required_argument, NULL, 'o' },
-	{ "help", no_argument, NULL, 'h' },
-	{ 0 },
-};
-
-static int take_wait(struct pmutab_lease_options *lease)
+static void append_to(void *context, const char *option, const char *value)
 {
-	lease->wait_ms = PMUTAB_WAIT_FOREVER;
-	return optarg ? take_time("--wait", optarg, 0, WAIT_LIMIT_DAYS, &lease->wait_ms) : 0;
-}
+	char **list = context, *longer = xasprintf("%s%s%s", *list ?: "", *list ? "," : "", value);
 
-static int take_enforcement(struct pmutab_lease_options *lease)
-{
-	const char *name;
-
-	for (int level = PMUTAB_ENFORCE_AFFINITY; (name = pmutab_enforcement_name(level));
-	     level++) {
-		lease->enforcement = level;
-		if (!strcmp(name, optarg))
-			return 0;
-	}
-	return report_usage("--enforce must be affinity, cpuset or partition, not '%s'", optarg);
-}
-
-static int take_quiet(struct pmutab_lease_options *lease)
-{
-	if (strcmp(optarg, "core") && strcmp(optarg, "cache"))
-		return report_usage("--quiet-neighbours must be core or cache, not '%s'", optarg);
-	lease->quiet = strcmp(optarg, "core") ? PMUTAB_QUIET_CACHE : PMUTAB_QUIET_CORE;
-	return 0;
-}
-
-static int append_to(char **list)
-{
-	char *longer;
-
-	must(asprintf(&longer, "%s%s%s", *list ?: "", *list ? "," : "", optarg) < 0 ? -ENOMEM : 0);
+	(void)option;
 	free(*list);
 	*list = longer;
-	return 0;
 }
 
-static int take_option(struct run_options *options, int option, char **argv)
+/* Returns the command. */
+static char **parse(struct run_options *options, int argc, char **argv)
 {
-	switch (option) {
-	case 'n':
-		return alloc_options_count(&options->alloc, "-n", optarg);
-	case QUEUE:
-		options->lease.queue = optarg;
-		return 0;
-	case WAIT:
-		return take_wait(&options->lease);
-	case ENFORCE:
-		return take_enforcement(&options->lease);
-	case QUIET:
-		return take_quiet(&options->lease);
-	case 'e':
-		return append_to(&options->events);
-	case 'M':
-		return append_to(&options->metrics);
-	case 'r':
-		return take_count("--repeat", optarg, REPEAT_LIMIT, &options->repeats);
-	case JSON:
-		options->json = true;
-		return 0;
-	case 'o':
-		options->output = optarg;
-		return 0;
-	default:
-		return alloc_options_take(&options->alloc, option, argv);
-	}
+	struct pmutab_lease_options *lease = &options->lease;
+	const struct option_row rows[] = {
+		{ .help = "Which CPUs:" },
+		{ 'n', NULL, "N", "how many; by default 1", .count = &options->alloc.request.count,
+		  .least = 1, .most = PMUTAB_CPU_LIMIT },
+		ALLOC_OPTIONS(&options->alloc),
+		{ 0, "queue", "NAME", "take them from a queue of the configuration file",
+		  .text = &lease->queue },
+		{ 0, "wait", "[=TIME]",
+		  "wait in line if others hold them: for ever, or for 90s, 10m, ...",
+		  .ms = &lease->wait_ms, .most = WAIT_LIMIT_DAYS },
+		{ .help = "How they are held:" },
+		{ 0, "enforce", "LEVEL",
+		  "affinity, cpuset or partition; by default a cpuset if possible",
+		  .choice = (int *)&lease->enforcement, .words = "affinity cpuset partition",
+		  .least = PMUTAB_ENFORCE_AFFINITY },
+		{ 0, "quiet-neighbours", "WHAT", "core or cache: also hold the rest of those, idle",
+		  .choice = (int *)&lease->quiet, .words = "core cache",
+		  .least = PMUTAB_QUIET_CORE },
+		{ .help = "What is measured:" },
+		{ 'e', "events", "LIST", "count these events, as in 'perf stat'; see 'pmutab list'",
+		  .take = append_to, .context = &options->events },
+		{ 'M', "metrics", "LIST", "compute these metrics or groups of metrics",
+		  .take = append_to, .context = &options->metrics },
+		{ 'r', "repeat", "N", "run N times, and report the median and the spread",
+		  .count = &options->repeats, .least = 1, .most = REPEAT_LIMIT },
+		{ 0, "json", NULL, "report as JSON", .flag = &options->json },
+		{ 'o', "output", "FILE", "report to FILE; '-' is standard output",
+		  .text = &options->output },
+		{ 0 },
+	};
+
+	return options_parse(&usage, rows, argc, argv);
 }
 
 static void put_word(FILE *out, const char *word)
@@ -168,36 +106,23 @@ static char *join_words(char **words)
 	return must_have(text);
 }
 
-int run_options_parse(struct run_options *options, int argc, char **argv)
+void run_options_parse(struct run_options *options, int argc, char **argv)
 {
-	bool follows_wait = false;
 	double seconds;
-	int option;
 
-	*options = (struct run_options){ .lease.size = sizeof(options->lease), .repeats = 1 };
-	alloc_options_init(&options->alloc);
-	options->alloc.request.count = 1;
-	while ((option = getopt_long(argc, argv, "+:n:e:M:r:o:h", long_options, NULL)) != -1) {
-		if (option == 'h')
-			return fputs(help, stdout) < 0;
-		if (take_option(options, option, argv))
-			return STATUS_RUN_FAILED;
-		follows_wait = option == WAIT && !optarg;
-	}
-	if (optind == argc) {
-		report_usage("expected COMMAND");
-		return STATUS_RUN_FAILED;
-	}
-	if (follows_wait && strcmp(argv[optind - 1], "--") &&
-	    pmutab__parse_time(argv[optind], &seconds)) {
-		report_usage("a time-out is written --wait=%s", argv[optind]);
-		return STATUS_RUN_FAILED;
-	}
-	options->command = argv + optind;
+	*options = (struct run_options){ .lease.size = sizeof(options->lease),
+					 .alloc.request.count = 1,
+					 .repeats = 1 };
+	this_program.usage_status = STATUS_RUN_FAILED;
+	options->command = parse(options, argc, argv);
+	if (!*options->command)
+		usage_error("expected COMMAND");
+	if (!strcmp(options->command[-1], "--wait") && parse_time(*options->command, &seconds))
+		usage_error("a time-out is written --wait=%s", *options->command);
+	alloc_options_finish(&options->alloc);
 	options->lease.label = options->label = join_words(options->command);
 	options->lease.request = &options->alloc.request;
 	options->lease.tables = pmutab_builtin_tables();
-	return -1;
 }
 
 void run_options_release(struct run_options *options)

@@ -21,8 +21,8 @@ struct run_options {
 	char **command;
 };
 
-/* Returns the exit status, or -1 to go on. Release @options in either case. */
-int run_options_parse(struct run_options *options, int argc, char **argv);
+/* Ends the program after the help, or on wrong usage. */
+void run_options_parse(struct run_options *options, int argc, char **argv);
 void run_options_release(struct run_options *options);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Opening and closing the report's file. */
 #include "tools/cli/run/output.h"
-#include "tools/cli/memory.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/report.h"
 
 #include <errno.h>

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The bar is drawn between runs only, so that it disturbs none. */
 #include "tools/cli/run/progress.h"
-#include "tools/cli/terminal.h"
-#include "tools/lib/base/terminal.h"
-#include "tools/lib/process/clock.h"
+#include "tools/common/clock.h"
+#include "tools/common/terminal.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -11,21 +10,16 @@
 #define BAR_WIDTH 30
 #define REDRAW_SECONDS 0.1
 
-static double seconds_now(void)
-{
-	return now_ns() / 1e9;
-}
-
 void progress_start(struct progress *progress, unsigned int total)
 {
-	*progress = (struct progress){ .total = total, .started = seconds_now() };
-	progress->is_shown = total > 1 && terminal_can_redraw(STDERR_FILENO);
+	*progress = (struct progress){ .total = total, .started = steady_clock() };
+	progress->is_shown = total > 1 && terminal_can_redraw(stderr);
 }
 
 void progress_show(struct progress *progress, unsigned int done)
 {
 	char bar[BAR_WIDTH + 1] = "", line[128];
-	double now = seconds_now();
+	double now = steady_clock();
 	int length;
 
 	if (!progress->is_shown || (done && now - progress->drawn < REDRAW_SECONDS))

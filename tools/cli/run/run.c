@@ -170,12 +170,12 @@ static void reserve_streams(void)
 int cmd_run(int argc, char **argv)
 {
 	struct run run = { 0 };
-	int status = run_options_parse(&run.options, argc, argv);
+	int status;
 
+	run_options_parse(&run.options, argc, argv);
 	reserve_streams();
-	if (status < 0)
-		status = output_open(&run.output, run.options.output) ? run_measured(&run)
-								      : STATUS_RUN_FAILED;
+	status = output_open(&run.output, run.options.output) ? run_measured(&run)
+							      : STATUS_RUN_FAILED;
 	measurement_release(&run.measurement);
 	pmutab_job_free(run.job);
 	pmutab_lease_release(run.lease, NULL);

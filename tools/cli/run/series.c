@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Medians and spreads. */
 #include "tools/cli/run/series.h"
-#include "tools/cli/memory.h"
+#include "tools/common/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 void series_add(struct series *series, double value)
 {
-	series->values = with_room(series->values, series->count, sizeof(double));
-	series->values[series->count++] = value;
+	*array_push(series) = value;
 }
 
 static int compare_values(const void *a, const void *b)
@@ -21,13 +20,13 @@ static int compare_values(const void *a, const void *b)
 
 struct summary series_summary(const struct series *series)
 {
-	double *sorted = must_have(calloc(series->count + 1, sizeof(double))), sum = 0, squares = 0;
+	double *sorted = xcalloc(series->count + 1, sizeof(double)), sum = 0, squares = 0;
 	struct summary summary = { NAN, NAN, NAN, NAN, NAN };
 	size_t count = 0;
 
 	for (size_t i = 0; i < series->count; i++)
-		if (!isnan(series->values[i]))
-			sum += sorted[count++] = series->values[i];
+		if (!isnan(series->at[i]))
+			sum += sorted[count++] = series->at[i];
 	qsort(sorted, count, sizeof(double), compare_values);
 	if (count) {
 		size_t below = (count - 1) / 2, above = count / 2;

@@ -5,10 +5,10 @@
 
 #include <stddef.h>
 
-/* All zeros is empty; free() @values. */
+/* All zeros is empty; free() @at. */
 struct series {
-	double *values; /* in the order of the runs */
-	size_t count;
+	double *at; /* in the order of the runs */
+	size_t count, capacity;
 };
 
 /* Each is NaN if there are too few values for it. */

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The report of "run" for people. */
-#include "tools/cli/memory.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/quantity.h"
 #include "tools/cli/run/measurement.h"
-#include "tools/cli/terminal.h"
+#include "tools/common/terminal.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A topology as JSON. Nothing is left out, so the generator compiles it back to the same bytes. */
+#include "tools/cli/cpusets.h"
 #include "tools/cli/json.h"
-#include "tools/cli/memory.h"
 #include "tools/cli/topo/views.h"
-#include "tools/lib/base/topology-draft.h"
+#include "tools/lib/topology/draft.h"
 
 struct writer {
 	struct json json;

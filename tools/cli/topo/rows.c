@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Arranging a machine's cores in rows, and the captions that go with them. */
-#include "tools/cli/memory.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/report.h"
 #include "tools/cli/topo/views.h"
 
@@ -43,13 +43,13 @@ static bool is_worth_showing(const struct pmutab_topology *topology, enum pmutab
 void rows_make(struct rows *rows, const struct pmutab_topology *topology)
 {
 	unsigned int count = pmutab_topology_nr_cpus(topology);
-	struct entry *entries = must_have(calloc(count, sizeof(*entries)));
+	struct entry *entries = xcalloc(count, sizeof(*entries));
 	bool shows_caches = is_worth_showing(topology, PMUTAB_LLC);
 	struct row *row = NULL;
 
 	*rows = (struct rows){
-		.at = must_have(calloc(count, sizeof(*rows->at))),
-		.cpus = must_have(calloc(count, sizeof(*rows->cpus))),
+		.at = xcalloc(count, sizeof(*rows->at)),
+		.cpus = xcalloc(count, sizeof(*rows->cpus)),
 		.shows_packages = is_worth_showing(topology, PMUTAB_PACKAGE),
 	};
 	for (unsigned int i = 0; i < count; i++) {

@@ -4,7 +4,7 @@
  * a stack of its threads. Each box is laid out twice, first only to learn its size.
  */
 #include "tools/cli/topo/views.h"
-#include "tools/lib/base/markup.h"
+#include "tools/common/text.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
  * A machine in the terminal: a line for each cache, with its CPUs by number and a map of its
  * cores. Colour repeats what the letters say, so nothing is lost without it.
  */
-#include "tools/cli/memory.h"
-#include "tools/cli/terminal.h"
+#include "tools/cli/cpusets.h"
 #include "tools/cli/topo/views.h"
+#include "tools/common/terminal.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -157,7 +157,7 @@ static void print_map(struct page *page)
 	struct rows rows;
 
 	rows_make(&rows, page->topology);
-	cells = must_have(calloc(rows.count, sizeof(*cells)));
+	cells = xcalloc(rows.count, sizeof(*cells));
 	for (unsigned int i = 0; i < rows.count; i++)
 		fill_cells(page, &rows, i, &cells[i]);
 	for (unsigned int i = 0; i < rows.count; i++)

@@ -5,56 +5,28 @@
 #include "tools/cli/report.h"
 #include "tools/cli/topo/views.h"
 
-#include <getopt.h>
-
-static const char help[] =
-	"usage: pmutab topo [--sysroot DIR | --machine NAME] [--json | --svg]\n"
-	"\n"
-	"Draws the machine's packages, NUMA nodes, caches, cores and kinds.\n"
-	"\n" MACHINE_OPTIONS_HELP
-	"  --json            write a machine file, which the generator can compile\n"
-	"  --svg             write a picture\n"
-	"\n"
-	"Exit status: 0 shown, 1 there is no such machine, 2 wrong usage or a system failure.\n";
+static const struct usage usage = {
+	.synopsis = "[--sysroot DIR | --machine NAME] [--json | --svg]",
+	.about = "Draws the machine's packages, NUMA nodes, caches, cores and kinds.",
+	.statuses = "0 shown, 1 there is no such machine, 2 wrong usage or a system failure.",
+};
 
 int cmd_topo(int argc, char **argv)
 {
-	enum {
-		SYSROOT = 256,
-		MACHINE,
-		JSON,
-		SVG
-	};
-	static const struct option options[] = {
-		{ "sysroot", required_argument, NULL, SYSROOT },
-		{ "machine", required_argument, NULL, MACHINE },
-		{ "json", no_argument, NULL, JSON },
-		{ "svg", no_argument, NULL, SVG },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
 	struct machine machine = { 0 };
 	bool json = false, svg = false;
-	int option, status;
+	const struct option_row rows[] = {
+		MACHINE_OPTIONS(&machine),
+		{ 0, "json", NULL, "write a machine file, which the generator can compile",
+		  .flag = &json },
+		{ 0, "svg", NULL, "write a picture", .flag = &svg },
+		{ 0 },
+	};
+	int status;
 
-	while ((option = getopt_long(argc, argv, ":h", options, NULL)) != -1) {
-		if (option == 'h')
-			return fputs(help, stdout) < 0;
-		if (option == SYSROOT)
-			machine.sysroot = optarg;
-		else if (option == MACHINE)
-			machine.name = optarg;
-		else if (option == JSON)
-			json = true;
-		else if (option == SVG)
-			svg = true;
-		else
-			return report_odd_option(option, argv);
-	}
-	if (optind < argc)
-		return report_usage("unexpected argument '%s'", argv[optind]);
+	options_parse(&usage, rows, argc, argv);
 	if (json && svg)
-		return report_usage("--json and --svg exclude each other");
+		usage_error("--json and --svg exclude each other");
 
 	status = machine_open(&machine);
 	if (status)

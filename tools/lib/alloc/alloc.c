@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* An allocation from start to end: check the request, take tier after tier, hand over the set. */
 #include "tools/lib/alloc/work.h"
-#include "tools/lib/base/cpuset.h"
 #include "tools/lib/base/sized.h"
+#include "tools/lib/cpuset/cpuset.h"
 
 #include <stdlib.h>
 

@@ -10,7 +10,7 @@
 #define PMUTAB_ALLOC_WORK_H
 
 #include "tools/lib/base/error.h"
-#include "tools/lib/base/topology-layout.h"
+#include "tools/lib/topology/layout.h"
 
 #include <pmutab/alloc.h>
 

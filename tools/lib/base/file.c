@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A file's size is not asked for: that of a pipe, or of a file in /proc, says nothing. */
-#include "tools/lib/base/file.h"
+#include "tools/lib/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -7,6 +7,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/*
+ * Sets @bytes to the file's, followed by a NUL, for the caller to free. Returns 0, -EFBIG for more
+ * than @limit bytes, or another negative errno. A pipe is read to its end.
+ */
+int pmutab__file_read(const char *path, size_t limit, char **bytes, size_t *size);
+
 struct pmutab__encoding {
 	unsigned int unit; /* bytes in a code unit: 1, 2 or 4 */
 	unsigned int mark; /* bytes in the byte order mark, 0 without one */

@@ -3,8 +3,8 @@
 #ifndef PMUTAB_CGROUP_HIERARCHY_H
 #define PMUTAB_CGROUP_HIERARCHY_H
 
-#include "tools/lib/base/mounts.h"
 #include "tools/lib/cgroup/cgroup.h"
+#include "tools/lib/cgroup/mounts.h"
 
 /* Leaves room for a lease's own name in struct pmutab_lease_info. */
 #define CGROUP_PATH_SIZE 960

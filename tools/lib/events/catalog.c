@@ -2,8 +2,8 @@
 /* Choosing the models that describe a machine. */
 #include "tools/lib/events/catalog.h"
 
-#include "tools/lib/base/cpuid.h"
 #include "tools/lib/base/sized.h"
+#include "tools/lib/cpuid/cpuid.h"
 
 #include <stdio.h>
 #include <stdlib.h>

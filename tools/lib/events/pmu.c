@@ -2,8 +2,8 @@
 /* Reading /sys/bus/event_source/devices. */
 #include "tools/lib/events/pmu.h"
 
-#include "tools/lib/base/pattern.h"
-#include "tools/lib/base/tables-layout.h"
+#include "tools/lib/cpuid/pattern.h"
+#include "tools/lib/tables/layout.h"
 
 #include <fnmatch.h>
 #include <limits.h>

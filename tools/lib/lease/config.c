@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Reading the configuration file, a small INI dialect. */
 #include "tools/lib/lease/config.h"
-#include "tools/lib/base/file.h"
 #include "tools/lib/base/text.h"
 
 #include <stdarg.h>

@@ -3,7 +3,7 @@
  * Binding a metric to a machine. Its program is run on nodes in place of numbers: whatever is known
  * already is worked out, so a branch that this machine never takes drops out with its events.
  */
-#include "tools/lib/base/cpuid.h"
+#include "tools/lib/cpuid/cpuid.h"
 #include "tools/lib/events/resolve.h"
 #include "tools/lib/metrics/formula.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Reading /proc/PID, and affinities. */
 #include "tools/lib/process/task.h"
-#include "tools/lib/base/cpuset.h"
+#include "tools/lib/cpuset/cpuset.h"
 
 #include <sched.h>
 #include <signal.h>

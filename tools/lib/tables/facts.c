@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* What the tables hold about cores and whole machines. Nothing here allocates. */
-#include "tools/lib/base/cpuid.h"
 #include "tools/lib/base/sized.h"
-#include "tools/lib/base/topology-layout.h"
+#include "tools/lib/cpuid/cpuid.h"
 #include "tools/lib/tables/image.h"
+#include "tools/lib/topology/layout.h"
 
 static const char *string_or_null(const struct pmutab__image *image, uint32_t offset)
 {

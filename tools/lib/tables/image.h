@@ -4,7 +4,7 @@
 #define PMUTAB_TABLES_IMAGE_H
 
 #include "tools/lib/base/error.h"
-#include "tools/lib/base/tables-layout.h"
+#include "tools/lib/tables/layout.h"
 
 #include <stdbool.h>
 

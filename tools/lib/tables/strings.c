@@ -4,8 +4,8 @@
  * so that reading a string cannot fail; a page of it costs memory only once a block is unpacked
  * there. The room is never given back, since callers keep the strings.
  */
-#include "tools/lib/base/unpack.h"
 #include "tools/lib/tables/image.h"
+#include "tools/lib/tables/unpack.h"
 
 #include <pthread.h>
 #include <sys/mman.h>

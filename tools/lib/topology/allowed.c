@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Which CPUs are isolated, and which CPUs and nodes the caller may use. */
-#include "tools/lib/base/cpuset.h"
+#include "tools/lib/cpuset/cpuset.h"
 #include "tools/lib/process/task.h"
 #include "tools/lib/topology/survey.h"
 

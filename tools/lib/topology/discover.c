@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Discovery from start to end, and its first step: which CPUs there are. */
-#include "tools/lib/base/cpuset.h"
 #include "tools/lib/base/sized.h"
+#include "tools/lib/cpuset/cpuset.h"
 #include "tools/lib/topology/survey.h"
 
 #include <pmutab/tables.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Finding the cpuset that the caller is in: under cgroup v2, cgroup v1 or the cpuset filesystem. */
-#include "tools/lib/base/mounts.h"
+#include "tools/lib/cgroup/mounts.h"
 #include "tools/lib/topology/survey.h"
 
 #include <stdio.h>

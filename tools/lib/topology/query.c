@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Questions to a finished topology. */
 #include "tools/lib/topology/query.h"
-#include "tools/lib/base/cpuset.h"
-#include "tools/lib/base/topology-layout.h"
+#include "tools/lib/cpuset/cpuset.h"
+#include "tools/lib/topology/layout.h"
 
 #include <errno.h>
 #include <limits.h>

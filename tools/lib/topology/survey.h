@@ -7,7 +7,7 @@
 #define PMUTAB_TOPOLOGY_SURVEY_H
 
 #include "tools/lib/base/sysfs.h"
-#include "tools/lib/base/topology-draft.h"
+#include "tools/lib/topology/draft.h"
 
 struct survey {
 	const struct pmutab_topology_options *options;

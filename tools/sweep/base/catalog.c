@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "tools/sweep/base/memory.h"
+#include "tools/common/memory.h"
 
 static uint32_t *slot_of(const struct catalog *catalog, const void *key)
 {
@@ -36,8 +36,8 @@ uint32_t catalog_add(struct catalog *catalog, const void *key)
 		spread_out(catalog);
 	slot = slot_of(catalog, key);
 	if (!*slot) {
-		catalog->keys = vector_grow(catalog->keys, &catalog->room, catalog->count,
-					    catalog->key_size);
+		catalog->keys = array_grow(catalog->keys, &catalog->capacity, catalog->count + 1,
+					   catalog->key_size);
 		memcpy(catalog->keys + catalog->count * catalog->key_size, key, catalog->key_size);
 		*slot = ++catalog->count;
 	}

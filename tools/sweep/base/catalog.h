@@ -13,7 +13,7 @@ struct catalog {
 	size_t key_size;
 	uint32_t count;
 	char *keys;
-	size_t room;
+	size_t capacity;
 	uint32_t *slots; /* a key's number plus one, or 0 */
 	uint32_t slot_count;
 };

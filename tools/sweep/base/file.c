@@ -11,13 +11,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/lib/base/file.h"
+#include "tools/lib/base/text.h"
 
 bool file_read(const char *path, struct buffer *content)
 {
-	int err = pmutab__file_read(path, SIZE_MAX / 4, &content->data, &content->length);
+	int err = pmutab__file_read(path, SIZE_MAX / 4, &content->data, &content->size);
 
-	content->room = content->length + !err;
+	content->capacity = content->size + !err;
 	errno = -err;
 	return !err;
 }

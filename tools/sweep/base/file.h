@@ -3,7 +3,7 @@
 #ifndef PMUTAB_SWEEP_BASE_FILE_H
 #define PMUTAB_SWEEP_BASE_FILE_H
 
-#include "tools/sweep/base/memory.h"
+#include "tools/common/memory.h"
 
 /* These return false with errno set. "content" starts empty. */
 bool file_read(const char *path, struct buffer *content);

@@ -26,9 +26,9 @@ bool record_next(const struct buffer *record, const char **key, const char **val
 {
 	const char *end;
 
-	if (!record->length)
+	if (!record->size)
 		return false;
-	end = record->data + record->length;
+	end = record->data + record->size;
 	*key = *key ? *value + strlen(*value) + 1 : record->data;
 	if (*key >= end)
 		return false;

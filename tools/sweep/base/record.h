@@ -3,10 +3,10 @@
 #ifndef PMUTAB_SWEEP_BASE_RECORD_H
 #define PMUTAB_SWEEP_BASE_RECORD_H
 
-#include "tools/sweep/base/memory.h"
+#include "tools/common/memory.h"
 
 void record_add(struct buffer *record, const char *key, const char *value);
-printf_like(3, 4) void record_addf(struct buffer *record, const char *key, const char *format, ...);
+PRINTF_LIKE(3, 4) void record_addf(struct buffer *record, const char *key, const char *format, ...);
 /* Steps "key" and "value" to the next pair. Start with a NULL key. */
 bool record_next(const struct buffer *record, const char **key, const char **value);
 /* The first value of the key, or "". */

@@ -3,6 +3,7 @@
 #ifndef PMUTAB_SWEEP_COMMAND_COMMAND_H
 #define PMUTAB_SWEEP_COMMAND_COMMAND_H
 
+#include "tools/common/options.h"
 #include "tools/sweep/drive/drive.h"
 
 /* Groups of options, of which each subcommand takes some. */
@@ -26,23 +27,11 @@ struct arguments {
 	double age; /* seconds */
 	const char *task_name;
 	bool has_confirm, task_file, local, watch, fail, json, html, all;
-	char **operands;
-	int operand_count;
+	char **operands; /* with a NULL after them */
 };
 
-struct subcommand {
-	const char *name;
-	int (*run)(const struct arguments *arguments);
-	unsigned int options;
-	int most_operands;
-	const char *operands, *summary;
-	const char *refusal; /* what exit status 1 means */
-};
-
-_Noreturn void show_version(void);
 /* Ends the program on --help, or on wrong usage. */
-void arguments_parse(struct arguments *arguments, const struct subcommand *subcommand, int argc,
-		     char **argv);
+void arguments_parse(struct arguments *arguments, const struct usage *usage, int argc, char **argv);
 void arguments_free(struct arguments *arguments);
 
 /*

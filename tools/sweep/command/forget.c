@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/command/command.h"
 #include "tools/sweep/runner/worktree.h"
@@ -13,10 +13,10 @@
 static void forget(struct store *store, struct attempts *runs)
 {
 	store_begin(store);
-	vector_for_each(run, runs)
+	array_for_each(run, runs)
 		store_delete_run(store, run->id);
 	store_commit(store);
-	vector_for_each(run, runs) {
+	array_for_each(run, runs) {
 		char *folder = store_run_path(store, run->id, NULL);
 
 		remove_tree(folder);
@@ -50,14 +50,14 @@ int command_forget(const struct arguments *arguments)
 	size_t kept = 0;
 
 	if (!what == !arguments->all)
-		die_of_usage("expected one of COMMIT, RANGE and --all");
+		usage_error("expected one of COMMIT, RANGE and --all");
 	session_open(&session, arguments, false);
 	if (what && strstr(what, ".."))
 		session_load_range(&session, what);
 	else if (what)
 		session_load_commit(&session, what);
 	store_runs_before(&session.store, INFINITY, &runs);
-	vector_for_each(run, &runs) {
+	array_for_each(run, &runs) {
 		if ((!task || !strcmp(task, run->task)) && (!what || is_in_range(&session, run)))
 			runs.at[kept++] = *run;
 		else

@@ -18,7 +18,7 @@ struct pick {
 
 struct picks {
 	struct pick *at;
-	size_t count, room;
+	size_t count, capacity;
 };
 
 static int compare_picks(const void *left, const void *right)
@@ -30,12 +30,12 @@ static int compare_picks(const void *left, const void *right)
 
 static void pick_everything(const struct session *session, struct picks *picks)
 {
-	vector_for_each(task, &session->survey.board.tasks)
+	array_for_each(task, &session->survey.board.tasks)
 		for (uint32_t key = 0; key < task->keys.count; key++)
 			if (task->evidence[key])
-				vector_for_each(run, &task->evidence[key]->runs)
-					vector_add(picks)->run = run->id;
-	vector_sort(picks, compare_picks);
+				array_for_each(run, &task->evidence[key]->runs)
+					array_push(picks)->run = run->id;
+	array_sort(picks, compare_picks);
 }
 
 /* The typical failure if there is one; else the latest result; else the latest run. */
@@ -44,7 +44,7 @@ static const struct run *most_telling(const struct evidence *evidence)
 	const struct run *telling = typical_failure(evidence);
 
 	if (!telling)
-		vector_for_each(run, &evidence->runs)
+		array_for_each(run, &evidence->runs)
 			if (!evidence_results(evidence) || run->state == RUN_PASSED ||
 			    run->state == RUN_SKIPPED)
 				telling = run;
@@ -58,10 +58,10 @@ static void pick_stored(struct session *session, const char *id, const char *tas
 	struct attempts runs = { 0 };
 
 	store_runs_before(&session->store, INFINITY, &runs);
-	vector_for_each(run, &runs)
+	array_for_each(run, &runs)
 		if (!strncmp(run->commit, id, strlen(id)) && (!task || !strcmp(task, run->task)))
-			vector_add(picks)->run = run->id;
-	vector_sort(picks, compare_picks);
+			array_push(picks)->run = run->id;
+	array_sort(picks, compare_picks);
 	attempts_free(&runs);
 }
 
@@ -88,23 +88,23 @@ static void pick_at(const struct session *session, const struct arguments *argum
 	const char *name = arguments->operands[1];
 
 	if (name && !board_find_task(&session->survey.board, name))
-		die(EXIT_REFUSED, "there is no task '%s'", name);
-	vector_for_each(task, &session->survey.board.tasks) {
+		die(STATUS_REFUSED, "there is no task '%s'", name);
+	array_for_each(task, &session->survey.board.tasks) {
 		const struct evidence *evidence = task_evidence(task, commit);
 
 		if (!evidence || (name && strcmp(name, task->name)))
 			continue;
-		vector_for_each(run, &evidence->runs)
+		array_for_each(run, &evidence->runs)
 			if (arguments->all || run == most_telling(evidence))
-				*vector_add(picks) = (struct pick){ run->id, task };
+				*array_push(picks) = (struct pick){ run->id, task };
 	}
 	if (!picks->count)
-		die(EXIT_REFUSED, "nothing has run at %s", arguments->operands[0]);
+		die(STATUS_REFUSED, "nothing has run at %s", arguments->operands[0]);
 }
 
 /* Newest first. */
 static void list_blamed(const struct session *session, const struct task *task, uint32_t commit,
-			struct strings *ids)
+			struct string_list *ids)
 {
 	struct blame blame;
 
@@ -123,7 +123,7 @@ static void put_output(const struct buffer *log)
 {
 	bool terminal = isatty(STDOUT_FILENO);
 
-	for (size_t at = 0; at < log->length; at++) {
+	for (size_t at = 0; at < log->size; at++) {
 		const char *byte = log->data + at;
 		bool colour = !strncmp(byte, "\033[", 2) &&
 			      byte[2 + strspn(byte + 2, "0123456789;")] == 'm';
@@ -131,11 +131,11 @@ static void put_output(const struct buffer *log)
 
 		putchar(terminal && control && !colour ? '?' : *byte);
 	}
-	if (log->length && log->data[log->length - 1] != '\n')
+	if (log->size && log->data[log->size - 1] != '\n')
 		putchar('\n');
 }
 
-static void put_run_text(const struct attempt *attempt, const struct strings *blamed,
+static void put_run_text(const struct attempt *attempt, const struct string_list *blamed,
 			 const char *path)
 {
 	struct buffer log = { 0 };
@@ -149,7 +149,7 @@ static void put_run_text(const struct attempt *attempt, const struct strings *bl
 	free(log.data);
 }
 
-static json_t *json_run(const struct attempt *attempt, const struct strings *blamed,
+static json_t *json_run(const struct attempt *attempt, const struct string_list *blamed,
 			const char *path)
 {
 	const struct result *result = &attempt->result;
@@ -171,16 +171,16 @@ static json_t *json_run(const struct attempt *attempt, const struct strings *bla
 static void put_picks(struct session *session, const struct arguments *arguments,
 		      const struct picks *picks, uint32_t commit)
 {
-	bool with_output = arguments->run || arguments->operand_count;
+	bool with_output = arguments->run || *arguments->operands;
 	json_t *runs = json_array();
 
-	vector_for_each(pick, picks) {
+	array_for_each(pick, picks) {
 		char *path = store_run_path(&session->store, pick->run, RUN_LOG);
-		struct strings blamed = { 0 };
+		struct string_list blamed = { 0 };
 		struct attempt attempt;
 
 		if (!store_find_run(&session->store, pick->run, &attempt))
-			die(EXIT_REFUSED, "there is no run %" PRId64, pick->run);
+			die(STATUS_REFUSED, "there is no run %" PRId64, pick->run);
 		if (pick->task)
 			list_blamed(session, pick->task, commit, &blamed);
 		if (arguments->json)
@@ -202,12 +202,12 @@ int command_log(const struct arguments *arguments)
 	struct session session;
 	uint32_t commit = NONE;
 
-	if (arguments->run && arguments->operand_count)
-		die_of_usage("--run and COMMIT exclude each other");
+	if (arguments->run && *arguments->operands)
+		usage_error("--run and COMMIT exclude each other");
 	session_open(&session, arguments, false);
 	if (arguments->run) {
-		vector_add(&picks)->run = arguments->run;
-	} else if (arguments->operand_count) {
+		array_push(&picks)->run = arguments->run;
+	} else if (*arguments->operands) {
 		commit = find_commit(&session, arguments->operands[0]);
 		if (commit != NONE)
 			pick_at(&session, arguments, commit, &picks);
@@ -215,11 +215,12 @@ int command_log(const struct arguments *arguments)
 			pick_stored(&session, arguments->operands[0], arguments->operands[1],
 				    &picks);
 		if (!picks.count)
-			die(EXIT_REFUSED, "'%s' names no commit", arguments->operands[0]);
+			die(STATUS_REFUSED, "'%s' names no commit", arguments->operands[0]);
 	} else if (session_try_range(&session, NULL)) {
 		pick_everything(&session, &picks);
 	} else {
-		caution(RANGE_IS_GONE "; these are the runs of all sweeps", session.sweep.text);
+		report_warning(RANGE_IS_GONE "; these are the runs of all sweeps",
+			       session.sweep.text);
 		pick_stored(&session, "", NULL, &picks);
 	}
 	put_picks(&session, arguments, &picks, commit);

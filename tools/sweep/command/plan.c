@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* "plan": the queue as "run" would make it now, with its reasons. It starts nothing. */
-#include "tools/sweep/base/clock.h"
-#include "tools/sweep/base/text.h"
+#include "tools/common/clock.h"
+#include "tools/common/text.h"
 #include "tools/sweep/command/command.h"
 #include "tools/sweep/view/view.h"
 
@@ -44,7 +44,7 @@ static void put_plan_json(const struct session *session, const struct pool *pool
 {
 	json_t *entries = json_array(), *hosts = json_array();
 
-	vector_for_each(entry, queue) {
+	array_for_each(entry, queue) {
 		char *detail = explain(entry);
 
 		json_array_append_new(
@@ -56,7 +56,7 @@ static void put_plan_json(const struct session *session, const struct pool *pool
 				  json_text(entry->worker ? entry->worker->host : NULL)));
 		free(detail);
 	}
-	vector_for_each(host, &pool->hosts)
+	array_for_each(host, &pool->hosts)
 		json_array_append_new(hosts,
 				      json_pack("{so ss si so so}", "name", json_text(host->name),
 						"state", host_state(host), "cpus", (int)host->cpus,
@@ -68,7 +68,7 @@ static void put_plan_json(const struct session *session, const struct pool *pool
 static void put_hosts(const struct pool *pool)
 {
 	printf("\nWorkers, for %u run%s at a time:\n", pool->jobs, plural(pool->jobs));
-	vector_for_each(host, &pool->hosts) {
+	array_for_each(host, &pool->hosts) {
 		char *dimensions = strings_join(&host->dimensions, " ");
 
 		fputs("  ", stdout);
@@ -86,7 +86,7 @@ static void put_plan_text(struct session *session, const struct pool *pool,
 	int width = text_width("task");
 
 	put_heading(stdout, session);
-	vector_for_each(entry, queue)
+	array_for_each(entry, queue)
 		if (text_width(entry->task->name) > width)
 			width = text_width(entry->task->name);
 	if (queue->count)
@@ -94,7 +94,7 @@ static void put_plan_text(struct session *session, const struct pool *pool,
 		       "reason");
 	else
 		puts("Nothing is waiting to run.");
-	vector_for_each(entry, queue) {
+	array_for_each(entry, queue) {
 		char id[ID_TEXT_SIZE], *detail = explain(entry);
 
 		printf("%-5s  %s  ", entry->worker ? "now" : "later",
@@ -115,7 +115,7 @@ int command_plan(const struct arguments *arguments)
 					.decay = arguments->drive.decay,
 					.now = wall_clock() };
 	struct workers workers = { 0 };
-	struct strings told = { 0 };
+	struct string_list told = { 0 };
 	struct queue queue = { 0 };
 	struct session session;
 	struct pool *pool;

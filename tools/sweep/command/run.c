@@ -9,7 +9,7 @@ static bool fell_short(const struct session *session)
 	const struct board *board = &session->survey.board;
 	uint32_t file = board->file[survey_tip(&session->survey)];
 
-	vector_for_each(task, &board->tasks)
+	array_for_each(task, &board->tasks)
 		if (count_standing(session, task, STANDING_LOST))
 			return true;
 	return file != NONE && board->files.at[file]->error;
@@ -29,13 +29,13 @@ static bool drifts_for_the_worse(const struct task *task, const struct verdict *
 
 static bool found_regression(const struct session *session)
 {
-	vector_for_each(task, &session->survey.board.tasks) {
+	array_for_each(task, &session->survey.board.tasks) {
 		uint32_t newest = newest_tested(session, task);
 
 		if ((newest != NONE && task->standing[newest] == STANDING_FAILED) ||
 		    drifts_for_the_worse(task, session_verdict(session, task)))
 			return true;
-		vector_for_each(change, &session_verdict(session, task)->changes)
+		array_for_each(change, &session_verdict(session, task)->changes)
 			if (change->kind == CHANGE_SLOWER &&
 			    (change->state == CHANGE_PINNED || change->state == CHANGE_HIDDEN))
 				return true;
@@ -54,7 +54,7 @@ static int report(struct session *session, const struct arguments *arguments, in
 		put_findings(stdout, session);
 	}
 	if (!status && (fell_short(session) || (arguments->fail && found_regression(session))))
-		return EXIT_REFUSED;
+		return STATUS_REFUSED;
 	return status;
 }
 
@@ -64,16 +64,16 @@ int command_sweep(const struct arguments *arguments)
 	struct pool *pool;
 	int status;
 
-	if (!arguments->operand_count)
-		die_of_usage("expected RANGE, such as v1.0..HEAD");
+	if (!*arguments->operands)
+		usage_error("expected RANGE, such as v1.0..HEAD");
 	if (arguments->json && (arguments->watch || arguments->drive.verbose))
-		die_of_usage("--json and %s exclude each other; ask 'status --json'",
-			     arguments->watch ? "--watch" : "--verbose");
+		usage_error("--json and %s exclude each other; ask 'status --json'",
+			    arguments->watch ? "--watch" : "--verbose");
 	session_open(&session, arguments, true);
 	session.sweep.watch = arguments->watch;
 	session_load_range(&session, arguments->operands[0]);
 	if (!arguments->watch && !count_commits(&session))
-		die(EXIT_REFUSED, "%s has no commits; the older end comes first",
+		die(STATUS_REFUSED, "%s has no commits; the older end comes first",
 		    session.sweep.text);
 	session_check_tasks(&session);
 	pool = session_pool(&session, arguments);

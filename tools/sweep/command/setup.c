@@ -18,10 +18,10 @@ void session_open(struct session *session, const struct arguments *arguments, bo
 	/* The next sweep tries afresh what was lost so far. */
 	session->first_run = store_next_run(&session->store);
 
-	if (arguments->task.length || arguments->task_file)
-		sweep->task.length = 0;
-	if (arguments->task.length)
-		buffer_add(&sweep->task, arguments->task.data, arguments->task.length);
+	if (arguments->task.size || arguments->task_file)
+		sweep->task.size = 0;
+	if (arguments->task.size)
+		buffer_add(&sweep->task, arguments->task.data, arguments->task.size);
 	if (arguments->has_confirm || !inherited)
 		sweep->confirm = arguments->confirm;
 	if (arguments->pool.slurm || arguments->local || !inherited) {
@@ -35,7 +35,7 @@ static void load(struct session *session, struct range *range, const char *text)
 	char *error = session_load(session, range), *copy = xstrdup(text);
 
 	if (error)
-		die(EXIT_TROUBLE, "cannot read %s: %s", text, error);
+		fatal("cannot read %s: %s", text, error);
 	free(session->sweep.text);
 	session->sweep.text = copy;
 }
@@ -69,12 +69,11 @@ bool session_try_range(struct session *session, const char *text)
 	char *error;
 
 	if (!text && !sweep->text)
-		die(EXIT_REFUSED,
-		    "nothing has been swept here yet; name a range, or start with '" PROGRAM
-		    " run'");
+		die(STATUS_REFUSED,
+		    "nothing has been swept here yet; name a range, or start with 'pmutab-sweep run'");
 	error = text ? range_resolve(&range, text) : NULL;
 	if (error && (!sweep->text || strcmp(text, sweep->text)))
-		die(EXIT_REFUSED, "%s", error);
+		die(STATUS_REFUSED, "%s", error);
 	/* The latest sweep keeps its name when its branch is deleted. */
 	if (error || !text) {
 		free(error);
@@ -89,7 +88,7 @@ bool session_try_range(struct session *session, const char *text)
 void session_load_range(struct session *session, const char *text)
 {
 	if (!session_try_range(session, text))
-		die(EXIT_REFUSED, RANGE_IS_GONE "; name another range, or see 'log' for the runs",
+		die(STATUS_REFUSED, RANGE_IS_GONE "; name another range, or see 'log' for the runs",
 		    session->sweep.text);
 }
 
@@ -98,22 +97,23 @@ void session_load_commit(struct session *session, const char *name)
 	struct range range = { .base = git_resolve(name) };
 
 	if (!range.base)
-		die(EXIT_REFUSED, "'%s' names no commit", name);
+		die(STATUS_REFUSED, "'%s' names no commit", name);
 	range.tip = xstrdup(range.base);
 	load(session, &range, name);
 }
 
 void session_check_tasks(const struct session *session)
 {
-	struct strings told = { 0 };
+	struct string_list told = { 0 };
 
-	vector_for_each(path, &session->survey.missing_inputs)
-		caution("the newest commit has no input '%s', so the whole tree counts instead",
+	array_for_each(path, &session->survey.missing_inputs)
+		report_warning(
+			"the newest commit has no input '%s', so the whole tree counts instead",
 			*path);
 	if (session->survey.board.tasks.count)
 		return;
 	put_faults(stderr, session, &told);
-	die(EXIT_REFUSED,
+	die(STATUS_REFUSED,
 	    "no commit in %s has a task; give -x COMMAND, or commit a%s " TASKFILE_NAME,
 	    session->sweep.text, told.count ? " sound" : "");
 }

@@ -13,7 +13,7 @@
 
 static void put_text_status(FILE *out, struct session *session, bool fold)
 {
-	struct strings told = { 0 };
+	struct string_list told = { 0 };
 
 	put_heading(out, session);
 	put_findings(out, session);
@@ -91,7 +91,7 @@ void status_keep(struct session *session)
 	path = xasprintf(KEPT_STATUS, session->store.folder);
 	/* The transaction keeps other sweeps from writing at the same time. */
 	store_begin(&session->store);
-	file_write(path, record.data, record.length);
+	file_write(path, record.data, record.size);
 	store_commit(&session->store);
 	free(record.data);
 	free(path);
@@ -104,8 +104,8 @@ static void put_kept(const struct session *session, const struct form *form)
 
 	if (!file_read(path, &record) || !*record_get(&record, form->name) ||
 	    strtoll(record_get(&record, "sweep"), NULL, 10) != session->sweep.id)
-		die(EXIT_REFUSED, RANGE_IS_GONE "; 'log' lists the runs", session->sweep.text);
-	caution(RANGE_IS_GONE "; this is how it ended", session->sweep.text);
+		die(STATUS_REFUSED, RANGE_IS_GONE "; 'log' lists the runs", session->sweep.text);
+	report_warning(RANGE_IS_GONE "; this is how it ended", session->sweep.text);
 	fputs(record_get(&record, form->name), stdout);
 	free(record.data);
 	free(path);

@@ -16,8 +16,8 @@ struct drive_options {
 };
 
 /*
- * The session must be loaded, and its sweep stored. Returns 0; EXIT_REFUSED if some run found no
- * worker; EXIT_TROUBLE if the pool is out of reach; or 128 + N if stopped by signal N.
+ * The session must be loaded, and its sweep stored. Returns 0; STATUS_REFUSED if some run found no
+ * worker; STATUS_TROUBLE if the pool is out of reach; or 128 + N if stopped by signal N.
  */
 int drive(struct session *session, struct pool *pool, const struct drive_options *options);
 

@@ -12,7 +12,7 @@ struct driver {
 	const struct drive_options *options;
 	struct progress progress;
 	struct attempts active; /* of every sweep, as of the last driver_settle() */
-	VECTOR(int64_t) cancelled;
+	ARRAY(int64_t) cancelled;
 	double hold_until; /* on the steady clock: the plan waits for the rest of a round */
 	double hold_round; /* when that round was queued */
 };

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/base/record.h"
 #include "tools/sweep/drive/driver.h"
@@ -17,7 +17,7 @@ static bool has_outputs(const struct store *store, const struct spec *spec, int6
 	char *folder = store_run_path(store, run, RUN_OUTPUTS);
 	bool has_all = true;
 
-	vector_for_each(output, &spec->outputs) {
+	array_for_each(output, &spec->outputs) {
 		char *path = xasprintf("%s/%s", folder, *output);
 
 		has_all &= path_exists(path);
@@ -33,14 +33,14 @@ static int64_t find_supplier(struct store *store, const struct spec *spec,
 {
 	int64_t latest = 0;
 
-	vector_for_each(run, &evidence->runs)
+	array_for_each(run, &evidence->runs)
 		if (run->state == RUN_PASSED && run->id > latest &&
 		    has_outputs(store, spec, run->id))
 			latest = run->id;
 	if (latest)
 		return latest;
 	store_begin(store);
-	vector_for_each(run, &evidence->runs)
+	array_for_each(run, &evidence->runs)
 		if (run->state == RUN_PASSED)
 			store_delete_run(store, run->id);
 	store_commit(store);
@@ -56,7 +56,7 @@ static bool add_handovers(struct session *session, const struct spec *spec, uint
 {
 	bool complete = true;
 
-	vector_for_each(need, &spec->needs) {
+	array_for_each(need, &spec->needs) {
 		const struct evidence *evidence;
 		int64_t supplier;
 		char *folder;
@@ -72,7 +72,7 @@ static bool add_handovers(struct session *session, const struct spec *spec, uint
 			continue;
 		folder = store_run_path(&session->store, supplier, RUN_OUTPUTS);
 		record_add(job, "from", folder);
-		vector_for_each(path, &(*need)->outputs)
+		array_for_each(path, &(*need)->outputs)
 			record_add(job, "take", *path);
 		free(folder);
 	}
@@ -82,7 +82,7 @@ static bool add_handovers(struct session *session, const struct spec *spec, uint
 static bool was_killed_before(const struct evidence *evidence)
 {
 	if (evidence)
-		vector_for_each(run, &evidence->runs)
+		array_for_each(run, &evidence->runs)
 			if (run->state == RUN_LOST && status_is_kill(run->status))
 				return true;
 	return false;
@@ -119,10 +119,10 @@ static char *write_job(const struct driver *driver, const struct ticket *ticket,
 	record_addf(job, "timeout", "%.6f", spec->timeout);
 	record_add(job, "time", spec->timed ? "yes" : "");
 	record_add(job, "clean", spec->clean ? "yes" : "");
-	vector_for_each(output, &spec->outputs)
+	array_for_each(output, &spec->outputs)
 		record_add(job, "output", *output);
 	driver->pool->operations->describe(driver->pool, ticket->attempt, job);
-	if (!file_write(path, job->data, job->length))
+	if (!file_write(path, job->data, job->size))
 		error = xasprintf("cannot write %s: %s", path, strerror(errno));
 	free(work);
 	free(path);
@@ -136,7 +136,7 @@ static int make_locked_folder(const char *folder)
 	int lock = remove_tree(folder) && make_folders(folder) ? lock_take(path) : -1;
 
 	if (lock < 0)
-		die(EXIT_TROUBLE, "cannot make %s: %s", path, strerror(errno));
+		fatal("cannot make %s: %s", path, strerror(errno));
 	free(path);
 	return lock;
 }
@@ -199,7 +199,7 @@ void driver_launch(struct driver *driver, const struct queue *queue)
 {
 	double round = wall_clock();
 
-	vector_for_each(entry, queue) {
+	array_for_each(entry, queue) {
 		const struct spec *spec =
 			board_spec(&driver->session->survey.board, entry->task, entry->commit);
 

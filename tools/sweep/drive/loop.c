@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
 #include "tools/sweep/drive/watch.h"
 #include "tools/sweep/view/view.h"
 
@@ -29,7 +29,7 @@ static unsigned int count_own_runs(const struct driver *driver)
 {
 	unsigned int count = 0;
 
-	vector_for_each(attempt, &driver->active)
+	array_for_each(attempt, &driver->active)
 		count += driver_owns(driver, attempt);
 	return count;
 }
@@ -37,7 +37,7 @@ static unsigned int count_own_runs(const struct driver *driver)
 static bool is_holding(const struct driver *driver)
 {
 	if (steady_clock() < driver->hold_until)
-		vector_for_each(attempt, &driver->active)
+		array_for_each(attempt, &driver->active)
 			if (driver_owns(driver, attempt) && attempt->queued == driver->hold_round)
 				return true;
 	return false;
@@ -68,7 +68,7 @@ static void cancel_needless_runs(struct driver *driver)
 {
 	const struct session *session = driver->session;
 
-	vector_for_each(attempt, &driver->active) {
+	array_for_each(attempt, &driver->active) {
 		uint32_t commit = history_find(&session->survey.history, attempt->commit);
 
 		if (driver_owns(driver, attempt) && attempt->id >= session->first_run &&
@@ -88,7 +88,7 @@ static bool start_runs(struct loop *loop)
 	make_plan(loop, own < jobs ? jobs - own : 0, 0);
 	/* On a cluster that is never idle, a sweep gets nowhere unless one run waits in line. */
 	if (!loop->queue.count && !own && driver->pool->remote && !driver->pool->unreachable) {
-		vector_for_each(worker, &loop->workers)
+		array_for_each(worker, &loop->workers)
 			if (worker->state == WORKER_BUSY)
 				worker->state = WORKER_FREE;
 		make_plan(loop, 1, 0);
@@ -106,7 +106,7 @@ static bool awaits_results(const struct driver *driver)
 		return true;
 	if (driver->options->bisect && verdicts_settled(session->verdicts, board))
 		return false;
-	vector_for_each(task, &board->tasks)
+	array_for_each(task, &board->tasks)
 		if (session_verdict(session, task)->active)
 			return true;
 	return false;
@@ -118,7 +118,7 @@ static bool has_suitable_worker(const struct loop *loop, const struct entry *ent
 	const struct spec *spec =
 		board_spec(&loop->driver.session->survey.board, entry->task, entry->commit);
 
-	vector_for_each(worker, &loop->workers)
+	array_for_each(worker, &loop->workers)
 		if (worker->state == state && worker_suits(worker, spec, NULL))
 			return true;
 	return false;
@@ -126,9 +126,9 @@ static bool has_suitable_worker(const struct loop *loop, const struct entry *ent
 
 static void report_unmet(const struct loop *loop)
 {
-	struct strings told = { 0 };
+	struct string_list told = { 0 };
 
-	vector_for_each(entry, &loop->queue) {
+	array_for_each(entry, &loop->queue) {
 		const struct spec *spec =
 			board_spec(&loop->driver.session->survey.board, entry->task, entry->commit);
 		char *dimensions;
@@ -139,10 +139,10 @@ static void report_unmet(const struct loop *loop)
 		dimensions = strings_join(&spec->dimensions, " ");
 		if (has_suitable_worker(loop, entry, WORKER_DEAD) ||
 		    has_suitable_worker(loop, entry, WORKER_QUARANTINED))
-			complain("every worker that suits task '%s' is down or in quarantine",
-				 spec->name);
+			report_error("every worker that suits task '%s' is down or in quarantine",
+				     spec->name);
 		else
-			complain(
+			report_error(
 				"no worker suits task '%s', which needs %u CPU%s%s%s; 'plan' lists the workers",
 				spec->name, spec->cpus, plural(spec->cpus),
 				*dimensions ? " and " : "", dimensions);
@@ -159,7 +159,7 @@ static void consider_ending(struct loop *loop)
 
 	list_workers(loop);
 	make_plan(loop, 0, UNMET_LISTED);
-	vector_for_each(entry, &loop->queue)
+	array_for_each(entry, &loop->queue)
 		if (has_suitable_worker(loop, entry, WORKER_DEAD))
 			patience = fmax(patience, DEAD_WORKER_SECONDS);
 	if (!loop->stalled_since)
@@ -170,10 +170,10 @@ static void consider_ending(struct loop *loop)
 	if (!loop->queue.count)
 		return;
 	progress_clear(&loop->driver.progress);
-	loop->status = unreachable ? EXIT_TROUBLE : EXIT_REFUSED;
+	loop->status = unreachable ? STATUS_TROUBLE : STATUS_REFUSED;
 	if (unreachable)
-		complain("the workers have been out of reach for %d minutes",
-			 UNREACHABLE_SECONDS / 60);
+		report_error("the workers have been out of reach for %d minutes",
+			     UNREACHABLE_SECONDS / 60);
 	else
 		report_unmet(loop);
 }
@@ -214,7 +214,7 @@ static void stop_runs(struct loop *loop)
 
 	do {
 		driver_settle(driver);
-		vector_for_each(attempt, &driver->active)
+		array_for_each(attempt, &driver->active)
 			if (driver_owns(driver, attempt))
 				driver_cancel(driver, attempt);
 	} while (count_own_runs(driver) && steady_clock() < deadline && !doze(loop, NAP_SECONDS));
@@ -244,7 +244,7 @@ static bool gather_news(struct loop *loop)
 	if (driver->session->sweep.watch) {
 		news |= watcher_tick(&loop->watcher, driver);
 		/* A quarantine ends with time alone. */
-		vector_for_each(worker, &loop->workers)
+		array_for_each(worker, &loop->workers)
 			news |= worker->state == WORKER_QUARANTINED &&
 				tick != loop->watcher.next_tick;
 	}

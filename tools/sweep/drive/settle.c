@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/drive/driver.h"
 #include "tools/sweep/view/words.h"
@@ -17,7 +17,7 @@
 
 static bool was_cancelled(const struct driver *driver, int64_t run)
 {
-	vector_for_each(id, &driver->cancelled)
+	array_for_each(id, &driver->cancelled)
 		if (*id == run)
 			return true;
 	return false;
@@ -30,15 +30,16 @@ static void announce(struct driver *driver, const struct attempt *attempt,
 
 	if (result->state == RUN_LOST) {
 		progress_clear(&driver->progress);
-		caution("%s at %.*s was lost on %s: %s", attempt->task, SHORT_ID, attempt->commit,
-			worker, result->message);
+		report_warning("%s at %.*s was lost on %s: %s", attempt->task, SHORT_ID,
+			       attempt->commit, worker, result->message);
 	} else if (driver->options->verbose) {
 		progress_clear(&driver->progress);
 		put_run(stdout, attempt, result);
 		fflush(stdout);
 	}
 	if (pool_note_result(driver->pool, attempt, result))
-		caution("runs keep being lost on %s, so none goes there for a while", worker);
+		report_warning("runs keep being lost on %s, so none goes there for a while",
+			       worker);
 }
 
 void driver_finish(struct driver *driver, const struct attempt *attempt, struct result *result)
@@ -79,7 +80,7 @@ void driver_cancel(struct driver *driver, const struct attempt *attempt)
 
 	if (was_cancelled(driver, attempt->id))
 		return;
-	*vector_add(&driver->cancelled) = attempt->id;
+	*array_push(&driver->cancelled) = attempt->id;
 	if (driver->pool->operations->cancel(driver->pool, attempt, is_locked(driver, attempt)))
 		driver_finish(driver, attempt, &result);
 }
@@ -90,7 +91,7 @@ static char *explain_loss(char *cause, const char *folder)
 	char *path = xasprintf("%s/" RUN_TROUBLE, folder), *message = cause;
 	struct buffer said = { 0 };
 
-	if (file_read(path, &said) && said.length) {
+	if (file_read(path, &said) && said.size) {
 		message = xasprintf("%s (%.*s)", cause, (int)strcspn(said.data, "\n"), said.data);
 		free(cause);
 	}
@@ -150,7 +151,7 @@ bool driver_settle(struct driver *driver)
 	bool news = false;
 
 	store_active_runs(store, &driver->active);
-	vector_for_each(attempt, &driver->active)
+	array_for_each(attempt, &driver->active)
 		news |= settle_one(driver, attempt);
 	if (news)
 		store_active_runs(store, &driver->active);

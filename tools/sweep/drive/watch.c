@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "tools/sweep/base/clock.h"
-#include "tools/sweep/base/process.h"
+#include "tools/common/clock.h"
+#include "tools/common/process.h"
 #include "tools/sweep/view/view.h"
 
 static bool same_text(const char *a, const char *b)
@@ -44,7 +44,7 @@ bool watcher_tick(struct watcher *watcher, struct driver *driver)
 	store_tick(&session->store, &session->sweep, error);
 	if (error && !same_text(error, watcher->last_error)) {
 		progress_clear(&driver->progress);
-		caution("%s; trying again", error);
+		report_warning("%s; trying again", error);
 	}
 	if (moved) {
 		progress_clear(&driver->progress);
@@ -60,8 +60,8 @@ void watcher_announce(struct watcher *watcher, struct driver *driver)
 {
 	struct session *session = driver->session;
 
-	vector_for_each(task, &session->survey.board.tasks) {
-		vector_for_each(change, &session_verdict(session, task)->changes) {
+	array_for_each(task, &session->survey.board.tasks) {
+		array_for_each(change, &session_verdict(session, task)->changes) {
 			char id[ID_TEXT_SIZE], *name;
 
 			if (change->state != CHANGE_PINNED && change->state != CHANGE_HIDDEN)

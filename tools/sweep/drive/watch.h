@@ -8,7 +8,7 @@
 struct watcher {
 	double next_tick; /* on the steady clock */
 	char *last_error;
-	struct strings announced; /* the changes and faults already told */
+	struct string_list announced; /* the changes and faults already told */
 };
 
 /* Looks at the range again, if it is time to. True if the session has a new one. */

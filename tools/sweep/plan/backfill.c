@@ -62,16 +62,16 @@ static bool has_room(const struct planner *planner)
 
 void plan_backfill(struct planner *planner)
 {
-	VECTOR(struct entry) bests = { 0 };
+	ARRAY(struct entry) bests = { 0 };
 
 	if (!has_room(planner))
 		return;
-	vector_for_each(task, &planner->board->tasks)
-		*vector_add(&bests) = best_candidate(planner, task);
+	array_for_each(task, &planner->board->tasks)
+		*array_push(&bests) = best_candidate(planner, task);
 	while (bests.count) {
 		struct entry *best = bests.at;
 
-		vector_for_each(entry, &bests)
+		array_for_each(entry, &bests)
 			if (is_better(entry, best))
 				best = entry;
 		if (!best->task)

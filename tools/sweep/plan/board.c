@@ -20,7 +20,7 @@ void board_init(struct board *board, struct graph *graph)
 
 struct task *board_find_task(const struct board *board, const char *name)
 {
-	vector_for_each(task, &board->tasks)
+	array_for_each(task, &board->tasks)
 		if (!strcmp(task->name, name))
 			return task;
 	return NULL;
@@ -30,20 +30,20 @@ uint32_t board_add_file(struct board *board, struct taskfile *file)
 {
 	uint32_t position = board->files.count;
 
-	*vector_add(&board->files) = file;
-	vector_for_each(spec, &file->specs) {
+	*array_push(&board->files) = file;
+	array_for_each(spec, &file->specs) {
 		struct task *task = board_find_task(board, (*spec)->name);
 
 		if (!task) {
-			task = vector_add(&board->tasks);
+			task = array_push(&board->tasks);
 			task->name = (*spec)->name;
 			task->keys.key_size = sizeof(struct digest);
 			task->key = none_for_each_commit(board);
 			task->standing = xcalloc(graph_size(&board->graph), 1);
 		}
 		while (task->specs.count < position)
-			*vector_add(&task->specs) = NULL;
-		*vector_add(&task->specs) = *spec;
+			*array_push(&task->specs) = NULL;
+		*array_push(&task->specs) = *spec;
 		(*spec)->task = task - board->tasks.at;
 	}
 	return position;
@@ -58,19 +58,19 @@ void board_set_key(struct board *board, const struct spec *spec, uint32_t commit
 
 void board_seal(struct board *board)
 {
-	vector_for_each(task, &board->tasks)
+	array_for_each(task, &board->tasks)
 		task->evidence = xcalloc(task->keys.count, sizeof(*task->evidence));
 }
 
 void board_forget_runs(struct board *board)
 {
-	vector_for_each(task, &board->tasks) {
+	array_for_each(task, &board->tasks) {
 		for (uint32_t key = 0; task->evidence && key < task->keys.count; key++) {
 			struct evidence *evidence = task->evidence[key];
 
 			if (!evidence)
 				continue;
-			vector_for_each(run, &evidence->runs)
+			array_for_each(run, &evidence->runs)
 				free(run->samples.at);
 			free(evidence->runs.at);
 			free(evidence);
@@ -82,8 +82,8 @@ void board_forget_runs(struct board *board)
 void board_free(struct board *board)
 {
 	board_forget_runs(board);
-	vector_for_each(task, &board->tasks) {
-		vector_for_each(figure, &task->figures) {
+	array_for_each(task, &board->tasks) {
+		array_for_each(figure, &task->figures) {
 			free(figure->name);
 			free(figure->unit);
 		}
@@ -94,7 +94,7 @@ void board_free(struct board *board)
 		free(task->evidence);
 		free(task->standing);
 	}
-	vector_for_each(file, &board->files)
+	array_for_each(file, &board->files)
 		taskfile_free(*file);
 	free(board->tasks.at);
 	free(board->files.at);
@@ -116,18 +116,18 @@ void board_record(struct board *board, struct task *task, uint32_t key, const st
 	struct evidence *evidence = task_open_evidence(task, key);
 	struct run *place = NULL;
 
-	vector_for_each(old, &evidence->runs)
+	array_for_each(old, &evidence->runs)
 		if (old->id == run->id)
 			place = old;
 	if (place)
 		free(place->samples.at);
 	else
-		place = vector_add(&evidence->runs);
+		place = array_push(&evidence->runs);
 	*place = *run;
 
 	memset(evidence->count, 0, sizeof(evidence->count));
 	evidence->mishaps = 0;
-	vector_for_each(each, &evidence->runs) {
+	array_for_each(each, &evidence->runs) {
 		evidence->count[each->state]++;
 		evidence->mishaps += each->state == RUN_LOST && each->id >= board->first_run;
 	}
@@ -136,10 +136,10 @@ void board_record(struct board *board, struct task *task, uint32_t key, const st
 /* A figure that changes its unit is another figure: 900 us is no slower than 1 ms. */
 uint32_t task_figure(struct task *task, const char *name, const char *unit, bool higher_is_better)
 {
-	vector_for_each(figure, &task->figures)
+	array_for_each(figure, &task->figures)
 		if (!strcmp(figure->name, name) && !strcmp(figure->unit, unit))
 			return figure - task->figures.at;
-	*vector_add(&task->figures) =
+	*array_push(&task->figures) =
 		(struct figure){ xstrdup(name), xstrdup(unit), higher_is_better };
 	return task->figures.count - 1;
 }
@@ -159,7 +159,7 @@ static enum standing readiness(const struct board *board, const struct spec *spe
 {
 	enum standing standing = STANDING_READY;
 
-	vector_for_each(need, &spec->needs) {
+	array_for_each(need, &spec->needs) {
 		const struct task *task = &board->tasks.at[(*need)->task];
 
 		switch (task->standing[commit]) {
@@ -212,11 +212,11 @@ void board_refresh(struct board *board)
 		if (board->file[commit] == NONE)
 			continue;
 		file = board->files.at[board->file[commit]];
-		vector_for_each(spec, &file->specs)
+		array_for_each(spec, &file->specs)
 			board->tasks.at[(*spec)->task].standing[commit] =
 				standing_of(board, *spec, commit);
 		if (file->error)
-			vector_for_each(task, &board->tasks)
+			array_for_each(task, &board->tasks)
 				task->standing[commit] = STANDING_MALFORMED;
 	}
 }

@@ -33,12 +33,12 @@ struct run {
 	int status; /* of a failure: the exit status */
 	uint64_t signature; /* of a failure: its status and error lines */
 	int class; /* a position in the board's classes; workers of one class are alike */
-	VECTOR(struct sample) samples;
+	ARRAY(struct sample) samples;
 };
 
 /* The runs under one key. Commits that give a task the same key share them. */
 struct evidence {
-	VECTOR(struct run) runs;
+	ARRAY(struct run) runs;
 	unsigned int count[RUN_STATES];
 	unsigned int mishaps; /* runs lost in this sweep */
 	unsigned int queued; /* by the plan being made */
@@ -67,20 +67,20 @@ struct figure {
 
 struct task {
 	const char *name;
-	VECTOR(const struct spec *) specs; /* by task file; NULL where it lacks the task */
+	ARRAY(const struct spec *) specs; /* by task file; NULL where it lacks the task */
 	struct catalog keys;
 	uint32_t *key; /* by commit: a number in "keys", or NONE */
 	struct evidence **evidence; /* by key; NULL where nothing ran */
 	uint8_t *standing; /* by commit, after board_refresh() */
-	VECTOR(struct figure) figures;
+	ARRAY(struct figure) figures;
 };
 
 struct board {
 	struct graph graph;
-	VECTOR(struct taskfile *) files;
+	ARRAY(struct taskfile *) files;
 	uint32_t *file; /* by commit: a position in "files", or NONE */
-	VECTOR(struct task) tasks;
-	struct strings classes;
+	ARRAY(struct task) tasks;
+	struct string_list classes;
 	int64_t first_run; /* mishaps with a lower id belong to earlier sweeps */
 };
 

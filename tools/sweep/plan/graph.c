@@ -4,7 +4,7 @@
 
 uint32_t graph_add(struct graph *graph, enum role role, int64_t time)
 {
-	*vector_add(&graph->nodes) =
+	*array_push(&graph->nodes) =
 		(struct node){ .first_edge = graph->edges.count, .time = time, .role = role };
 	return graph_size(graph) - 1;
 }
@@ -24,10 +24,7 @@ void graph_free(struct graph *graph)
 
 void commits_add(struct commits *commits, uint32_t commit)
 {
-	if (commits->count < commits->room)
-		commits->at[commits->count++] = commit;
-	else
-		*vector_add(commits) = commit;
+	*array_push(commits) = commit;
 }
 
 static int compare_commits(const void *left, const void *right)
@@ -39,7 +36,7 @@ static int compare_commits(const void *left, const void *right)
 
 void commits_sort(struct commits *commits)
 {
-	vector_sort(commits, compare_commits);
+	array_sort(commits, compare_commits);
 }
 
 static struct lineage *lineage_of(struct ancestry *ancestry, uint32_t ancestor)
@@ -52,7 +49,7 @@ static struct lineage *lineage_of(struct ancestry *ancestry, uint32_t ancestor)
 	lineage = &ancestry->recent[ancestry->next++ % ARRAY_SIZE(ancestry->recent)];
 	lineage->ancestor = ancestor;
 	lineage->descends.count = 0;
-	*vector_add(&lineage->descends) = true;
+	*array_push(&lineage->descends) = true;
 	return lineage;
 }
 
@@ -69,7 +66,7 @@ bool is_ancestor(struct ancestry *ancestry, const struct graph *graph, uint32_t 
 
 		for_each_parent(parent, graph, next)
 			descends |= parent >= ancestor && lineage->descends.at[parent - ancestor];
-		*vector_add(&lineage->descends) = descends;
+		*array_push(&lineage->descends) = descends;
 	}
 	return lineage->descends.at[commit - ancestor];
 }

@@ -3,8 +3,8 @@
 #ifndef PMUTAB_SWEEP_PLAN_GRAPH_H
 #define PMUTAB_SWEEP_PLAN_GRAPH_H
 
+#include "tools/common/memory.h"
 #include "tools/sweep/base/catalog.h"
-#include "tools/sweep/base/memory.h"
 
 enum role {
 	ROLE_INSIDE,
@@ -20,11 +20,11 @@ struct node {
 
 struct commits {
 	uint32_t *at;
-	size_t count, room;
+	size_t count, capacity;
 };
 
 struct graph {
-	VECTOR(struct node) nodes;
+	ARRAY(struct node) nodes;
 	struct commits edges;
 };
 
@@ -56,7 +56,7 @@ void commits_sort(struct commits *commits);
 struct ancestry {
 	struct lineage {
 		uint32_t ancestor;
-		VECTOR(bool) descends; /* for the commits from the ancestor up */
+		ARRAY(bool) descends; /* for the commits from the ancestor up */
 	} recent[32];
 	unsigned int next;
 };

@@ -22,13 +22,13 @@ double median_of(double *values, size_t count)
 
 static double wild_distance(const struct point *points, size_t count)
 {
-	VECTOR(double) distances = { 0 };
+	ARRAY(double) distances = { 0 };
 	double typical = 0;
 
 	for (const struct point *point = points; point < points + count; point++)
-		vector_for_each(value, &point->values)
+		array_for_each(value, &point->values)
 			if (*value != point->median)
-				*vector_add(&distances) = fabs(*value - point->median);
+				*array_push(&distances) = fabs(*value - point->median);
 	if (distances.count)
 		typical = median_of(distances.at, distances.count);
 	free(distances.at);
@@ -44,7 +44,7 @@ double pooled_noise(const struct point *points, size_t count, unsigned int *free
 		double sum = 0, sum_of_squares = 0;
 		unsigned int kept = 0;
 
-		vector_for_each(value, &point->values) {
+		array_for_each(value, &point->values) {
 			double distance = *value - point->median;
 
 			if (fabs(distance) > limit)
@@ -99,19 +99,19 @@ static size_t best_cut(struct point *const *points, size_t count, double noise, 
 void find_plateaus(struct point *points, size_t count, double noise, double least_shift)
 {
 	struct point **sorted = xcalloc(count, sizeof(*sorted));
-	VECTOR(size_t) ends = { 0 }; /* of the groups still to look at, the lowest last */
+	ARRAY(size_t) ends = { 0 }; /* of the groups still to look at, the lowest last */
 	uint32_t plateau = 0;
 
 	for (size_t i = 0; i < count; i++)
 		sorted[i] = &points[i];
 	sort(sorted, count, sizeof(*sorted), compare_points);
-	*vector_add(&ends) = count;
+	*array_push(&ends) = count;
 	for (size_t start = 0; ends.count;) {
 		size_t end = ends.at[ends.count - 1];
 		size_t cut = best_cut(sorted + start, end - start, noise, least_shift);
 
 		if (cut) {
-			*vector_add(&ends) = start + cut;
+			*array_push(&ends) = start + cut;
 			continue;
 		}
 		while (start < end)

@@ -5,14 +5,14 @@
 
 #include <stdint.h>
 
-#include "tools/sweep/base/memory.h"
+#include "tools/common/memory.h"
 
 /* Values this many standard deviations apart differ. */
 #define SHIFT_IN_DEVIATIONS 3.0
 
 /* The repeats of one measurement. */
 struct point {
-	VECTOR(double) values;
+	ARRAY(double) values;
 	double median;
 	uint32_t plateau;
 };

@@ -15,7 +15,7 @@ static unsigned int count_alike(const struct evidence *evidence, const struct ru
 {
 	unsigned int count = 0;
 
-	vector_for_each(run, &evidence->runs)
+	array_for_each(run, &evidence->runs)
 		count += run->state == RUN_FAILED && run->signature == model->signature;
 	return count;
 }
@@ -25,7 +25,7 @@ const struct run *typical_failure(const struct evidence *evidence)
 	const struct run *typical = NULL;
 	unsigned int most = 0;
 
-	vector_for_each(run, &evidence->runs) {
+	array_for_each(run, &evidence->runs) {
 		unsigned int count = run->state == RUN_FAILED ? count_alike(evidence, run) : 0;
 
 		if (count && count >= most) {
@@ -66,7 +66,7 @@ static unsigned int measure_flakiness(struct judge *judge)
 
 static bool needs_the_hopeless(const struct judge *judge, uint32_t commit)
 {
-	vector_for_each(need, &board_spec(judge->board, judge->task, commit)->needs) {
+	array_for_each(need, &board_spec(judge->board, judge->task, commit)->needs) {
 		const bool *hopeless = judge->verdicts[(*need)->task].hopeless;
 
 		if (hopeless && hopeless[commit])
@@ -202,7 +202,7 @@ void judge_outcomes(struct judge *judge)
 	}
 	judge_trace(judge, &trace);
 	question_ends(judge, &trace);
-	vector_for_each(step, &trace.steps)
+	array_for_each(step, &trace.steps)
 		judge_step(judge, step, failures_needed);
 
 	for (uint32_t commit = 0; commit < count; commit++)

@@ -23,7 +23,7 @@ struct worker *planner_choose(const struct planner *planner, const struct worker
 	int class = planner->verdicts[task - board->tasks.at].class;
 
 	if (class >= 0)
-		vector_for_each(worker, workers)
+		array_for_each(worker, workers)
 			if ((worker->state == WORKER_FREE || worker->state == WORKER_BUSY) &&
 			    worker_suits(worker, spec, board->classes.at[class]))
 				return worker_choose(workers, spec, board->classes.at[class]);
@@ -45,7 +45,7 @@ static bool add_one(struct planner *planner, const struct entry *entry)
 	} else {
 		return false;
 	}
-	added = vector_add(planner->queue);
+	added = array_push(planner->queue);
 	*added = *entry;
 	added->worker = worker;
 	return true;
@@ -57,7 +57,7 @@ static bool prepare(struct planner *planner, const struct entry *entry, const st
 {
 	bool ready = true;
 
-	vector_for_each(need, &spec->needs) {
+	array_for_each(need, &spec->needs) {
 		struct task *task = &planner->board->tasks.at[(*need)->task];
 		enum standing standing = task->standing[entry->commit];
 		struct entry first = *entry;
@@ -125,19 +125,19 @@ static void score_newest(const struct planner *planner, struct entry *entry)
 static void plan_wishes(struct planner *planner)
 {
 	struct board *board = planner->board;
-	VECTOR(struct ranked_wish) ranked = { 0 };
+	ARRAY(struct ranked_wish) ranked = { 0 };
 
-	vector_for_each(task, &board->tasks) {
-		vector_for_each(wish, &planner->verdicts[task - board->tasks.at].wishes) {
+	array_for_each(task, &board->tasks) {
+		array_for_each(wish, &planner->verdicts[task - board->tasks.at].wishes) {
 			struct ranked_wish next = { wish, task,
 						    board_spec(board, task, wish->commit)->priority,
 						    ranked.count };
 
-			*vector_add(&ranked) = next;
+			*array_push(&ranked) = next;
 		}
 	}
-	vector_sort(&ranked, compare_wishes);
-	vector_for_each(next, &ranked) {
+	array_sort(&ranked, compare_wishes);
+	array_for_each(next, &ranked) {
 		struct entry entry = { .task = next->task,
 				       .commit = next->wish->commit,
 				       .reason = next->wish->reason };
@@ -158,7 +158,7 @@ void plan_queue(struct queue *queue, struct board *board, const struct verdict *
 	struct planner planner = { board, verdicts, workers, *options, queue };
 	unsigned int free_workers = 0;
 
-	vector_for_each(worker, workers)
+	array_for_each(worker, workers)
 		free_workers += worker->state == WORKER_FREE;
 	if (planner.left.starts > free_workers)
 		planner.left.starts = free_workers;
@@ -168,6 +168,6 @@ void plan_queue(struct queue *queue, struct board *board, const struct verdict *
 	plan_splits(&planner);
 	if (!options->bisect)
 		plan_backfill(&planner);
-	vector_for_each(entry, queue)
+	array_for_each(entry, queue)
 		task_evidence(entry->task, entry->commit)->queued = 0;
 }

@@ -28,7 +28,7 @@ struct entry {
 
 struct queue {
 	struct entry *at;
-	size_t count, room;
+	size_t count, capacity;
 };
 
 /* Fills the queue, best first, and marks the workers that it gives out busy. */

@@ -17,7 +17,7 @@ struct scale {
 	struct judge *judge;
 	uint32_t figure;
 	struct gauge *gauge;
-	VECTOR(struct point) points; /* logarithms, if the gauge is relative */
+	ARRAY(struct point) points; /* logarithms, if the gauge is relative */
 	uint32_t *point_of; /* by key, or NONE */
 	uint32_t oldest, newest; /* the commits that have the figure, or NONE */
 	double least_shift;
@@ -25,12 +25,12 @@ struct scale {
 
 static void gather(const struct evidence *evidence, uint32_t figure, int class, struct point *point)
 {
-	vector_for_each(run, &evidence->runs) {
+	array_for_each(run, &evidence->runs) {
 		if (run->state != RUN_PASSED || run->class != class)
 			continue;
-		vector_for_each(sample, &run->samples)
+		array_for_each(sample, &run->samples)
 			if (sample->figure == figure)
-				*vector_add(&point->values) = sample->value;
+				*array_push(&point->values) = sample->value;
 	}
 }
 
@@ -60,13 +60,13 @@ static void gather_points(struct scale *scale)
 			       &point);
 		scale->point_of[key] = point.values.count ? scale->points.count : NONE;
 		if (point.values.count)
-			*vector_add(&scale->points) = point;
-		vector_for_each(value, &point.values)
+			*array_push(&scale->points) = point;
+		array_for_each(value, &point.values)
 			scale->gauge->relative &= *value > 0;
 	}
-	vector_for_each(point, &scale->points) {
+	array_for_each(point, &scale->points) {
 		if (scale->gauge->relative)
-			vector_for_each(value, &point->values)
+			array_for_each(value, &point->values)
 				*value = log(*value);
 		point->median = median_of(point->values.at, point->values.count);
 	}
@@ -101,7 +101,7 @@ static enum cell cell_at(const struct scale *scale, uint32_t commit)
 		return CELL_KNOWN;
 	if (evidence->count[RUN_ACTIVE])
 		return CELL_PENDING;
-	vector_for_each(run, &evidence->runs)
+	array_for_each(run, &evidence->runs)
 		if (run->state != RUN_LOST && run->state != RUN_CANCELLED &&
 		    run->class == judge->verdict->class)
 			return CELL_UNTESTABLE; /* it ran on the right class, and gave no such
@@ -196,7 +196,7 @@ static bool is_lone_value(const struct scale *scale, uint32_t commit)
 {
 	const struct point *own = point_at(scale, commit);
 
-	vector_for_each(point, &scale->points)
+	array_for_each(point, &scale->points)
 		if (point != own && point->plateau == own->plateau)
 			return false;
 	return true;
@@ -268,7 +268,7 @@ static void judge_points(struct scale *scale)
 		if (series->cell[commit] == CELL_KNOWN)
 			series->level[commit] = point_at(scale, commit)->plateau;
 	judge_trace(judge, &trace);
-	vector_for_each(step, &trace.steps)
+	array_for_each(step, &trace.steps)
 		judge_step(scale, step);
 	trace_free(&trace);
 
@@ -288,7 +288,7 @@ void judge_figure(struct judge *judge, uint32_t figure)
 	gather_points(&scale);
 	if (scale.points.count)
 		judge_points(&scale);
-	vector_for_each(point, &scale.points)
+	array_for_each(point, &scale.points)
 		free(point->values.at);
 	free(scale.points.at);
 	free(scale.point_of);

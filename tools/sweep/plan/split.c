@@ -29,8 +29,8 @@ struct splitter {
 	const struct graph *graph;
 	uint32_t *rank; /* by commit; 0 but for the suspects being ranked */
 	bool *counted;
-	VECTOR(struct mark) marks;
-	VECTOR(struct gap) gaps;
+	ARRAY(struct mark) marks;
+	ARRAY(struct gap) gaps;
 };
 
 /* A commit that changes nothing that the task reads is one suspect with its parent. */
@@ -90,11 +90,11 @@ static void rank_suspects(struct splitter *splitter, const struct task *task,
 	struct commits line = { 0 }, stack = { 0 };
 	uint32_t total = 0;
 
-	vector_for_each(suspect, &change->suspects)
+	array_for_each(suspect, &change->suspects)
 		rank_by_depth(splitter, task, suspect->commit);
 	for (uint32_t commit = change->commit; (commit = deepest_parent(splitter, commit)) != NONE;)
 		commits_add(&line, commit);
-	vector_for_each(suspect, &change->suspects) {
+	array_for_each(suspect, &change->suspects) {
 		if (line.count && suspect->commit == line.at[line.count - 1]) {
 			total += count_new(splitter, task, line.at[--line.count], &stack);
 			splitter->rank[suspect->commit] = total;
@@ -121,16 +121,16 @@ static void add_marks(struct splitter *splitter, const struct task *task,
 	size_t first = splitter->marks.count;
 
 	rank_suspects(splitter, task, change);
-	vector_for_each(suspect, &change->suspects) {
+	array_for_each(suspect, &change->suspects) {
 		const struct evidence *evidence = task_evidence(task, suspect->commit);
 
 		if (!repeats_a_suspect(splitter, task, suspect->commit))
-			*vector_add(&splitter->marks) =
+			*array_push(&splitter->marks) =
 				(struct mark){ suspect->commit, splitter->rank[suspect->commit],
 					       suspect->cell == CELL_OPEN &&
 						       !(evidence && evidence->queued) };
 	}
-	vector_for_each(suspect, &change->suspects) {
+	array_for_each(suspect, &change->suspects) {
 		splitter->rank[suspect->commit] = 0;
 		splitter->counted[suspect->commit] = false;
 	}
@@ -151,7 +151,7 @@ static void add_gaps(struct splitter *splitter, struct task *task, const struct 
 			stop++;
 		if (stop == start)
 			continue;
-		*vector_add(&splitter->gaps) = (struct gap){
+		*array_push(&splitter->gaps) = (struct gap){
 			.task = task,
 			.change = change,
 			.first = start,
@@ -170,7 +170,7 @@ static struct gap *neediest_gap(const struct splitter *splitter)
 	struct gap *neediest = NULL;
 	double most = 0;
 
-	vector_for_each(gap, &splitter->gaps) {
+	array_for_each(gap, &splitter->gaps) {
 		double need = gap->priority * (gap->count + 1) / (gap->cuts + 1);
 
 		if (!gap->closed && gap->cuts < gap->count && need >= most) {
@@ -189,8 +189,8 @@ static void deal_cuts(struct splitter *splitter)
 	unsigned int starts = planner->left.starts;
 	struct gap *gap;
 
-	vector_for_each(worker, planner->workers)
-		*vector_add(&workers) = *worker;
+	array_for_each(worker, planner->workers)
+		*array_push(&workers) = *worker;
 	while (starts && (gap = neediest_gap(splitter))) {
 		uint32_t middle = splitter->marks.at[gap->first + gap->count / 2].commit;
 		struct worker *worker = planner_choose(planner, &workers, gap->task, middle);
@@ -245,14 +245,14 @@ void plan_splits(struct planner *planner)
 		return;
 	splitter.rank = xcalloc(graph_size(&board->graph), sizeof(uint32_t));
 	splitter.counted = xcalloc(graph_size(&board->graph), sizeof(bool));
-	vector_for_each(task, &board->tasks)
-		vector_for_each(change, &planner->verdicts[task - board->tasks.at].changes)
+	array_for_each(task, &board->tasks)
+		array_for_each(change, &planner->verdicts[task - board->tasks.at].changes)
 			if (change->state == CHANGE_SEARCHING)
 				add_gaps(&splitter, task, change);
 	deal_cuts(&splitter);
-	vector_for_each(gap, &splitter.gaps)
+	array_for_each(gap, &splitter.gaps)
 		cut_gap(&splitter, gap, gap->cuts);
-	vector_for_each(gap, &splitter.gaps)
+	array_for_each(gap, &splitter.gaps)
 		if (!gap->cuts && planner->left.waiting)
 			cut_gap(&splitter, gap, 1);
 	free(splitter.marks.at);

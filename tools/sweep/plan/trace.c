@@ -158,14 +158,14 @@ static size_t count_cells(const struct tracer *tracer, const struct commits *com
 {
 	size_t count = 0;
 
-	vector_for_each(commit, commits)
+	array_for_each(commit, commits)
 		count += tracer->series->cell[*commit] == cell;
 	return count;
 }
 
 static void add_step(struct tracer *tracer, uint32_t commit)
 {
-	struct step *step = vector_add(&tracer->trace->steps);
+	struct step *step = array_push(&tracer->trace->steps);
 
 	step->commit = commit;
 	step->before = tracer->trace->expected[commit];
@@ -178,7 +178,7 @@ static void add_step(struct tracer *tracer, uint32_t commit)
 static bool pick_pending(const struct tracer *tracer, const struct commits *line,
 			 struct commits *picks)
 {
-	vector_for_each(commit, line) {
+	array_for_each(commit, line) {
 		if (tracer->series->cell[*commit] == CELL_PENDING) {
 			commits_add(picks, *commit);
 			return true;
@@ -324,7 +324,7 @@ void trace_series(struct trace *trace, const struct series *series)
 
 void trace_free(struct trace *trace)
 {
-	vector_for_each(step, &trace->steps)
+	array_for_each(step, &trace->steps)
 		free(step->suspects.at);
 	free(trace->steps.at);
 	free(trace->newest.at);

@@ -30,7 +30,7 @@ struct step {
 };
 
 struct trace {
-	VECTOR(struct step) steps;
+	ARRAY(struct step) steps;
 	struct commits newest, oldest; /* commits whose runs will tell the level at either end */
 	uint32_t *expected; /* by commit: the known ancestor that it should be like, or NONE */
 	bool *steady; /* by commit: not known, but between two known commits on one level */

@@ -7,31 +7,31 @@ void judge_wish(struct judge *judge, uint32_t commit, unsigned int runs, enum re
 	const struct evidence *evidence = task_evidence(judge->task, commit);
 
 	if (runs && (!evidence || evidence_results(evidence) < MAX_RUNS_OF_A_COMMIT))
-		*vector_add(&judge->verdict->wishes) = (struct wish){ commit, runs, reason };
+		*array_push(&judge->verdict->wishes) = (struct wish){ commit, runs, reason };
 }
 
 void judge_trace(struct judge *judge, struct trace *trace)
 {
 	trace_series(trace, &judge->series);
-	vector_for_each(commit, &trace->newest)
+	array_for_each(commit, &trace->newest)
 		judge_wish(judge, *commit, 1, REASON_NEWEST);
-	vector_for_each(commit, &trace->oldest)
+	array_for_each(commit, &trace->oldest)
 		judge_wish(judge, *commit, 1, REASON_BASE);
 }
 
 struct change *judge_add_change(struct judge *judge, const struct step *step, enum change_kind kind)
 {
-	struct change *change = vector_add(&judge->verdict->changes);
+	struct change *change = array_push(&judge->verdict->changes);
 
 	change->kind = kind;
 	change->state = CHANGE_UNCONFIRMED;
 	change->commit = step->commit;
 	change->before = step->before;
 	change->figure = NONE;
-	vector_for_each(commit, &step->suspects) {
+	array_for_each(commit, &step->suspects) {
 		enum cell cell = judge->series.cell[*commit];
 
-		*vector_add(&change->suspects) = (struct suspect){ *commit, cell };
+		*array_push(&change->suspects) = (struct suspect){ *commit, cell };
 		if (cell != CELL_UNTESTABLE)
 			change->state = CHANGE_SEARCHING;
 	}
@@ -56,7 +56,7 @@ static void survey_runs(const struct task *task, struct verdict *verdict)
 			continue;
 		verdict->runs += evidence_results(evidence);
 		verdict->active += evidence->count[RUN_ACTIVE];
-		vector_for_each(run, &evidence->runs) {
+		array_for_each(run, &evidence->runs) {
 			if (run->state == RUN_PASSED && run->samples.count && run->id > latest) {
 				latest = run->id;
 				verdict->class = run->class;
@@ -97,7 +97,7 @@ struct verdict *verdicts_new(struct board *board, unsigned int confirm)
 void verdicts_free(struct verdict *verdicts, const struct board *board)
 {
 	for (size_t i = 0; verdicts && i < board->tasks.count; i++) {
-		vector_for_each(change, &verdicts[i].changes)
+		array_for_each(change, &verdicts[i].changes)
 			free(change->suspects.at);
 		free(verdicts[i].changes.at);
 		free(verdicts[i].wishes.at);
@@ -112,7 +112,7 @@ bool verdicts_settled(const struct verdict *verdicts, const struct board *board)
 	for (size_t i = 0; i < board->tasks.count; i++) {
 		if (verdicts[i].wishes.count)
 			return false;
-		vector_for_each(change, &verdicts[i].changes)
+		array_for_each(change, &verdicts[i].changes)
 			if (change->state == CHANGE_SEARCHING)
 				return false;
 	}
@@ -122,11 +122,11 @@ bool verdicts_settled(const struct verdict *verdicts, const struct board *board)
 bool verdicts_suspect(const struct verdict *verdicts, const struct board *board, uint32_t commit)
 {
 	for (size_t i = 0; i < board->tasks.count; i++) {
-		vector_for_each(wish, &verdicts[i].wishes)
+		array_for_each(wish, &verdicts[i].wishes)
 			if (wish->commit == commit)
 				return true;
-		vector_for_each(change, &verdicts[i].changes)
-			vector_for_each(suspect, &change->suspects)
+		array_for_each(change, &verdicts[i].changes)
+			array_for_each(suspect, &change->suspects)
 				if (suspect->commit == commit)
 					return true;
 	}

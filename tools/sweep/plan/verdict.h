@@ -33,7 +33,7 @@ struct change {
 	enum change_kind kind;
 	enum change_state state;
 	uint32_t commit, before;
-	VECTOR(struct suspect) suspects; /* oldest first, without the commit itself */
+	ARRAY(struct suspect) suspects; /* oldest first, without the commit itself */
 	uint32_t figure; /* of a shift; else NONE */
 	double old_value, new_value;
 };
@@ -66,8 +66,8 @@ struct gauge {
 };
 
 struct verdict {
-	VECTOR(struct change) changes; /* those of outcome first; oldest first within each series */
-	VECTOR(struct wish) wishes;
+	ARRAY(struct change) changes; /* those of outcome first; oldest first within each series */
+	ARRAY(struct wish) wishes;
 	struct gauge *gauges; /* by figure */
 	int class; /* of the workers whose figures are compared, or -1 */
 	unsigned int runs; /* that gave a result */

@@ -15,7 +15,7 @@ static bool same_dimension(const char *a, const char *b)
 
 static bool has_dimension(const struct worker *worker, const char *wanted)
 {
-	vector_for_each(dimension, worker->dimensions)
+	array_for_each(dimension, worker->dimensions)
 		if (same_dimension(*dimension, wanted))
 			return true;
 	return false;
@@ -25,7 +25,7 @@ bool worker_suits(const struct worker *worker, const struct spec *spec, const ch
 {
 	if (spec->cpus > worker->cpus || (class && strcmp(class, worker->class)))
 		return false;
-	vector_for_each(dimension, &spec->dimensions)
+	array_for_each(dimension, &spec->dimensions)
 		if (!has_dimension(worker, *dimension))
 			return false;
 	return true;
@@ -43,7 +43,7 @@ struct worker *worker_choose(const struct workers *workers, const struct spec *s
 {
 	struct worker *best = NULL;
 
-	vector_for_each(worker, workers)
+	array_for_each(worker, workers)
 		if (worker->state == WORKER_FREE && (!best || is_plainer(worker, best)) &&
 		    worker_suits(worker, spec, class))
 			best = worker;

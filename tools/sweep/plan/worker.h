@@ -17,14 +17,14 @@ struct worker {
 	unsigned int id;
 	const char *host; /* a Slurm node, or a kind of core on this machine */
 	const char *class;
-	const struct strings *dimensions;
+	const struct string_list *dimensions;
 	unsigned int cpus; /* the most that one run can have */
 	enum worker_state state;
 };
 
 struct workers {
 	struct worker *at;
-	size_t count, room;
+	size_t count, capacity;
 };
 
 /* Whether the worker could ever run the task. "class" may be NULL for any. */

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/sweep/base/process.h"
+#include "tools/common/process.h"
 #include "tools/sweep/base/record.h"
 #include "tools/sweep/pool/pool.h"
 
@@ -31,7 +31,7 @@ static struct pmutab_topology *discover(void)
 	struct pmutab_topology *topology = pmutab_topology_discover(&options, &error);
 
 	if (!topology)
-		die(EXIT_TROUBLE, "cannot read this machine's CPUs: %s", error.message);
+		fatal("cannot read this machine's CPUs: %s", error.message);
 	return topology;
 }
 
@@ -65,7 +65,7 @@ static void add_dimension(struct host *host, const char *key, const char *value)
 static struct host *add_host(struct local *local, const struct pmutab_fingerprint *fingerprint,
 			     const char *name, unsigned int cpus)
 {
-	struct host *host = vector_add(&local->pool.hosts);
+	struct host *host = array_push(&local->pool.hosts);
 
 	host->name = xstrdup(name);
 	host->class = xasprintf("%s, %s CPUs", fingerprint->model, name);
@@ -95,7 +95,8 @@ static void add_hosts(struct local *local, const struct pmutab_topology *topolog
 	unsigned int cpus = fingerprint->reservable_cpus;
 
 	if (local->pool.jobs > cpus && local->enforcement != ENFORCE_NONE) {
-		caution("-j %u is more than the %u CPUs here, so runs will share them, unleased",
+		report_warning(
+			"-j %u is more than the %u CPUs here, so runs will share them, unleased",
 			local->pool.jobs, cpus);
 		local->enforcement = ENFORCE_NONE;
 	}
@@ -144,8 +145,9 @@ static char *start(void *pool, const struct ticket *ticket, char **handle)
 	pid_t pid = -1;
 
 	if (trouble >= 0)
-		pid = command_detach("/proc/self/exe", ARGV(PROGRAM, "runner", ticket->folder),
-				     ticket->lock, trouble);
+		pid = command_detach("/proc/self/exe",
+				     ARGV("pmutab-sweep", "runner", ticket->folder), ticket->lock,
+				     trouble);
 	if (pid < 0)
 		error = xasprintf("cannot start a runner: %s", strerror(errno));
 	else

@@ -4,14 +4,14 @@
 
 #include <string.h>
 
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
 
 #define QUARANTINE_AFTER 3 /* mishaps in a row */
 #define QUARANTINE_SECONDS 600
 
 struct host *pool_find_host(const struct pool *pool, const char *name)
 {
-	vector_for_each(host, &pool->hosts)
+	array_for_each(host, &pool->hosts)
 		if (!strcmp(host->name, name))
 			return host;
 	return NULL;
@@ -23,7 +23,7 @@ static void list_slots(const struct pool *pool, const struct host *host, unsigne
 	unsigned int position = host - pool->hosts.at;
 
 	for (unsigned int slot = 0; slot < host->slots && slot < pool->jobs; slot++) {
-		struct worker *worker = vector_add(workers);
+		struct worker *worker = array_push(workers);
 
 		/* Nodes fill evenly; on one machine, the fastest kind of core fills first. */
 		worker->id = pool->remote ? slot * pool->hosts.count + position
@@ -45,10 +45,10 @@ void pool_list_workers(const struct pool *pool, const struct attempts *active, i
 		       struct workers *workers)
 {
 	workers->count = 0;
-	vector_for_each(host, &pool->hosts) {
+	array_for_each(host, &pool->hosts) {
 		unsigned int own = 0;
 
-		vector_for_each(attempt, active)
+		array_for_each(attempt, active)
 			own += attempt->sweep == sweep && !strcmp(attempt->host, host->name);
 		list_slots(pool, host, own, workers);
 	}
@@ -78,7 +78,7 @@ bool pool_note_result(struct pool *pool, const struct attempt *attempt, const st
 void pool_free(struct pool *pool)
 {
 	pool->operations->release(pool);
-	vector_for_each(host, &pool->hosts) {
+	array_for_each(host, &pool->hosts) {
 		free(host->name);
 		free(host->class);
 		strings_free(&host->dimensions);

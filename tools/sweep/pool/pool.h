@@ -3,24 +3,26 @@
 #ifndef PMUTAB_SWEEP_POOL_POOL_H
 #define PMUTAB_SWEEP_POOL_POOL_H
 
+#include <pmutab/lease.h>
+
 #include "tools/sweep/plan/worker.h"
 #include "tools/sweep/store/store.h"
 
 #define SLURM_SITE "slurm"
-#define ENFORCE_NONE (-1)
+#define ENFORCE_NONE (PMUTAB_ENFORCE_PARTITION + 1)
 
 struct pool_options {
 	unsigned int jobs; /* runs at a time; 0 for the pool's default */
 	int enforcement; /* an enum pmutab_enforcement, or ENFORCE_NONE for no leases */
 	bool slurm;
 	const char *partition;
-	struct strings sbatch; /* more arguments for it */
+	struct string_list sbatch; /* more arguments for it */
 };
 
 /* A Slurm node, or the CPUs of one kind on this machine. */
 struct host {
 	char *name, *class;
-	struct strings dimensions;
+	struct string_list dimensions;
 	unsigned int cpus; /* the most that one run can have */
 	unsigned int slots;
 	unsigned int taken; /* slots that others are using */
@@ -61,7 +63,7 @@ struct pool {
 	bool remote;
 	bool unreachable; /* the last poll failed */
 	unsigned int jobs;
-	VECTOR(struct host) hosts; /* the preferred first */
+	ARRAY(struct host) hosts; /* the preferred first */
 };
 
 /* These end the program if the pool cannot be had. */

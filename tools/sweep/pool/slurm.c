@@ -10,9 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
+#include "tools/common/process.h"
 #include "tools/sweep/base/file.h"
-#include "tools/sweep/base/process.h"
 #include "tools/sweep/base/record.h"
 #include "tools/sweep/pool/pool.h"
 
@@ -39,8 +39,8 @@ struct slurm {
 	char *prefix; /* of the names of this database's jobs */
 	char *user;
 	double polled, answered; /* when the last poll ended, and when the last good one began */
-	VECTOR(struct job) jobs;
-	VECTOR(struct silence) silences;
+	ARRAY(struct job) jobs;
+	ARRAY(struct silence) silences;
 };
 
 static bool is_one_of(const char *word, const char *const *words)
@@ -62,7 +62,7 @@ static bool split_fields(char *line, char **fields, size_t count)
 
 static void forget_jobs(struct slurm *slurm)
 {
-	vector_for_each(job, &slurm->jobs) {
+	array_for_each(job, &slurm->jobs) {
 		free(job->id);
 		free(job->state);
 		free(job->node);
@@ -76,7 +76,7 @@ static void read_job(struct slurm *slurm, char *line)
 	char *field[5];
 
 	if (split_fields(line, field, 5) && !strncmp(field[4], slurm->prefix, prefix))
-		*vector_add(&slurm->jobs) =
+		*array_push(&slurm->jobs) =
 			(struct job){ strtoll(field[4] + prefix, NULL, 10), xstrdup(field[0]),
 				      xstrdup(field[1]), xstrdup(field[2]),
 				      strtoul(field[3], NULL, 10) };
@@ -86,7 +86,7 @@ static unsigned int own_cpus(const struct slurm *slurm, const char *node)
 {
 	unsigned int cpus = 0;
 
-	vector_for_each(job, &slurm->jobs)
+	array_for_each(job, &slurm->jobs)
 		if (!strcmp(job->node, node) &&
 		    is_one_of(job->state, ARGV("RUNNING", "COMPLETING")))
 			cpus += job->cpus;
@@ -131,7 +131,7 @@ static void read_node(struct slurm *slurm, char *line)
 		return;
 	host = pool_find_host(&slurm->pool, field[NAME]);
 	if (!host) {
-		host = vector_add(&slurm->pool.hosts);
+		host = array_push(&slurm->pool.hosts);
 		host->name = xstrdup(field[NAME]);
 	}
 	/* The CPUs are "allocated/idle/other/total". */
@@ -167,7 +167,7 @@ static char *ask_controller(struct slurm *slurm)
 	if (command_run(&squeue) && command_run(&sinfo)) {
 		forget_jobs(slurm);
 		read_lines(slurm, squeue.output.data, read_job);
-		vector_for_each(host, &slurm->pool.hosts)
+		array_for_each(host, &slurm->pool.hosts)
 			host->dead = true;
 		read_lines(slurm, sinfo.output.data, read_node);
 		slurm->answered = began;
@@ -189,7 +189,7 @@ static bool poll_cluster(void *pool)
 		return false;
 	error = ask_controller(slurm);
 	if (error && !slurm->pool.unreachable)
-		caution("Slurm does not answer, so its jobs are taken to run on: %s", error);
+		report_warning("Slurm does not answer, so its jobs are taken to run on: %s", error);
 	slurm->pool.unreachable = error;
 	free(error);
 	return true;
@@ -201,7 +201,7 @@ static void describe(void *pool, const struct attempt *attempt, struct buffer *j
 	record_add(job, "host", attempt->host);
 }
 
-static void add_requests(struct strings *argv, const struct slurm *slurm,
+static void add_requests(struct string_list *argv, const struct slurm *slurm,
 			 const struct ticket *ticket)
 {
 	const struct spec *spec = ticket->spec;
@@ -216,7 +216,7 @@ static void add_requests(struct strings *argv, const struct slurm *slurm,
 	/* A backstop only, with time to spare for the checkout. */
 	if (spec->timeout > 0)
 		strings_adopt(argv, xasprintf("--time=%.0f", ceil(spec->timeout / 60) + 10));
-	vector_for_each(argument, &slurm->options->sbatch)
+	array_for_each(argument, &slurm->options->sbatch)
 		strings_add(argv, *argument);
 }
 
@@ -228,7 +228,7 @@ static char *start(void *pool, const struct ticket *ticket, char **handle)
 	const struct slurm *slurm = pool;
 	char *path = xasprintf("%s/batch", ticket->folder), *error = NULL;
 	struct command sbatch = { .lock = ticket->lock };
-	struct strings argv = { 0 };
+	struct string_list argv = { 0 };
 
 	add_requests(&argv, slurm, ticket);
 	strings_adopt(&argv, path);
@@ -263,16 +263,16 @@ static bool cancel(void *pool, const struct attempt *attempt, bool locked)
 /* Whether good polls have shown the job over, or absent, for long enough. */
 static bool stays_silent(struct slurm *slurm, int64_t run)
 {
-	vector_for_each(silence, &slurm->silences)
+	array_for_each(silence, &slurm->silences)
 		if (silence->run == run)
 			return slurm->answered > silence->since + RESULT_SECONDS;
-	*vector_add(&slurm->silences) = (struct silence){ run, steady_clock() };
+	*array_push(&slurm->silences) = (struct silence){ run, steady_clock() };
 	return false;
 }
 
 static void end_silence(struct slurm *slurm, int64_t run)
 {
-	vector_for_each(silence, &slurm->silences) {
+	array_for_each(silence, &slurm->silences) {
 		if (silence->run == run) {
 			*silence = slurm->silences.at[--slurm->silences.count];
 			return;
@@ -286,7 +286,7 @@ static char *find_loss(void *pool, const struct attempt *attempt)
 	const struct host *host = pool_find_host(&slurm->pool, attempt->host);
 	const struct job *found = NULL;
 
-	vector_for_each(job, &slurm->jobs)
+	array_for_each(job, &slurm->jobs)
 		if (job->run == attempt->id)
 			found = job;
 	if (!found || is_one_of(found->state, ARGV("COMPLETED", "COMPLETING")))
@@ -342,15 +342,15 @@ struct pool *slurm_pool_new(const struct pool_options *options, const char *toke
 	slurm->user = xasprintf("%u", (unsigned int)getuid());
 	slurm->program = realpath("/proc/self/exe", NULL);
 	if (!slurm->program)
-		die(EXIT_TROUBLE, "cannot find this program's own path: %s", strerror(errno));
+		fatal("cannot find this program's own path: %s", strerror(errno));
 	drop_slurm_settings();
 	error = ask_controller(slurm);
 	if (error)
-		die(EXIT_TROUBLE, "cannot reach Slurm: %s", error);
-	vector_for_each(host, &slurm->pool.hosts)
+		fatal("cannot reach Slurm: %s", error);
+	array_for_each(host, &slurm->pool.hosts)
 		slots += host->slots;
 	if (!slots)
-		die(EXIT_REFUSED, "Slurm has no nodes in %s; name another with --partition",
+		die(STATUS_REFUSED, "Slurm has no nodes in %s; name another with --partition",
 		    options->partition ? "that partition" : "a default partition");
 	slurm->pool.jobs = options->jobs ? options->jobs : fmin(slots, DEFAULT_JOBS);
 	return &slurm->pool;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "tools/sweep/base/process.h"
+#include "tools/common/process.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -48,8 +48,8 @@ void object_set_mode(struct object *object, unsigned int mode)
 
 static char *take_line(struct command *git)
 {
-	if (git->output.length)
-		git->output.data[git->output.length - 1] = '\0';
+	if (git->output.size)
+		git->output.data[git->output.size - 1] = '\0';
 	return buffer_take(&git->output);
 }
 
@@ -59,11 +59,11 @@ char *git_common_folder(void)
 	char *relative, *absolute;
 
 	if (!command_run(&git))
-		die(EXIT_TROUBLE, "%s", git.error);
+		fatal("%s", git.error);
 	relative = take_line(&git);
 	absolute = realpath(relative, NULL);
 	if (!absolute)
-		die(EXIT_TROUBLE, "cannot find the git folder '%s'", relative);
+		fatal("cannot find the git folder '%s'", relative);
 	free(relative);
 	return absolute;
 }
@@ -122,7 +122,7 @@ static void receive(void *context, struct buffer *output)
 	size_t used = 0, step;
 
 	do {
-		size_t left = output->length - used;
+		size_t left = output->size - used;
 
 		step = batch->discard < left ? batch->discard : left;
 		if (batch->discard)
@@ -131,9 +131,9 @@ static void receive(void *context, struct buffer *output)
 			step = receive_one(batch, output->data + used, left);
 		used += step;
 	} while (step);
-	output->length -= used;
+	output->size -= used;
 	if (used)
-		memmove(output->data, output->data + used, output->length);
+		memmove(output->data, output->data + used, output->size);
 }
 
 char *git_read_objects(const struct catalog *objects, const uint32_t *numbers, size_t count,
@@ -149,8 +149,8 @@ char *git_read_objects(const struct catalog *objects, const uint32_t *numbers, s
 	for (size_t i = 0; i < count; i++) {
 		char text[ID_TEXT_SIZE];
 
-		buffer_add_text(&names, object_format(catalog_key(objects, numbers[i]), text));
-		buffer_add_text(&names, "\n");
+		buffer_add_string(&names, object_format(catalog_key(objects, numbers[i]), text));
+		buffer_add_string(&names, "\n");
 	}
 	if (count && !command_run(&git) && !batch.error)
 		batch.error = xstrdup(git.error);

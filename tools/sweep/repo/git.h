@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
+#include "tools/common/memory.h"
 #include "tools/sweep/base/catalog.h"
-#include "tools/sweep/base/memory.h"
 
 #define ID_BYTES 32 /* SHA-256; SHA-1 leaves the rest zero */
 #define ID_TEXT_SIZE (2 * ID_BYTES + 1)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "tools/sweep/base/process.h"
+#include "tools/common/process.h"
 
 /* git puts a line of its own, "commit ID", before each. */
 #define FORMAT "--format=%m%H %T %ct %P%x00%an%x00%s"
@@ -44,7 +44,7 @@ void range_free(struct range *range)
 
 static size_t keep_text(struct history *history, const char *text)
 {
-	size_t offset = history->text.length;
+	size_t offset = history->text.size;
 
 	buffer_add(&history->text, text, strlen(text) + 1);
 	return offset;
@@ -66,7 +66,7 @@ static bool add_commit(struct history *history, struct graph *graph, const char 
 	if (catalog_add(&history->ids, &id) < history->commits.count)
 		return true;
 	object_set_mode(&tree, MODE_TREE);
-	commit = vector_add(&history->commits);
+	commit = array_push(&history->commits);
 	commit->tree = catalog_add(&history->objects, &tree);
 	commit->author = keep_text(history, author);
 	commit->subject = keep_text(history, author + strlen(author) + 1);
@@ -85,17 +85,17 @@ static char *add_listing(struct history *history, struct graph *graph, const cha
 			 enum role role)
 {
 	struct command git = { .argv = argv };
-	VECTOR(char *) lines = { 0 };
+	ARRAY(char *) lines = { 0 };
 	bool good = command_run(&git);
-	char *end = git.output.data + git.output.length;
+	char *end = git.output.data + git.output.size;
 
 	for (char *at = git.output.data, *stop; good && (stop = memchr(at, '\n', end - at));
 	     at = stop + 1) {
 		*stop = '\0';
 		if (at + strlen(at) < stop)
-			*vector_add(&lines) = at;
+			*array_push(&lines) = at;
 	}
-	vector_for_each(line, &lines)
+	array_for_each(line, &lines)
 		if (**line == BOUNDARY_MARK)
 			good &= add_commit(history, graph, *line, ROLE_OUTSIDE);
 	for (size_t i = lines.count; i--;)
@@ -111,7 +111,7 @@ static void mark_fork_point(struct graph *graph)
 {
 	uint32_t commit = graph_size(graph) - 1;
 
-	vector_for_each(parent, &graph->edges)
+	array_for_each(parent, &graph->edges)
 		if (!*parent)
 			return;
 	while (graph->nodes.at[commit].parent_count)

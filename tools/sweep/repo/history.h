@@ -25,7 +25,7 @@ struct commit {
 struct history {
 	struct catalog ids;
 	struct catalog objects;
-	VECTOR(struct commit) commits;
+	ARRAY(struct commit) commits;
 	struct buffer text;
 };
 
@@ -44,6 +44,7 @@ const char *history_author(const struct history *history, uint32_t commit);
  * the history's objects, or NONE. The caller frees each found[path]. Returns NULL, or a new
  * message.
  */
-char *history_find_paths(struct history *history, const struct strings *paths, uint32_t **found);
+char *history_find_paths(struct history *history, const struct string_list *paths,
+			 uint32_t **found);
 
 #endif

@@ -16,7 +16,7 @@ struct route {
 /* One folder, in all its versions. */
 struct folder {
 	struct history *history;
-	struct strings names; /* of the entries wanted, sorted */
+	struct string_list names; /* of the entries wanted, sorted */
 	struct commits versions; /* as numbers of objects */
 	uint32_t *version_of; /* by commit: a position in "versions", or NONE */
 	uint32_t *entries; /* by version and then name: the object, or NONE */
@@ -90,7 +90,7 @@ static char *enter(const struct folder *folder, size_t entry, const struct route
 	uint32_t *objects = xcalloc(commits, sizeof(uint32_t));
 	const char *name = folder->names.at[entry];
 	size_t length = strlen(name);
-	VECTOR(struct route) inner = { 0 };
+	ARRAY(struct route) inner = { 0 };
 	char *error;
 
 	for (size_t commit = 0; commit < commits; commit++) {
@@ -102,7 +102,7 @@ static char *enter(const struct folder *folder, size_t entry, const struct route
 	}
 	for (const struct route *route = routes; route < routes + count; route++)
 		if (strcspn(route->rest, "/") == length && !memcmp(route->rest, name, length))
-			*vector_add(&inner) =
+			*array_push(&inner) =
 				(struct route){ route->rest + length + (route->rest[length] == '/'),
 						route->found };
 	error = follow(folder->history, objects, inner.at, inner.count);
@@ -139,7 +139,7 @@ static char *follow(struct history *history, const uint32_t *objects, const stru
 	return error;
 }
 
-char *history_find_paths(struct history *history, const struct strings *paths, uint32_t **found)
+char *history_find_paths(struct history *history, const struct string_list *paths, uint32_t **found)
 {
 	uint32_t *trees = xcalloc(history->commits.count, sizeof(uint32_t));
 	struct route *routes = xcalloc(paths->count, sizeof(*routes));

@@ -10,12 +10,12 @@
 /* What a spec's keys are made of. */
 struct recipe {
 	struct digest digest;
-	VECTOR(size_t) inputs; /* positions in the list of all paths */
+	ARRAY(size_t) inputs; /* positions in the list of all paths */
 };
 
 struct keyer {
 	struct survey *survey;
-	struct strings paths;
+	struct string_list paths;
 	uint32_t **objects; /* by path, then commit */
 	struct recipe **recipes; /* by file, then spec */
 	struct digest *latest; /* by task: its key at the commit in hand */
@@ -58,7 +58,7 @@ static char *add_task_files(struct survey *survey)
 {
 	const struct catalog *objects = &survey->history.objects;
 	struct board *board = &survey->board;
-	struct strings path = { 0 };
+	struct string_list path = { 0 };
 	struct commits blobs = { 0 };
 	uint32_t *found = NULL, *known;
 	char *error;
@@ -103,12 +103,12 @@ static struct recipe *make_recipes(struct keyer *keyer, const struct taskfile *f
 	for (size_t i = 0; i < file->specs.count; i++) {
 		struct digest digest = spec_digest(file->specs.at[i]);
 
-		keyer->scratch.length = 0;
+		keyer->scratch.size = 0;
 		buffer_add(&keyer->scratch, &digest, sizeof(digest));
-		buffer_add_text(&keyer->scratch, site);
-		recipes[i].digest = digest_of(keyer->scratch.data, keyer->scratch.length);
-		vector_for_each(path, &file->specs.at[i]->inputs)
-			*vector_add(&recipes[i].inputs) = strings_intern(&keyer->paths, *path);
+		buffer_add_string(&keyer->scratch, site);
+		recipes[i].digest = digest_of(keyer->scratch.data, keyer->scratch.size);
+		array_for_each(path, &file->specs.at[i]->inputs)
+			*array_push(&recipes[i].inputs) = strings_intern(&keyer->paths, *path);
 	}
 	return recipes;
 }
@@ -126,11 +126,11 @@ static struct digest make_key(struct keyer *keyer, const struct spec *spec,
 	struct survey *survey = keyer->survey;
 	bool whole_tree = !recipe->inputs.count;
 
-	keyer->scratch.length = 0;
+	keyer->scratch.size = 0;
 	buffer_add(&keyer->scratch, &recipe->digest, sizeof(recipe->digest));
-	vector_for_each(need, &spec->needs)
+	array_for_each(need, &spec->needs)
 		buffer_add(&keyer->scratch, &keyer->latest[(*need)->task], sizeof(struct digest));
-	vector_for_each(path, &recipe->inputs) {
+	array_for_each(path, &recipe->inputs) {
 		if (keyer->objects[*path][commit] != NONE) {
 			add_object(keyer, keyer->objects[*path][commit]);
 			continue;
@@ -141,7 +141,7 @@ static struct digest make_key(struct keyer *keyer, const struct spec *spec,
 	}
 	if (whole_tree)
 		add_object(keyer, survey->history.commits.at[commit].tree);
-	return digest_of(keyer->scratch.data, keyer->scratch.length);
+	return digest_of(keyer->scratch.data, keyer->scratch.size);
 }
 
 static void key_commit(struct keyer *keyer, uint32_t commit)
@@ -149,7 +149,7 @@ static void key_commit(struct keyer *keyer, uint32_t commit)
 	struct board *board = &keyer->survey->board;
 	const struct recipe *recipe = keyer->recipes[board->file[commit]];
 
-	vector_for_each(spec, &board->files.at[board->file[commit]]->specs) {
+	array_for_each(spec, &board->files.at[board->file[commit]]->specs) {
 		keyer->latest[(*spec)->task] = make_key(keyer, *spec, recipe++, commit);
 		board_set_key(board, *spec, commit, keyer->latest[(*spec)->task]);
 	}
@@ -199,8 +199,7 @@ char *survey_load(struct survey *survey, const struct range *range, const struct
 	error = history_load(&survey->history, &graph, range);
 	board_init(&survey->board, &graph);
 	if (!error)
-		error = task->length ? add_single_task(&survey->board, task)
-				     : add_task_files(survey);
+		error = task->size ? add_single_task(&survey->board, task) : add_task_files(survey);
 	if (!error)
 		error = add_keys(survey, site);
 	board_seal(&survey->board);

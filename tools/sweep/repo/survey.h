@@ -9,7 +9,8 @@
 struct survey {
 	struct history history;
 	struct board board;
-	struct strings missing_inputs; /* paths that a task at the tip names, and the tip lacks */
+	struct string_list
+		missing_inputs; /* paths that a task at the tip names, and the tip lacks */
 };
 
 /*

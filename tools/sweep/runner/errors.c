@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "tools/sweep/base/memory.h"
+#include "tools/common/memory.h"
 
 /* Lists of words, each with a space on both sides. */
 static const char error_words[] =
@@ -161,7 +161,7 @@ static bool add_error_counts(struct buffer *essence, const char *line)
 		if (*at != ' ')
 			opens_clause = strchr(",;:=.", *at) && at[1] == ' ';
 	}
-	return essence->length;
+	return essence->size;
 }
 
 char *error_essence(const char *line)
@@ -180,9 +180,9 @@ char *error_essence(const char *line)
 		if (!masked && !in_path)
 			masked = chance_name_length(at);
 		if (blanks)
-			buffer_add_text(&essence, at[blanks] ? " " : "");
+			buffer_add_string(&essence, at[blanks] ? " " : "");
 		else if (masked)
-			buffer_add_text(&essence, "#");
+			buffer_add_string(&essence, "#");
 		else
 			buffer_add(&essence, at, word.length ? word.length : 1);
 		at += blanks ? blanks : masked ? masked : word.length ? word.length : 1;

@@ -44,7 +44,7 @@ struct result {
 	char *message; /* a failure's error lines, or the cause of a mishap; may be NULL */
 	bool worker_at_fault; /* for a mishap */
 	double seconds;
-	VECTOR(struct reading) readings;
+	ARRAY(struct reading) readings;
 };
 
 bool result_write(const struct result *result, const char *folder);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "tools/lib/base/pattern-guard.h"
+#include "tools/lib/cpuid/pattern-guard.h"
 #include "tools/sweep/plan/noise.h"
 #include "tools/sweep/runner/errors.h"
 
@@ -18,7 +18,7 @@
 
 struct tally {
 	struct reading reading;
-	VECTOR(double) values;
+	ARRAY(double) values;
 };
 
 struct output {
@@ -32,7 +32,7 @@ struct output {
 	struct catalog errors;
 	uint64_t sum;
 	struct buffer message;
-	VECTOR(struct tally) tallies;
+	ARRAY(struct tally) tallies;
 };
 
 static void compile_pattern(struct output *output)
@@ -77,9 +77,9 @@ void output_add_error(struct output *output, const char *line)
 	if (known == MAX_DISTINCT_ERRORS || catalog_add(&output->errors, &digest) < known)
 		return;
 	output->sum += digest_number(digest);
-	if (output->message.length < MAX_MESSAGE) {
-		buffer_add_text(&output->message, line);
-		buffer_add_text(&output->message, "\n");
+	if (output->message.size < MAX_MESSAGE) {
+		buffer_add_string(&output->message, line);
+		buffer_add_string(&output->message, "\n");
 	}
 }
 
@@ -87,18 +87,18 @@ static struct tally *find_tally(struct output *output, const char *name, const c
 {
 	struct tally *added;
 
-	vector_for_each(tally, &output->tallies)
+	array_for_each(tally, &output->tallies)
 		if (!strcmp(tally->reading.name, name) && !strcmp(tally->reading.unit, unit))
 			return tally;
 	if (output->tallies.count == MAX_FIGURES)
 		return NULL;
-	added = vector_add(&output->tallies);
+	added = array_push(&output->tallies);
 	added->reading = (struct reading){ .name = xstrdup(name), .unit = xstrdup(unit) };
 	return added;
 }
 
 /* The words are NAME VALUE [UNIT] [higher|lower]. Returns what is wrong with them, or NULL. */
-static const char *add_figure(struct output *output, const struct strings *words)
+static const char *add_figure(struct output *output, const struct string_list *words)
 {
 	const char *last = words->count > 2 ? words->at[words->count - 1] : "", *unit;
 	bool directed = !strcmp(last, "higher") || !strcmp(last, "lower");
@@ -119,13 +119,13 @@ static const char *add_figure(struct output *output, const struct strings *words
 	tally->reading.higher_is_better =
 		directed ? *last == 'h' : end && (!strcmp(end, "/s") || !strcmp(end, "/sec"));
 	if (tally->values.count < MAX_VALUES)
-		*vector_add(&tally->values) = value;
+		*array_push(&tally->values) = value;
 	return NULL;
 }
 
 static void read_figure(struct output *output, const char *line)
 {
-	struct strings words = { 0 };
+	struct string_list words = { 0 };
 	const char *problem;
 
 	strings_split(&words, line + strlen(FIGURE_MARK), " \t");
@@ -165,9 +165,9 @@ static void read_line(struct output *output, enum stream stream)
 {
 	char *line = output->lines[stream].data;
 
-	if (!output->lines[stream].length)
+	if (!output->lines[stream].size)
 		return;
-	output->lines[stream].length = 0;
+	output->lines[stream].size = 0;
 	/* A progress display leaves no newline, and the figure is then printed over it. */
 	line = strstr(line, "\r" FIGURE_MARK " ") ?: line;
 	tidy(line, output->tree);
@@ -190,7 +190,7 @@ void output_feed(struct output *output, enum stream stream, const char *data, si
 
 	while (length) {
 		const char *end = memchr(data, '\n', length);
-		size_t piece = end ? (size_t)(end - data) : length, room = MAX_LINE - line->length;
+		size_t piece = end ? (size_t)(end - data) : length, room = MAX_LINE - line->size;
 
 		buffer_add(line, data, piece < room ? piece : room);
 		if (!end)
@@ -233,9 +233,9 @@ void output_finish(struct output *output, struct result *result)
 	else
 		result->state = RUN_PASSED;
 
-	vector_for_each(tally, &output->tallies) {
+	array_for_each(tally, &output->tallies) {
 		tally->reading.value = median_of(tally->values.at, tally->values.count);
-		*vector_add(&result->readings) = tally->reading;
+		*array_push(&result->readings) = tally->reading;
 		free(tally->values.at);
 	}
 	for (int i = 0; i < LAST_WORDS; i++)

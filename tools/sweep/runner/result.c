@@ -37,7 +37,7 @@ bool result_write(const struct result *result, const char *folder)
 	record_add(&record, "message", result->message ? result->message : "");
 	record_add(&record, "worker-at-fault", result->worker_at_fault ? "yes" : "");
 	record_addf(&record, "seconds", "%.6f", result->seconds);
-	vector_for_each(reading, &result->readings) {
+	array_for_each(reading, &result->readings) {
 		record_add(&record, "figure", reading->name);
 		record_add(&record, "unit", reading->unit);
 		record_addf(&record, reading->higher_is_better ? "gain" : "cost", "%.17g",
@@ -45,7 +45,7 @@ bool result_write(const struct result *result, const char *folder)
 	}
 	/* Last, so that a file cut short by a power failure has none. */
 	record_add(&record, "state", run_state_name(result->state));
-	good = file_write(path, record.data, record.length);
+	good = file_write(path, record.data, record.size);
 	free(record.data);
 	free(path);
 	return good;
@@ -61,7 +61,7 @@ static void parse_readings(struct result *result, const struct buffer *record)
 		else if (!strcmp(key, "unit"))
 			unit = value;
 		else if (!strcmp(key, "gain") || !strcmp(key, "cost"))
-			*vector_add(&result->readings) =
+			*array_push(&result->readings) =
 				(struct reading){ xstrdup(name), xstrdup(unit), *key == 'g',
 						  strtod(value, NULL) };
 	}
@@ -99,7 +99,7 @@ bool result_read(struct result *result, const char *folder)
 
 void result_free(struct result *result)
 {
-	vector_for_each(reading, &result->readings) {
+	array_for_each(reading, &result->readings) {
 		free(reading->name);
 		free(reading->unit);
 	}

@@ -35,7 +35,7 @@ static const char *job_value(const struct runner *runner, const char *key)
 
 static void note(const struct runner *runner, const char *text)
 {
-	dprintf(runner->log, "[" PROGRAM ": %s]\n", text);
+	dprintf(runner->log, "[pmutab-sweep: %s]\n", text);
 }
 
 static void note_wait(void *runner, const char *reason)
@@ -125,7 +125,7 @@ static char *prepare(struct runner *runner)
 	for (size_t i = 0; i < ARRAY_SIZE(inherited); i++)
 		unsetenv(inherited[i]);
 	if (strcmp(job_value(runner, "version"), JOB_VERSION))
-		return xstrdup("the job was written by another release of " PROGRAM);
+		return xstrdup("the job was written by another release of pmutab-sweep");
 	error = lease_cpus(runner);
 	if (!error)
 		error = worktree_claim(&runner->worktree, job_value(runner, "work"),
@@ -205,10 +205,10 @@ static char *judge_kill(struct runner *runner, struct output *output)
 /* A figure of that name from the task itself is not to be mixed with the wall time. */
 static void add_wall_time(struct result *result)
 {
-	vector_for_each(reading, &result->readings)
+	array_for_each(reading, &result->readings)
 		if (!strcmp(reading->name, "time"))
 			return;
-	*vector_add(&result->readings) =
+	*array_push(&result->readings) =
 		(struct reading){ xstrdup("time"), xstrdup("s"), false, result->seconds };
 }
 
@@ -253,7 +253,7 @@ int runner_main(const char *folder)
 
 	runner.log = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 	if (runner.log < 0 || !file_read(job, &runner.job))
-		die(EXIT_TROUBLE, "cannot use the run in %s: %s", folder, strerror(errno));
+		fatal("cannot use the run in %s: %s", folder, strerror(errno));
 	mishap = prepare(&runner);
 	if (!mishap)
 		mishap = run_task(&runner);
@@ -264,7 +264,7 @@ int runner_main(const char *folder)
 		runner.result.state = RUN_LOST;
 	}
 	if (!result_write(&runner.result, folder))
-		die(EXIT_TROUBLE, "cannot write the result in %s: %s", folder, strerror(errno));
+		fatal("cannot write the result in %s: %s", folder, strerror(errno));
 
 	pmutab_lease_release(runner.lease, NULL);
 	result_free(&runner.result);

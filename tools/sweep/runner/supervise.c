@@ -17,9 +17,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tools/common/clock.h"
 #include "tools/lib/process/scoped.h"
 #include "tools/lib/process/task.h"
-#include "tools/sweep/base/clock.h"
 #include "tools/sweep/base/file.h"
 
 #define MAX_LOG (64 << 20)
@@ -41,7 +41,7 @@ static bool has_setting(pid_t pid, const char *setting)
 	bool found = false;
 
 	file_read(path, &environment);
-	for (size_t at = 0; at < environment.length; at += strlen(environment.data + at) + 1)
+	for (size_t at = 0; at < environment.size; at += strlen(environment.data + at) + 1)
 		found |= !strcmp(environment.data + at, setting);
 	free(environment.data);
 	free(path);
@@ -94,7 +94,7 @@ static _Noreturn void become_shell(const struct supervision *task, int out, int 
 		execl("/bin/sh", "sh", "-c", "--", task->command, (char *)NULL);
 	/* Any exit status would pass for the task's own. */
 	write_all(excuse, (const char *)&errno, sizeof(errno));
-	_exit(EXIT_TROUBLE);
+	_exit(STATUS_TROUBLE);
 }
 
 /* The pipe closes at the exec, or else brings the errno. */
@@ -143,7 +143,8 @@ static bool start(struct watch *watch)
 
 static void pass_on(struct watch *watch, enum stream stream)
 {
-	static const char cut[] = "\n[" PROGRAM ": the log is cut here; the rest was still read]\n";
+	static const char cut[] =
+		"\n[pmutab-sweep: the log is cut here; the rest was still read]\n";
 	char block[65536];
 	ssize_t length = read(watch->fds[stream].fd, block, sizeof(block));
 

@@ -12,8 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/common/process.h"
 #include "tools/sweep/base/file.h"
-#include "tools/sweep/base/process.h"
 
 /* The user's settings that would run hooks, leave files out, or touch shared state. */
 #define GIT_IN(tree)                                                                              \

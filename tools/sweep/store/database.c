@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/store/sql.h"
 
@@ -39,8 +39,8 @@ static _Noreturn void give_up(const struct store *store)
 	int code = sqlite3_errcode(store->db);
 	bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
 
-	die(EXIT_TROUBLE, "%s/sweep.db: %s%s", store->folder, sqlite3_errmsg(store->db),
-	    damaged ? "; remove its folder to start afresh" : "");
+	fatal("%s/sweep.db: %s%s", store->folder, sqlite3_errmsg(store->db),
+	      damaged ? "; remove its folder to start afresh" : "");
 }
 
 static int bind(sqlite3_stmt *query, int position, char type, va_list *values)
@@ -59,7 +59,7 @@ static int bind(sqlite3_stmt *query, int position, char type, va_list *values)
 					 sizeof(struct digest), NULL);
 	default:
 		buffer = va_arg(*values, const struct buffer *);
-		return sqlite3_bind_blob(query, position, buffer->data, buffer->length, NULL);
+		return sqlite3_bind_blob(query, position, buffer->data, buffer->size, NULL);
 	}
 }
 
@@ -120,12 +120,12 @@ static int64_t checked_version(struct store *store)
 	int64_t version = sql(store, "PRAGMA user_version", "");
 
 	if (version > STORE_VERSION)
-		die(EXIT_REFUSED,
+		die(STATUS_REFUSED,
 		    "%s/sweep.db is of version %" PRId64
 		    ", from a newer release; this one reads up to %d",
 		    store->folder, version, STORE_VERSION);
 	if (version < 0 || (version && sql(store, "PRAGMA application_id", "") != APPLICATION_ID))
-		die(EXIT_REFUSED, "%s/sweep.db is not a sweep's database", store->folder);
+		die(STATUS_REFUSED, "%s/sweep.db is not a sweep's database", store->folder);
 	return version;
 }
 
@@ -161,9 +161,9 @@ void store_open(struct store *store, bool create)
 	char *path;
 
 	store->repository = git_common_folder();
-	store->folder = xasprintf("%s/" PROGRAM, store->repository);
+	store->folder = xasprintf("%s/pmutab-sweep", store->repository);
 	if (create && !make_folders(store->folder))
-		die(EXIT_TROUBLE, "cannot make %s: %s", store->folder, strerror(errno));
+		fatal("cannot make %s: %s", store->folder, strerror(errno));
 
 	path = xasprintf("%s/presence", store->folder);
 	store->presence = open(path, O_CLOEXEC | (create ? O_RDWR | O_CREAT : O_RDONLY), 0666);
@@ -211,6 +211,6 @@ char *store_token(struct store *store)
 	struct buffer token = { 0 };
 
 	while (sql_next(store, query))
-		buffer_add_text(&token, sql_text(query, 0));
+		buffer_add_string(&token, sql_text(query, 0));
 	return buffer_take(&token);
 }

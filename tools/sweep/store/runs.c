@@ -66,7 +66,7 @@ static void load_runs(struct store *store, struct board *board, int64_t serial)
 			begin_arrival(&arrival, board, query);
 		}
 		if (arrival.task && sqlite3_column_type(query, 7) != SQLITE_NULL)
-			*vector_add(&arrival.run.samples) =
+			*array_push(&arrival.run.samples) =
 				(struct sample){ task_figure(arrival.task, sql_text(query, 7),
 							     sql_text(query, 8),
 							     sqlite3_column_int(query, 9)),
@@ -143,7 +143,7 @@ bool store_finish_run(struct store *store, int64_t run, const struct result *res
 	if (!sqlite3_changes(store->db))
 		return false;
 	if (result->state == RUN_PASSED)
-		vector_for_each(reading, &result->readings)
+		array_for_each(reading, &result->readings)
 			sql(store, "INSERT INTO figures VALUES (?, ?, ?, ?, ?)", "issid", run,
 			    reading->name, reading->unit, (int64_t)reading->higher_is_better,
 			    reading->value);
@@ -193,7 +193,7 @@ static void read_attempts(struct store *store, sqlite3_stmt *query, struct attem
 {
 	attempts_free(attempts);
 	while (sql_next(store, query))
-		read_attempt(vector_add(attempts), query);
+		read_attempt(array_push(attempts), query);
 }
 
 void store_active_runs(struct store *store, struct attempts *attempts)
@@ -266,7 +266,7 @@ void attempt_free(struct attempt *attempt)
 
 void attempts_free(struct attempts *attempts)
 {
-	vector_for_each(attempt, attempts)
+	array_for_each(attempt, attempts)
 		attempt_free(attempt);
 	free(attempts->at);
 	*attempts = (struct attempts){ 0 };

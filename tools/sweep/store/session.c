@@ -43,7 +43,7 @@ void session_collect(struct session *session)
 
 	if (store_is_writable(store))
 		store_active_runs(store, &active);
-	vector_for_each(attempt, &active) {
+	array_for_each(attempt, &active) {
 		char *folder = store_run_path(store, attempt->id, NULL);
 		struct result result = { 0 };
 

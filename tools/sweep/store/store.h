@@ -66,7 +66,7 @@ struct attempt {
 
 struct attempts {
 	struct attempt *at;
-	size_t count, room;
+	size_t count, capacity;
 };
 
 /* How far a board has caught up with the database. All zero is not at all. */

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
 #include "tools/sweep/store/sql.h"
 
 /* The kernel drops such a lock when its process dies, and no child inherits it. */
@@ -27,7 +27,7 @@ void store_add_sweep(struct store *store, struct sweep *sweep)
 	sweep->id = sqlite3_last_insert_rowid(store->db);
 	presence = presence_of(sweep->id);
 	if (fcntl(store->presence, F_SETLK, &presence))
-		die(EXIT_TROUBLE, "cannot lock %s/presence: %s", store->folder, strerror(errno));
+		fatal("cannot lock %s/presence: %s", store->folder, strerror(errno));
 	store_commit(store);
 }
 

@@ -67,8 +67,8 @@ static void put(struct buffer *buffer, char byte)
 
 static void restart(struct buffer *buffer)
 {
-	buffer->length = 0;
-	buffer_add_text(buffer, "");
+	buffer->size = 0;
+	buffer_add_string(buffer, "");
 }
 
 static void read_name(struct reader *reader, struct buffer *name)
@@ -140,9 +140,9 @@ static const char *read_value(struct reader *reader)
 		if (!quoted && next == 0xc2 && reader->end - reader->at > 1 &&
 		    reader->at[1] == '\xa0')
 			return "a no-break space; write a plain one, or put it in quotes";
-		if (!quoted && !reader->value.length && is_at_curly_quote(reader))
+		if (!quoted && !reader->value.size && is_at_curly_quote(reader))
 			return CURLY_QUOTE;
-		while (reader->value.length && blanks--)
+		while (reader->value.size && blanks--)
 			put(&reader->value, ' ');
 		take(reader);
 		if (next == '\\')

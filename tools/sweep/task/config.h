@@ -3,7 +3,7 @@
 #ifndef PMUTAB_SWEEP_TASK_CONFIG_H
 #define PMUTAB_SWEEP_TASK_CONFIG_H
 
-#include "tools/sweep/base/memory.h"
+#include "tools/common/memory.h"
 
 struct config_item {
 	unsigned int line, column;

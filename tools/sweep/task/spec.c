@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "tools/lib/base/number.h"
-#include "tools/lib/base/pattern.h"
+#include "tools/common/number.h"
+#include "tools/lib/cpuid/pattern.h"
 #include "tools/sweep/base/record.h"
 #include "tools/sweep/task/taskfile.h"
 
@@ -23,13 +23,13 @@ static bool parse_switch(const char *text, bool *on)
 }
 
 /* Adds a path inside the tree, less any "./" and doubled or final slashes. */
-static bool add_path(struct strings *paths, const char *path, bool may_be_top)
+static bool add_path(struct string_list *paths, const char *path, bool may_be_top)
 {
 	bool good = *path && *path != '/' && !strpbrk(path, "*?\n");
-	struct strings parts = { 0 }, kept = { 0 };
+	struct string_list parts = { 0 }, kept = { 0 };
 
 	strings_split(&parts, path, "/");
-	vector_for_each(part, &parts) {
+	array_for_each(part, &parts) {
 		if (!strcmp(*part, "..") || !strcmp(*part, ".git"))
 			good = false;
 		else if (strcmp(*part, "."))
@@ -71,29 +71,29 @@ static bool set_dimension(struct spec *spec, const char *value)
 
 static bool set_cpus(struct spec *spec, const char *value)
 {
-	return pmutab__parse_count(value, 1, 65536, &spec->cpus);
+	return parse_count(value, 1, 65536, &spec->cpus);
 }
 
 static bool set_attempts(struct spec *spec, const char *value)
 {
-	return pmutab__parse_count(value, 1, 20, &spec->attempts);
+	return parse_count(value, 1, 20, &spec->attempts);
 }
 
 static bool set_priority(struct spec *spec, const char *value)
 {
-	const char *rest = pmutab__parse_decimal(value, &spec->priority);
+	const char *rest = parse_decimal(value, &spec->priority);
 
 	return rest && !*rest && spec->priority > 0 && spec->priority <= 1e6;
 }
 
 static bool set_timeout(struct spec *spec, const char *value)
 {
-	return pmutab__parse_time(value, &spec->timeout);
+	return parse_time(value, &spec->timeout);
 }
 
 static bool set_threshold(struct spec *spec, const char *value)
 {
-	const char *rest = pmutab__parse_decimal(value, &spec->threshold);
+	const char *rest = parse_decimal(value, &spec->threshold);
 
 	spec->threshold /= 100;
 	return rest && !strcmp(rest, "%");
@@ -141,8 +141,8 @@ static char *unknown_key(const char *key)
 	char *message;
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		buffer_add_text(&known, ", ");
-		buffer_add_text(&known, keys[i].name);
+		buffer_add_string(&known, ", ");
+		buffer_add_string(&known, keys[i].name);
 	}
 	message = xasprintf("unknown key '%s'; the keys are needs%s", key, known.data);
 	free(known.data);
@@ -191,13 +191,13 @@ struct digest spec_digest(const struct spec *spec)
 	record_add(&fields, "errors", spec->errors ? spec->errors : "");
 	record_addf(&fields, "settings", "%u %.3f %d %d", spec->cpus, spec->timeout, spec->timed,
 		    spec->clean);
-	vector_for_each(path, &spec->inputs)
+	array_for_each(path, &spec->inputs)
 		record_add(&fields, "input", *path);
-	vector_for_each(path, &spec->outputs)
+	array_for_each(path, &spec->outputs)
 		record_add(&fields, "output", *path);
-	vector_for_each(dimension, &spec->dimensions)
+	array_for_each(dimension, &spec->dimensions)
 		record_add(&fields, "dimension", *dimension);
-	digest = digest_of(fields.data, fields.length);
+	digest = digest_of(fields.data, fields.size);
 	free(fields.data);
 	return digest;
 }

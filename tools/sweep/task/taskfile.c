@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "tools/lib/base/number.h"
+#include "tools/common/number.h"
 #include "tools/lib/base/text.h"
 #include "tools/sweep/task/config.h"
 
@@ -17,7 +17,7 @@ struct mention {
 struct draft {
 	struct spec *spec;
 	unsigned int line, column;
-	VECTOR(struct mention) needs;
+	ARRAY(struct mention) needs;
 	enum {
 		UNSEEN,
 		ON_PATH,
@@ -27,9 +27,9 @@ struct draft {
 
 struct loader {
 	struct taskfile *file;
-	VECTOR(struct draft) drafts;
+	ARRAY(struct draft) drafts;
 	size_t placed;
-	struct strings path; /* of needs being followed */
+	struct string_list path; /* of needs being followed */
 };
 
 struct taskfile *taskfile_new(void)
@@ -44,13 +44,13 @@ struct spec *taskfile_add(struct taskfile *file, const char *name)
 	*spec = (struct spec){
 		.name = xstrdup(name), .cpus = 1, .attempts = 1, .priority = 1, .threshold = 0.02
 	};
-	*vector_add(&file->specs) = spec;
+	*array_push(&file->specs) = spec;
 	return spec;
 }
 
 void taskfile_free(struct taskfile *file)
 {
-	vector_for_each(spec, &file->specs)
+	array_for_each(spec, &file->specs)
 		spec_free(*spec);
 	free(file->specs.at);
 	free(file->error);
@@ -59,7 +59,7 @@ void taskfile_free(struct taskfile *file)
 
 static struct draft *find_draft(const struct loader *loader, const char *name)
 {
-	vector_for_each(draft, &loader->drafts)
+	array_for_each(draft, &loader->drafts)
 		if (!strcmp(draft->spec->name, name))
 			return draft;
 	return NULL;
@@ -73,7 +73,7 @@ static char *read_format(const struct config_item *item)
 		return NULL;
 	if (strcmp(item->key, "version"))
 		return xasprintf("unknown key '%s'; [sweep] has only 'version'", item->key);
-	if (!item->value || !pmutab__parse_count(item->value, 1, UINT32_MAX, &version))
+	if (!item->value || !parse_count(item->value, 1, UINT32_MAX, &version))
 		return xstrdup("'version' must be a whole number from 1");
 	if (version > TASKFILE_VERSION)
 		return xasprintf("this file is of version %u, and this release reads up to %d",
@@ -91,7 +91,7 @@ static char *open_task(struct loader *loader, const struct config_item *item)
 		return NULL;
 	if (loader->drafts.count == TASKFILE_MAX_TASKS)
 		return xasprintf("more than %d tasks", TASKFILE_MAX_TASKS);
-	*vector_add(&loader->drafts) = (struct draft){
+	*array_push(&loader->drafts) = (struct draft){
 		.spec = taskfile_add(loader->file, item->subsection),
 		.line = item->line,
 		.column = item->column,
@@ -119,7 +119,7 @@ static char *read_item(void *context, const struct config_item *item)
 	if (!strcmp(item->key, "needs")) {
 		if (draft->needs.count == TASKFILE_MAX_VALUES)
 			return xasprintf("'needs' has more than %d values", TASKFILE_MAX_VALUES);
-		*vector_add(&draft->needs) =
+		*array_push(&draft->needs) =
 			(struct mention){ xstrdup(item->value), item->line, item->column };
 		return NULL;
 	}
@@ -148,7 +148,7 @@ static bool place(struct loader *loader, struct draft *draft);
 static char *describe_cycle(const struct loader *loader, const char *name)
 {
 	size_t start = strings_find(&loader->path, name);
-	struct strings cycle = { loader->path.at + start, loader->path.count - start, 0 };
+	struct string_list cycle = { loader->path.at + start, loader->path.count - start, 0 };
 	char *names = strings_join(&cycle, " -> ");
 	char *message = xasprintf("a dependency cycle: %s -> %s", names, name);
 
@@ -166,24 +166,24 @@ static bool add_need(struct loader *loader, struct spec *spec, const char *name,
 			      xasprintf("task '%s' needs unknown task '%s'", spec->name, name));
 	if (need->mark == ON_PATH)
 		return refuse(loader, where->line, where->column, describe_cycle(loader, name));
-	vector_for_each(known, &spec->needs)
+	array_for_each(known, &spec->needs)
 		if (*known == need->spec)
 			return true;
-	*vector_add(&spec->needs) = need->spec;
+	*array_push(&spec->needs) = need->spec;
 	return place(loader, need);
 }
 
 /* A value is one name, which may hold spaces, or else a list of names. */
 static bool add_needs(struct loader *loader, struct spec *spec, const struct mention *mention)
 {
-	struct strings names = { 0 };
+	struct string_list names = { 0 };
 	bool good = true;
 
 	if (find_draft(loader, mention->name))
 		strings_add(&names, mention->name);
 	else
 		strings_split(&names, mention->name, " \t,");
-	vector_for_each(name, &names)
+	array_for_each(name, &names)
 		good = good && add_need(loader, spec, *name, mention);
 	strings_free(&names);
 	return good;
@@ -198,7 +198,7 @@ static bool place(struct loader *loader, struct draft *draft)
 			      xasprintf("task '%s' has no command", draft->spec->name));
 	draft->mark = ON_PATH;
 	strings_add(&loader->path, draft->spec->name);
-	vector_for_each(mention, &draft->needs)
+	array_for_each(mention, &draft->needs)
 		if (!add_needs(loader, draft->spec, mention))
 			return false;
 	free(loader->path.at[--loader->path.count]);
@@ -212,14 +212,14 @@ static void load(struct loader *loader, const char *text, size_t size)
 	struct taskfile *file = loader->file;
 
 	file->error = config_parse(text, size, read_item, loader, &file->line, &file->column);
-	vector_for_each(draft, &loader->drafts)
+	array_for_each(draft, &loader->drafts)
 		if (file->error || !place(loader, draft))
 			break;
 
 	if (file->error)
 		file->specs.count = 0;
-	vector_for_each(draft, &loader->drafts) {
-		vector_for_each(mention, &draft->needs)
+	array_for_each(draft, &loader->drafts) {
+		array_for_each(mention, &draft->needs)
 			free(mention->name);
 		free(draft->needs.at);
 		if (file->error)

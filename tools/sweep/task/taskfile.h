@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
+#include "tools/common/memory.h"
 #include "tools/sweep/base/digest.h"
-#include "tools/sweep/base/memory.h"
 
 #define TASKFILE_NAME ".pmutab-sweep"
 #define TASKFILE_VERSION 1
@@ -19,8 +19,8 @@
 struct spec {
 	char *name, *command;
 	char *errors; /* a pattern for error lines, or NULL for the usual words */
-	struct strings inputs, outputs, dimensions;
-	VECTOR(const struct spec *) needs;
+	struct string_list inputs, outputs, dimensions;
+	ARRAY(const struct spec *) needs;
 	unsigned int cpus, attempts;
 	double priority;
 	double timeout; /* seconds; 0 for none */
@@ -30,7 +30,7 @@ struct spec {
 };
 
 struct taskfile {
-	VECTOR(struct spec *) specs; /* each after all that it needs; none if there is an error */
+	ARRAY(struct spec *) specs; /* each after all that it needs; none if there is an error */
 	char *error;
 	unsigned int line, column; /* of the error */
 };

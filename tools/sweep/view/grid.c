@@ -8,7 +8,7 @@
 
 static bool look_alike(const struct board *board, uint32_t a, uint32_t b)
 {
-	vector_for_each(task, &board->tasks)
+	array_for_each(task, &board->tasks)
 		if (standing_look(task->standing[a])->mark !=
 		    standing_look(task->standing[b])->mark)
 			return false;
@@ -17,7 +17,7 @@ static bool look_alike(const struct board *board, uint32_t a, uint32_t b)
 
 static bool has_run(const struct board *board, uint32_t commit)
 {
-	vector_for_each(task, &board->tasks)
+	array_for_each(task, &board->tasks)
 		if (task->standing[commit] >= STANDING_RUNNING)
 			return true;
 	return false;
@@ -34,8 +34,8 @@ void grid_rows(const struct session *session, bool fold, struct rows *rows)
 	} *weight = xcalloc(tip + 1, sizeof(*weight));
 
 	weight[0] = weight[tip] = KEPT;
-	vector_for_each(task, &board->tasks) {
-		vector_for_each(change, &session_verdict(session, task)->changes) {
+	array_for_each(task, &board->tasks) {
+		array_for_each(change, &session_verdict(session, task)->changes) {
 			if (!weight[change->before])
 				weight[change->before] = KEPT;
 			if (weight[change->commit] != BLAMED)
@@ -56,7 +56,7 @@ void grid_rows(const struct session *session, bool fold, struct rows *rows)
 			count++;
 		if (count < LEAST_FOLD)
 			count = 1;
-		*vector_add(rows) = (struct row){ commit, count, weight[commit] == BLAMED };
+		*array_push(rows) = (struct row){ commit, count, weight[commit] == BLAMED };
 		left -= count;
 	}
 	free(weight);
@@ -75,7 +75,7 @@ void find_faults(const struct session *session, struct faults *faults)
 		    graph_role(&board->graph, commit) == ROLE_OUTSIDE)
 			continue;
 		if (!known[file]) {
-			*vector_add(faults) = (struct fault){ board->files.at[file], commit, 0 };
+			*array_push(faults) = (struct fault){ board->files.at[file], commit, 0 };
 			known[file] = faults->count;
 		}
 		faults->at[known[file] - 1].count++;

@@ -14,7 +14,7 @@ struct row {
 
 struct rows {
 	struct row *at;
-	size_t count, room;
+	size_t count, capacity;
 };
 
 /* Newest first. */
@@ -29,7 +29,7 @@ struct fault {
 
 struct faults {
 	struct fault *at;
-	size_t count, room;
+	size_t count, capacity;
 };
 
 void find_faults(const struct session *session, struct faults *faults);

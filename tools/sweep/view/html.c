@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tools/lib/base/markup.h"
-#include "tools/sweep/base/clock.h"
+#include "tools/common/clock.h"
+#include "tools/common/text.h"
 #include "tools/sweep/base/record.h"
 #include "tools/sweep/view/grid.h"
 #include "tools/sweep/view/plot.h"
@@ -54,7 +54,7 @@ static void put_head(FILE *out, const struct session *session)
 	put_escaped(out, session->sweep.text);
 	fprintf(out, "</h1>\n<p class=\"faint\">%" PRIu32 " commit%s, as of %s", commits,
 		plural(commits), format_time(wall_clock(), time));
-	if (session->sweep.task.length) {
+	if (session->sweep.task.size) {
 		fputs(", running ", out);
 		put_element(out, "code", "", record_get(&session->sweep.task, "command"));
 	}
@@ -103,8 +103,8 @@ static void put_culprits(FILE *out, struct session *session)
 	size_t changes = 0;
 
 	fputs("<h2>Culprits</h2>\n", out);
-	vector_for_each(task, &session->survey.board.tasks) {
-		vector_for_each(change, &session_verdict(session, task)->changes) {
+	array_for_each(task, &session->survey.board.tasks) {
+		array_for_each(change, &session_verdict(session, task)->changes) {
 			put_card(out, session, task, change);
 			changes++;
 		}
@@ -116,7 +116,7 @@ static void put_culprits(FILE *out, struct session *session)
 static void put_task(FILE *out, struct session *session, const struct task *task)
 {
 	unsigned int runs = session_verdict(session, task)->runs;
-	struct strings notes = { 0 };
+	struct string_list notes = { 0 };
 
 	fputs("<li>", out);
 	put_element(out, "b", "", task->name);
@@ -124,7 +124,7 @@ static void put_task(FILE *out, struct session *session, const struct task *task
 		standing_look(task->standing[survey_tip(&session->survey)])->name, runs,
 		plural(runs));
 	describe_task(session, task, &notes);
-	vector_for_each(note, &notes) {
+	array_for_each(note, &notes) {
 		fputs("<br>It ", out);
 		put_escaped(out, *note);
 	}
@@ -137,10 +137,10 @@ static void put_tasks(FILE *out, struct session *session)
 	struct faults faults = { 0 };
 
 	fputs("<h2>Tasks</h2>\n<ul>\n", out);
-	vector_for_each(task, &session->survey.board.tasks)
+	array_for_each(task, &session->survey.board.tasks)
 		put_task(out, session, task);
 	find_faults(session, &faults);
-	vector_for_each(fault, &faults) {
+	array_for_each(fault, &faults) {
 		char *text = describe_fault(session, fault);
 
 		fputs("<li>", out);
@@ -149,7 +149,7 @@ static void put_tasks(FILE *out, struct session *session)
 	}
 	free(faults.at);
 	fputs("</ul>\n", out);
-	vector_for_each(task, &session->survey.board.tasks)
+	array_for_each(task, &session->survey.board.tasks)
 		for (uint32_t figure = 0; figure < task->figures.count; figure++)
 			put_plot(out, session, task, figure);
 }
@@ -171,7 +171,7 @@ static void put_row(FILE *out, const struct session *session, const struct row *
 		row->blamed	 ? " class=\"blamed\""
 		: row->count > 1 ? " class=\"fold\""
 				 : "");
-	vector_for_each(task, &board->tasks)
+	array_for_each(task, &board->tasks)
 		put_mark(out, "td", "", task->standing[row->commit]);
 	fputs("<td>", out);
 	if (row->count > 1)
@@ -195,7 +195,7 @@ static void put_table(FILE *out, const struct session *session)
 		fprintf(out, "&nbsp;%s ", standing_look(keys[i])->name);
 	}
 	fputs("</p>\n<div class=\"grid\"><table>\n<thead><tr>", out);
-	vector_for_each(task, &session->survey.board.tasks) {
+	array_for_each(task, &session->survey.board.tasks) {
 		fputs("<th scope=\"col\">", out);
 		put_element(out, "span", "", task->name);
 		fputs("</th>", out);

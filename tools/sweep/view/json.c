@@ -2,8 +2,8 @@
 /* The status as JSON. Keys are only ever added. */
 #include <math.h>
 
-#include "tools/sweep/base/clock.h"
-#include "tools/sweep/base/text.h"
+#include "tools/common/clock.h"
+#include "tools/common/text.h"
 #include "tools/sweep/view/grid.h"
 #include "tools/sweep/view/view.h"
 
@@ -18,11 +18,11 @@ json_t *json_text(const char *text)
 	return string;
 }
 
-json_t *json_texts(const struct strings *texts)
+json_t *json_texts(const struct string_list *texts)
 {
 	json_t *array = json_array();
 
-	vector_for_each(text, texts)
+	array_for_each(text, texts)
 		json_array_append_new(array, json_text(*text));
 	return array;
 }
@@ -42,7 +42,7 @@ json_t *json_commit(const struct session *session, uint32_t commit)
 void put_json(FILE *out, json_t *value)
 {
 	if (!value)
-		die(EXIT_TROUBLE, "out of memory");
+		fatal("out of memory");
 	json_dumpf(value, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
 	fputc('\n', out);
 	json_decref(value);
@@ -80,7 +80,7 @@ static json_t *json_range(struct session *session, const struct task *task,
 					      [CHANGE_HIDDEN] = "untestable" };
 	json_t *object = json_change(session, task, change), *commits = json_array();
 
-	vector_for_each(suspect, &change->suspects)
+	array_for_each(suspect, &change->suspects)
 		json_array_append_new(commits, json_commit(session, suspect->commit));
 	json_array_append_new(commits, json_commit(session, change->commit));
 	json_object_set_new(object, "state", json_string(states[change->state]));
@@ -140,7 +140,7 @@ static json_t *json_task(struct session *session, const struct task *task)
 	json_t *culprits = json_array(), *ranges = json_array(), *figures = json_array();
 	const struct verdict *verdict = session_verdict(session, task);
 
-	vector_for_each(change, &verdict->changes) {
+	array_for_each(change, &verdict->changes) {
 		if (change->state == CHANGE_PINNED)
 			json_array_append_new(culprits, json_change(session, task, change));
 		else
@@ -161,7 +161,7 @@ static json_t *json_faults(const struct session *session)
 	json_t *array = json_array();
 
 	find_faults(session, &faults);
-	vector_for_each(fault, &faults)
+	array_for_each(fault, &faults)
 		json_array_append_new(array, json_pack("{so si si so si}", "commit",
 						       json_commit(session, fault->commit), "line",
 						       (int)fault->file->line, "column",
@@ -195,7 +195,7 @@ void put_status_json(FILE *out, struct session *session)
 	const struct sweep *sweep = &session->sweep;
 	json_t *tasks = json_array();
 
-	vector_for_each(task, &session->survey.board.tasks)
+	array_for_each(task, &session->survey.board.tasks)
 		json_array_append_new(tasks, json_task(session, task));
 	put_json(out,
 		 json_pack("{si so so so si sb so so so}", "version", JSON_VERSION, "range",

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "tools/lib/base/markup.h"
+#include "tools/common/text.h"
 
 #define WIDTH 900
 #define HEIGHT 230
@@ -23,7 +23,7 @@ struct dot {
 
 struct plot {
 	const struct session *session;
-	VECTOR(struct dot) dots;
+	ARRAY(struct dot) dots;
 	double low, high, step; /* of the axis */
 };
 
@@ -36,15 +36,15 @@ static void add_dot(struct plot *plot, const struct task *task, uint32_t commit,
 	dot.runs = figure_median(evidence, figure, class, &dot.median);
 	if (!dot.runs)
 		return;
-	vector_for_each(run, &evidence->runs) {
-		vector_for_each(sample, &run->samples) {
+	array_for_each(run, &evidence->runs) {
+		array_for_each(sample, &run->samples) {
 			if (run->class == class && sample->figure == figure) {
 				dot.low = fmin(dot.low, sample->value);
 				dot.high = fmax(dot.high, sample->value);
 			}
 		}
 	}
-	*vector_add(&plot->dots) = dot;
+	*array_push(&plot->dots) = dot;
 	plot->low = fmin(plot->low, dot.low);
 	plot->high = fmax(plot->high, dot.high);
 }
@@ -110,7 +110,7 @@ static void put_shifts(FILE *out, const struct plot *plot, const struct task *ta
 {
 	double labelled = -INFINITY;
 
-	vector_for_each(change, &session_verdict(plot->session, task)->changes) {
+	array_for_each(change, &session_verdict(plot->session, task)->changes) {
 		double x = x_of(plot, change->commit);
 
 		if (change->figure != figure || change->state != CHANGE_PINNED)
@@ -174,11 +174,11 @@ void put_plot(FILE *out, const struct session *session, const struct task *task,
 	put_axes(out, &plot);
 	put_shifts(out, &plot, task, figure);
 	fputs("<polyline class=\"curve\" points=\"", out);
-	vector_for_each(dot, &plot.dots)
+	array_for_each(dot, &plot.dots)
 		fprintf(out, "%.1f,%.1f ", x_of(&plot, dot->commit), y_of(&plot, dot->median));
 	fputs("\"/>\n", out);
 	if (plot.dots.count <= MAX_DOTS)
-		vector_for_each(dot, &plot.dots)
+		array_for_each(dot, &plot.dots)
 			put_dot(out, &plot, dot);
 	fputs("</svg></figure>\n", out);
 	free(plot.dots.at);

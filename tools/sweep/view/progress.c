@@ -7,9 +7,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "tools/lib/base/terminal.h"
-#include "tools/sweep/base/clock.h"
-#include "tools/sweep/base/text.h"
+#include "tools/common/clock.h"
+#include "tools/common/terminal.h"
+#include "tools/common/text.h"
 #include "tools/sweep/view/words.h"
 
 #define REDRAW_SECONDS 0.1
@@ -20,7 +20,7 @@
 void progress_init(struct progress *progress)
 {
 	*progress = (struct progress){
-		.enabled = terminal_can_redraw(STDERR_FILENO),
+		.enabled = terminal_can_redraw(stderr),
 		.started = steady_clock(),
 	};
 }
@@ -68,7 +68,7 @@ static void draw_task(const struct session *session, const struct task *task, un
 
 		put_coloured(stderr, look->colour, (char[]){ look->mark, 0 });
 	}
-	vector_for_each(change, &session_verdict(session, task)->changes) {
+	array_for_each(change, &session_verdict(session, task)->changes) {
 		if (change->state == CHANGE_PINNED || change->state == CHANGE_HIDDEN)
 			pinned++;
 		else
@@ -109,13 +109,13 @@ void progress_draw(struct progress *progress, const struct session *session,
 	erase(progress);
 	/* With wrapping off, wide characters cannot add lines that the next erase would miss. */
 	fputs("\033[?7l", stderr);
-	vector_for_each(task, &session->survey.board.tasks) {
+	array_for_each(task, &session->survey.board.tasks) {
 		if (progress->lines < size.ws_row / 2U) {
 			draw_task(session, task, fmax(size.ws_col, LEAST_COLUMNS));
 			progress->lines++;
 		}
 	}
-	vector_for_each(attempt, active) {
+	array_for_each(attempt, active) {
 		if (attempt->sweep != session->sweep.id)
 			continue;
 		running++;

@@ -2,8 +2,8 @@
 /* The status as text: culprits on top, then the grid. */
 #include <inttypes.h>
 
+#include "tools/common/text.h"
 #include "tools/sweep/base/record.h"
-#include "tools/sweep/base/text.h"
 #include "tools/sweep/view/grid.h"
 #include "tools/sweep/view/view.h"
 
@@ -55,12 +55,12 @@ void put_change(FILE *out, struct session *session, const struct task *task,
 	free(effect);
 }
 
-void put_faults(FILE *out, const struct session *session, struct strings *told)
+void put_faults(FILE *out, const struct session *session, struct string_list *told)
 {
 	struct faults faults = { 0 };
 
 	find_faults(session, &faults);
-	vector_for_each(fault, &faults) {
+	array_for_each(fault, &faults) {
 		struct fault first = { fault->file, fault->commit, 1 };
 		char *name = describe_fault(session, &first),
 		     *text = describe_fault(session, fault);
@@ -80,14 +80,14 @@ static void put_task(FILE *out, struct session *session, const struct task *task
 {
 	enum standing tip = task->standing[survey_tip(&session->survey)];
 	unsigned int runs = session_verdict(session, task)->runs;
-	struct strings notes = { 0 };
+	struct string_list notes = { 0 };
 
 	put_coloured(out, "1", task->name);
 	fputs(": ", out);
 	put_coloured(out, standing_look(tip)->colour, standing_look(tip)->name);
 	fprintf(out, " at the newest commit; %u run%s\n", runs, plural(runs));
 	describe_task(session, task, &notes);
-	vector_for_each(note, &notes) {
+	array_for_each(note, &notes) {
 		fputs("    it ", out);
 		put_text(out, *note);
 		fputc('\n', out);
@@ -100,10 +100,10 @@ void put_findings(FILE *out, struct session *session)
 	const struct board *board = &session->survey.board;
 	size_t changes = 0;
 
-	vector_for_each(task, &board->tasks) {
+	array_for_each(task, &board->tasks) {
 		const struct verdict *verdict = session_verdict(session, task);
 
-		vector_for_each(change, &verdict->changes)
+		array_for_each(change, &verdict->changes)
 			put_change(out, session, task, change);
 		changes += verdict->changes.count;
 	}
@@ -112,7 +112,7 @@ void put_findings(FILE *out, struct session *session)
 								 : "No culprits so far.\n",
 		      out);
 	fputc('\n', out);
-	vector_for_each(task, &board->tasks)
+	array_for_each(task, &board->tasks)
 		put_task(out, session, task);
 }
 
@@ -142,7 +142,7 @@ void put_heading(FILE *out, struct session *session)
 
 	put_text(out, session->sweep.text);
 	fprintf(out, ": %" PRIu32 " commit%s, ", commits, plural(commits));
-	fputs(session->sweep.task.length ? "running " : "with the tasks of " TASKFILE_NAME, out);
+	fputs(session->sweep.task.size ? "running " : "with the tasks of " TASKFILE_NAME, out);
 	put_text(out, record_get(&session->sweep.task, "command"));
 	fputc('\n', out);
 	put_watch(out, session);
@@ -166,7 +166,7 @@ static void put_row(FILE *out, const struct session *session, const struct row *
 {
 	const struct board *board = &session->survey.board;
 
-	vector_for_each(task, &board->tasks) {
+	array_for_each(task, &board->tasks) {
 		enum standing standing = task->standing[row->commit];
 		const struct look *look = standing_look(standing);
 
@@ -194,7 +194,7 @@ void put_grid(FILE *out, const struct session *session, bool fold)
 		fputc('\n', out);
 	}
 	grid_rows(session, fold, &rows);
-	vector_for_each(row, &rows)
+	array_for_each(row, &rows)
 		put_row(out, session, row, used);
 	fputc('\n', out);
 	put_legend(out, used);

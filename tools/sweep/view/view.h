@@ -10,7 +10,7 @@
 void put_change(FILE *out, struct session *session, const struct task *task,
 		const struct change *change);
 /* The malformed task files, but for those in "told", to which it adds. */
-void put_faults(FILE *out, const struct session *session, struct strings *told);
+void put_faults(FILE *out, const struct session *session, struct string_list *told);
 /* The changes, then a line or two on each task. */
 void put_findings(FILE *out, struct session *session);
 void put_grid(FILE *out, const struct session *session, bool fold);
@@ -23,7 +23,7 @@ void put_status_html(FILE *out, struct session *session);
 /* Any bytes as a JSON string, and a commit's full id as one. */
 json_t *json_text(const char *text);
 json_t *json_commit(const struct session *session, uint32_t commit);
-json_t *json_texts(const struct strings *texts);
+json_t *json_texts(const struct string_list *texts);
 /* A moment, as whole milliseconds since 1970. */
 json_t *json_ms(double seconds);
 /* Takes over the value. */

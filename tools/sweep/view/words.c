@@ -6,8 +6,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "tools/lib/base/terminal.h"
-#include "tools/sweep/base/text.h"
+#include "tools/common/terminal.h"
+#include "tools/common/text.h"
 #include "tools/sweep/runner/errors.h"
 
 #define STATUS_NOT_FOUND 127
@@ -45,7 +45,7 @@ const char *change_name(enum change_kind kind)
 
 void put_coloured(FILE *out, const char *colour, const char *text)
 {
-	bool wanted = terminal_wants_colour(fileno(out));
+	bool wanted = terminal_has_colour(out);
 
 	if (wanted)
 		fprintf(out, "\033[%sm", colour);
@@ -70,13 +70,13 @@ char *format_time(double seconds, char text[32])
 	return text;
 }
 
-static const char *first_new_line(const struct strings *lines, const char *old_message)
+static const char *first_new_line(const struct string_list *lines, const char *old_message)
 {
-	struct strings old_lines = { 0 }, old = { 0 };
+	struct string_list old_lines = { 0 }, old = { 0 };
 	const char *found = NULL;
 
 	strings_split(&old_lines, old_message, "\n");
-	vector_for_each(line, &old_lines)
+	array_for_each(line, &old_lines)
 		strings_adopt(&old, error_essence(*line));
 	for (size_t i = 0; !found && i < lines->count; i++) {
 		char *essence = error_essence(lines->at[i]);
@@ -93,7 +93,7 @@ static const char *first_new_line(const struct strings *lines, const char *old_m
 /* "exit 2: the first error line". Lines that "old" has too are passed over, if there are others. */
 static char *describe_failure(const struct result *result, const struct result *old)
 {
-	struct strings lines = { 0 };
+	struct string_list lines = { 0 };
 	char *text;
 
 	if (result->status == STATUS_TIMED_OUT)
@@ -205,7 +205,7 @@ uint32_t count_commits(const struct session *session)
 {
 	uint32_t count = 0;
 
-	vector_for_each(node, &session->survey.board.graph.nodes)
+	array_for_each(node, &session->survey.board.graph.nodes)
 		count += node->role == ROLE_INSIDE;
 	return count;
 }
@@ -226,7 +226,7 @@ uint32_t newest_tested(const struct session *session, const struct task *task)
 }
 
 static void describe_untested_tip(struct session *session, const struct task *task,
-				  struct strings *notes)
+				  struct string_list *notes)
 {
 	uint32_t commit = newest_tested(session, task);
 	char id[ID_TEXT_SIZE];
@@ -239,7 +239,7 @@ static void describe_untested_tip(struct session *session, const struct task *ta
 }
 
 static void describe_old_failure(struct session *session, const struct task *task,
-				 struct strings *notes)
+				 struct string_list *notes)
 {
 	uint32_t commit = 0, tip = survey_tip(&session->survey);
 	char id[ID_TEXT_SIZE], *failure;
@@ -260,7 +260,7 @@ static void describe_old_failure(struct session *session, const struct task *tas
 }
 
 static void describe_figure(const struct task *task, const struct figure *figure,
-			    const struct gauge *gauge, struct strings *notes)
+			    const struct gauge *gauge, struct string_list *notes)
 {
 	if (gauge->drifts)
 		strings_adopt(
@@ -279,7 +279,7 @@ static void describe_figure(const struct task *task, const struct figure *figure
 	}
 }
 
-void describe_task(struct session *session, const struct task *task, struct strings *notes)
+void describe_task(struct session *session, const struct task *task, struct string_list *notes)
 {
 	const struct verdict *verdict = session_verdict(session, task);
 	uint32_t count;

@@ -32,7 +32,7 @@ char *describe_change(const struct change *change);
 char *describe_effect(struct session *session, const struct task *task,
 		      const struct change *change);
 /* Adds a sentence for each thing worth knowing of the task that is no change. */
-void describe_task(struct session *session, const struct task *task, struct strings *notes);
+void describe_task(struct session *session, const struct task *task, struct string_list *notes);
 /* One line for a run. */
 void put_run(FILE *out, const struct attempt *attempt, const struct result *result);
 
