@@ -1,71 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Edit distance with swaps, given up as soon as it passes the best so far. */
 #include "gen/base/nearest.h"
 
-#include <stdio.h>
-
-#include "gen/base/bytes.h"
 #include "gen/base/store.h"
-
-#define LONGEST_WORD 127
-
-static unsigned int least(unsigned int a, unsigned int b)
-{
-	return a < b ? a : b;
-}
-
-static bool same(char a, char b)
-{
-	return to_lower(a) == to_lower(b);
-}
-
-/* Any result over the limit means "too far". */
-static unsigned int distance(const char *a, size_t a_size, const char *b, size_t b_size,
-			     unsigned int limit)
-{
-	unsigned char rows[3][LONGEST_WORD + 1] = { { 0 } };
-
-	for (size_t j = 0; j <= b_size; j++)
-		rows[0][j] = j;
-	for (size_t i = 1; i <= a_size; i++) {
-		const unsigned char *last = rows[(i + 2) % 3], *before = rows[(i + 1) % 3];
-		unsigned char *row = rows[i % 3];
-		unsigned int best = row[0] = i;
-
-		for (size_t j = 1; j <= b_size; j++) {
-			unsigned int cost = least(last[j], row[j - 1]) + 1;
-
-			cost = least(cost, last[j - 1] + !same(a[i - 1], b[j - 1]));
-			if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
-				cost = least(cost, before[j - 2] + 1);
-			row[j] = cost;
-			best = least(best, cost);
-		}
-		if (best > limit)
-			return best;
-	}
-	return rows[a_size % 3][b_size];
-}
+#include "tools/common/text.h"
 
 struct nearest nearest_to(const char *typed, size_t size)
 {
-	return (struct nearest){ .distance = size < 3	 ? 0
-					     : size < 8	 ? 1
-					     : size < 16 ? 2
-							 : 3,
-				 .typed = typed,
-				 .size = size };
+	struct nearest nearest = { .typed = typed, .size = size };
+
+	/* A longer word may have more slips. */
+	nearest.distance = (size >= 3) + (size >= 8) + (size >= 16);
+	return nearest;
 }
 
 bool nearest_offer(struct nearest *nearest, const char *word)
 {
-	size_t size = strlen(word);
-	unsigned int found;
+	unsigned int found =
+		pmutab__edit_distance(nearest->typed, nearest->size, word, nearest->distance);
 
-	if (size > LONGEST_WORD || nearest->size > LONGEST_WORD ||
-	    size > nearest->size + nearest->distance || nearest->size > size + nearest->distance)
-		return false;
-	found = distance(nearest->typed, nearest->size, word, size, nearest->distance);
 	if (found > nearest->distance)
 		return false;
 	if (nearest->word && found == nearest->distance) {
@@ -80,10 +32,5 @@ bool nearest_offer(struct nearest *nearest, const char *word)
 
 const char *did_you_mean(const char *word)
 {
-	char text[LONGEST_WORD + sizeof("; did you mean ''?")];
-
-	if (!word)
-		return "";
-	snprintf(text, sizeof(text), "; did you mean '%s'?", word);
-	return store_copy(text, strlen(text));
+	return word ? store_printf("; did you mean '%s'?", word) : "";
 }

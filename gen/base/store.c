@@ -184,3 +184,28 @@ void *store_copy(const void *bytes, size_t size)
 
 	return size ? memcpy(copy, bytes, size) : copy;
 }
+
+char *store_vprintf(const char *format, va_list arguments)
+{
+	va_list again;
+	size_t size;
+	char *text;
+
+	va_copy(again, arguments);
+	size = vsnprintf(NULL, 0, format, again) + 1;
+	va_end(again);
+	text = store_alloc(size);
+	vsnprintf(text, size, format, arguments);
+	return text;
+}
+
+char *store_printf(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	text = store_vprintf(format, arguments);
+	va_end(arguments);
+	return text;
+}

@@ -7,6 +7,7 @@
 #ifndef PMUTAB_GEN_BASE_STORE_H
 #define PMUTAB_GEN_BASE_STORE_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -33,5 +34,9 @@ __attribute__((returns_nonnull)) void *store_alloc(size_t size);
 
 /* A copy with a NUL after it. */
 __attribute__((returns_nonnull)) void *store_copy(const void *bytes, size_t size);
+
+__attribute__((format(printf, 1, 0), returns_nonnull)) char *store_vprintf(const char *format,
+									   va_list arguments);
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *store_printf(const char *format, ...);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <strings.h>
 
-#include "gen/base/json-format.h"
+#include "gen/base/json-lines.h"
 #include "gen/native/document.h"
 #include "gen/os/output.h"
 #include "tools/common/memory.h"
@@ -25,10 +25,8 @@ static const char *as_stored(const char *text)
 {
 	char *copy = store_copy(text, text ? strlen(text) : 0);
 
-	for (char *at = copy; *at; at += pmutab__utf8_length(at)) {
-		if (!pmutab__utf8_length(at))
-			*at = '?';
-	}
+	for (char *at = copy; *(at += pmutab__utf8_span(at, SIZE_MAX));)
+		*at = '?';
 	return copy;
 }
 
@@ -88,22 +86,18 @@ void baseline_take(struct baseline *baseline, const struct findings *findings)
 
 void baseline_write(const struct baseline *baseline, const char *path)
 {
+	json_t *list = json_array();
 	struct output output;
 
+	array_for_each(entry, &baseline->entries)
+		json_array_append_new(
+			list, must_have(json_pack("{ss ss ss ss*}", "model", entry->model, "rule",
+						  entry->rule, "name", entry->name, "detail",
+						  *entry->detail ? entry->detail : NULL)));
 	output_open(&output, path);
-	json_format(&output.text, "{'pmutab_baseline': %u, 'accepted': [", BASELINE_VERSION);
-	for (size_t i = 0; i < baseline->entries.count; i++) {
-		const struct baseline_entry *entry = &baseline->entries.at[i];
-
-		buffer_add_string(&output.text, i ? ",\n  " : "\n  ");
-		json_format(&output.text, "{'model': %s, 'rule': %s, 'name': %s", entry->model,
-			    entry->rule, entry->name);
-		if (*entry->detail)
-			json_format(&output.text, ", 'detail': %s", entry->detail);
-		buffer_add_char(&output.text, '}');
-		output_drain(&output);
-	}
-	buffer_add_string(&output.text, "\n]}\n");
+	json_add_lines(&output.text,
+		       json_pack("{si so}", "pmutab_baseline", BASELINE_VERSION, "accepted", list),
+		       2);
 	output_finish(&output);
 	output_commit(&output);
 }

@@ -28,7 +28,7 @@ static void rewrite(const struct source *source, const struct finding *findings,
 	}
 	array_sort(&repairs, by_offset);
 	output_open(&output, source->path);
-	buffer_add(&output.text, source->memory.data, source->encoding.mark);
+	buffer_add(&output.text, source->mark->bytes, source->mark->size);
 	for (size_t i = 0; i < repairs.count; i++) {
 		const struct repair *repair = repairs.at[i];
 
@@ -56,7 +56,7 @@ static size_t fix_file(struct source *source, const struct finding *findings, si
 	}
 	/* Offsets count in UTF-8, and a wide file would have to change throughout. */
 	if (places.count && source_read(source, findings->diag->place.path, &ignored) &&
-	    source->encoding.unit == 1) {
+	    !source->mark->encoding) {
 		places_locate(places.at, places.count);
 		rewrite(source, findings, count);
 		fixed = places.count;

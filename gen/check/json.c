@@ -1,77 +1,73 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The report for programs: our own JSON, and SARIF 2.1.0. Each finding takes one line. */
-#include <stdio.h>
-
 #include "gen/base/bytes.h"
-#include "gen/base/json-format.h"
+#include "gen/base/json-lines.h"
 #include "gen/check/findings.h"
 
-static void write_list(const struct findings *findings, struct buffer *out,
-		       void (*add)(struct buffer *out, const struct finding *finding))
+#define SARIF_SCHEMA \
+	"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+static json_t *json_place(const struct place *place)
 {
-	for (size_t i = 0; i < findings->list.count; i++) {
-		buffer_add_string(out, i ? ",\n  " : "\n  ");
-		add(out, &findings->list.at[i]);
-		fputs(buffer_string(out), stdout);
-		out->size = 0;
-	}
-	buffer_add_string(out, findings->list.count ? "\n]" : "]");
+	return json_pack("{so si si}", "file", json_text(place->path), "line", place->line,
+			 "column", place->column);
 }
 
-static void add_finding(struct buffer *out, const struct finding *finding)
+static json_t *json_finding(const struct finding *finding)
 {
 	const struct diag *diag = finding->diag;
 
-	json_format(out, "{'rule': %s, 'severity': %s, 'file': %s, 'line': %u, 'column': %u, ",
-		    finding->rule->name, severity_name(finding->severity), diag->place.path,
-		    diag->place.line, diag->place.column);
-	json_format(out, "'message': %s, 'model': %s, 'name': %s, ", diag->message, finding->model,
-		    diag->subject);
-	if (diag->other.path)
-		json_format(out, "'other': {'file': %s, 'line': %u, 'column': %u}, ",
-			    diag->other.path, diag->other.line, diag->other.column);
-	json_format(out, diag->repairs ? "'fixable': true}" : "'fixable': false}");
+	return json_pack("{ss ss so si si so so so so* sb}", "rule", finding->rule->name,
+			 "severity", severity_name(finding->severity), "file",
+			 json_text(diag->place.path), "line", diag->place.line, "column",
+			 diag->place.column, "message", json_text(diag->message), "model",
+			 json_text(finding->model), "name", json_text(diag->subject), "other",
+			 diag->other.path ? json_place(&diag->other) : NULL, "fixable",
+			 diag->repairs != NULL);
 }
 
 void findings_write_json(const struct findings *findings)
 {
-	struct buffer out = { 0 };
+	json_t *list = json_array();
 
-	json_format(&out, "{'findings': [");
-	write_list(findings, &out, add_finding);
-	json_format(&out, ", 'errors': %zu, 'warnings': %zu, 'accepted': %zu}\n",
-		    findings_count(findings, SEVERITY_ERROR),
-		    findings_count(findings, SEVERITY_WARNING), findings->accepted);
-	fputs(buffer_string(&out), stdout);
-	buffer_free(&out);
+	array_for_each(finding, &findings->list)
+		json_array_append_new(list, must_have(json_finding(finding)));
+	json_print_lines(json_pack("{so si si si}", "findings", list, "errors",
+				   (int)findings_count(findings, SEVERITY_ERROR), "warnings",
+				   (int)findings_count(findings, SEVERITY_WARNING), "accepted",
+				   (int)findings->accepted),
+			 2);
 }
 
 /* A relative path stays relative, since viewers look for it in the repository. */
-static void add_location(struct buffer *out, const struct place *place)
+static json_t *sarif_location(const struct place *place)
 {
 	const char *at = place->path;
+	struct buffer uri = { 0 };
+	json_t *location, *region = NULL;
 
 	while (!strncmp(at, "./", 2))
 		at += 1 + strspn(at + 1, "/");
-	json_format(out, "'physicalLocation': {'artifactLocation': {'uri': '");
-	buffer_add_string(out, *at == '/' ? "file://" : "");
+	buffer_add_string(&uri, *at == '/' ? "file://" : "");
 	for (; *at; at++) {
 		if (is_letter(*at) || is_digit(*at) || strchr("/-._~", *at))
-			buffer_add_char(out, *at);
+			buffer_add_char(&uri, *at);
 		else
-			buffer_printf(out, "%%%02X", (unsigned char)*at);
+			buffer_printf(&uri, "%%%02X", (unsigned char)*at);
 	}
-	json_format(out, "'}");
 	if (place->line)
-		json_format(out, ", 'region': {'startLine': %u, 'startColumn': %u}", place->line,
-			    place->column);
-	json_format(out, "}");
+		region = json_pack("{si si}", "startLine", place->line, "startColumn",
+				   place->column);
+	location = json_pack("{s{ss} so*}", "artifactLocation", "uri", uri.data, "region", region);
+	buffer_free(&uri);
+	return location;
 }
 
 /* In a SARIF message, "{0}" is a placeholder and "[text](target)" a link. */
-static void add_message(struct buffer *out, const char *text)
+static json_t *sarif_message(const char *text)
 {
 	struct buffer plain = { 0 };
+	json_t *message;
 
 	for (; *text; text++) {
 		if (*text == '{' || *text == '}')
@@ -80,47 +76,45 @@ static void add_message(struct buffer *out, const char *text)
 			buffer_add_char(&plain, '\\');
 		buffer_add_char(&plain, *text);
 	}
-	json_format(out, "'message': {'text': %s}", buffer_string(&plain));
+	message = json_pack("{so}", "text", json_text(buffer_string(&plain)));
 	buffer_free(&plain);
+	return message;
 }
 
-static void add_result(struct buffer *out, const struct finding *finding)
+static json_t *sarif_result(const struct finding *finding)
 {
 	const struct diag *diag = finding->diag;
+	json_t *related = NULL;
 
-	json_format(out, "{'ruleId': %s, 'ruleIndex': %zu, 'level': %s, ", finding->rule->name,
-		    (size_t)(finding->rule - rules), severity_name(finding->severity));
-	add_message(out, diag->message);
-	json_format(out, ", 'locations': [{");
-	add_location(out, &diag->place);
-	if (diag->other.path) {
-		json_format(out, "}], 'relatedLocations': [{'id': 1, ");
-		add_location(out, &diag->other);
-	}
-	json_format(out, "}]}");
+	if (diag->other.path)
+		related = json_pack("[{si so}]", "id", 1, "physicalLocation",
+				    sarif_location(&diag->other));
+	return json_pack("{ss si ss so s[{so}] so*}", "ruleId", finding->rule->name, "ruleIndex",
+			 (int)(finding->rule - rules), "level", severity_name(finding->severity),
+			 "message", sarif_message(diag->message), "locations", "physicalLocation",
+			 sarif_location(&diag->place), "relatedLocations", related);
+}
+
+static json_t *sarif_rule(const struct rule *rule)
+{
+	return json_pack("{ss s{ss} s{ss} s{ss} s{ss}}", "id", rule->name, "shortDescription",
+			 "text", rule->summary, "fullDescription", "text", rule->reason, "help",
+			 "text", rule->reason, "defaultConfiguration", "level",
+			 severity_name(rule->severity));
 }
 
 void findings_write_sarif(const struct findings *findings)
 {
-	struct buffer out = { 0 };
+	json_t *all_rules = json_array(), *results = json_array(), *run;
 
-	json_format(
-		&out, "{'$schema': %s, 'version': '2.1.0', 'runs': [{\n",
-		"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
-	json_format(&out, "'tool': {'driver': {'name': 'pmutab-gen', 'version': %s, 'rules': [",
-		    PMUTAB_VERSION);
-	for (const struct rule *rule = rules; rule->name; rule++) {
-		buffer_add_string(&out, rule == rules ? "\n  " : ",\n  ");
-		json_format(&out, "{'id': %s, 'shortDescription': {'text': %s}, ", rule->name,
-			    rule->summary);
-		json_format(&out, "'fullDescription': {'text': %s}, 'help': {'text': %s}, ",
-			    rule->reason, rule->reason);
-		json_format(&out, "'defaultConfiguration': {'level': %s}}",
-			    severity_name(rule->severity));
-	}
-	json_format(&out, "\n]}},\n'columnKind': 'unicodeCodePoints', 'results': [");
-	write_list(findings, &out, add_result);
-	json_format(&out, "}]}\n");
-	fputs(buffer_string(&out), stdout);
-	buffer_free(&out);
+	for (const struct rule *rule = rules; rule->name; rule++)
+		json_array_append_new(all_rules, must_have(sarif_rule(rule)));
+	array_for_each(finding, &findings->list)
+		json_array_append_new(results, must_have(sarif_result(finding)));
+	run = json_pack("{s{s{ss ss so}} ss so}", "tool", "driver", "name", "pmutab-gen", "version",
+			PMUTAB_VERSION, "rules", all_rules, "columnKind", "unicodeCodePoints",
+			"results", results);
+	json_print_lines(
+		json_pack("{ss ss s[o]}", "$schema", SARIF_SCHEMA, "version", "2.1.0", "runs", run),
+		4);
 }

@@ -1,92 +1,95 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The report for programs. Every change is listed, each on a line of its own. */
-#include <stdio.h>
-
-#include "gen/base/json-format.h"
+#include "gen/base/json-lines.h"
 #include "gen/diff/changes.h"
 
-/* The texts themselves are most of a report's size, and come only with --all. */
-static void add_change(struct buffer *out, const struct change *change, bool all)
+static json_t *json_field(const struct record *record, enum field field)
+{
+	return json_text(field_text(record, field));
+}
+
+/* The descriptions themselves are most of a report's size, and come only with --all. */
+static json_t *json_fields(const struct change *change, bool all)
+{
+	json_t *fields = json_object();
+
+	for (field_set rest = change->fields; rest; rest &= rest - 1) {
+		enum field field = __builtin_ctz(rest);
+		json_t *values = json_object();
+
+		if (all || (field != FIELD_DESC && field != FIELD_LONG_DESC)) {
+			json_object_set_new(values, "old", json_field(change->old, field));
+			json_object_set_new(values, "new", json_field(change->new, field));
+		}
+		json_object_set_new(fields, field_name(field), values);
+	}
+	return fields;
+}
+
+static json_t *json_change(const struct change *change, bool all)
 {
 	const struct record *record = change_record(change);
 	enum field name = name_field(change->metric), defining = defining_field(change->metric);
+	json_t *object = json_pack("{ss ss so so}", "change", change_names[change->kind], "type",
+				   change->metric ? "metric" : "event", "name",
+				   json_field(record, name), "pmu", json_field(record, FIELD_PMU));
 
-	json_format(out, "{'change': %s, 'type': %s, 'name': %s, 'pmu': %s",
-		    change_names[change->kind], change->metric ? "metric" : "event",
-		    field_text(record, name), field_text(record, FIELD_PMU));
 	if (change->kind == CHANGE_RENAMED)
-		json_format(out, ", 'old_name': %s", field_text(change->old, name));
+		json_object_set_new(object, "old_name", json_field(change->old, name));
 	if (change->through)
-		json_format(out, ", 'through': %s", text_of(change->through));
+		json_object_set_new(object, "through", json_text(text_of(change->through)));
 	else if (!change->old || !change->new)
-		json_format(out, ", %s: %s", field_name(defining), field_text(record, defining));
-	json_format(out, ", 'fields': {");
-	for (field_set rest = change->fields; rest; rest &= rest - 1) {
-		enum field field = __builtin_ctz(rest);
-
-		json_format(out, rest == change->fields ? "%s: {" : ", %s: {", field_name(field));
-		if (all || (field != FIELD_DESC && field != FIELD_LONG_DESC))
-			json_format(out, "'old': %s, 'new': %s", field_text(change->old, field),
-				    field_text(change->new, field));
-		buffer_add_char(out, '}');
-	}
-	json_format(out, "}}");
+		json_object_set_new(object, field_name(defining), json_field(record, defining));
+	json_object_set_new(object, "fields", json_fields(change, all));
+	return must_have(object);
 }
 
-static void add_model(struct buffer *out, const struct model_changes *model, bool all)
+static json_t *json_model(const struct model_changes *model, bool all)
 {
-	json_format(out, "{'model': %s, 'old_model': %s, 'change': %s, 'changes': [",
-		    model_title(model->new ? model->new : model->old),
-		    model->old ? model_title(model->old) : NULL,
-		    !model->old	  ? "added"
-		    : !model->new ? "removed"
-				  : "changed");
-	for (size_t i = 0; i < model->count; i++) {
-		buffer_add_string(out, i ? ",\n    " : "\n    ");
-		add_change(out, &model->changes[i], all);
-	}
-	json_format(out, "\n  ]}");
+	const char *verb = "changed";
+	json_t *changes = json_array();
+
+	if (!model->old || !model->new)
+		verb = model->new ? "added" : "removed";
+	for (size_t i = 0; i < model->count; i++)
+		json_array_append_new(changes, json_change(&model->changes[i], all));
+	return json_pack("{so so ss so}", "model",
+			 json_text(model_title(model->new ? model->new : model->old)), "old_model",
+			 json_text(model->old ? model_title(model->old) : NULL), "change", verb,
+			 "changes", changes);
 }
 
-static void add_row(struct buffer *out, const char *key, const struct map_row *row)
+static json_t *json_row(const struct map_row *row)
 {
-	if (row)
-		json_format(out, ", %s: {'cpuid': %s, 'model': %s}", key, row->cpuid,
-			    model_title(row->model));
-	else
-		json_format(out, ", %s: null", key);
+	if (!row)
+		return json_null();
+	return json_pack("{so so}", "cpuid", json_text(row->cpuid), "model",
+			 json_text(model_title(row->model)));
+}
+
+static json_t *json_row_change(const struct row_change *row)
+{
+	return json_pack("{ss so so so}", "change", row->verb, "old", json_row(row->old), "new",
+			 json_row(row->new), "id", json_text(row->id));
+}
+
+static json_t *json_group(const struct group_change *group)
+{
+	return json_pack("{so so so}", "name", json_text(text_of(group->name)), "old",
+			 json_text(group->old), "new", json_text(group->new));
 }
 
 void comparison_write_json(const struct comparison *comparison, bool all)
 {
-	struct buffer out = { 0 };
+	json_t *rows = json_array(), *groups = json_array(), *models = json_array();
 
-	json_format(&out, comparison_is_equal(comparison) ? "{'equal': true" : "{'equal': false");
-	json_format(&out, ",\n'mapfile': [");
-	for (size_t i = 0; i < comparison->rows.count; i++) {
-		const struct row_change *row = &comparison->rows.at[i];
-
-		json_format(&out, i ? ",\n  {'change': %s" : "\n  {'change': %s", row->verb);
-		add_row(&out, "old", row->old);
-		add_row(&out, "new", row->new);
-		json_format(&out, ", 'id': %s}", row->id);
-	}
-	json_format(&out, "],\n'groups': [");
-	for (size_t i = 0; i < comparison->groups.count; i++) {
-		const struct group_change *group = &comparison->groups.at[i];
-
-		buffer_add_string(&out, i ? ",\n  " : "\n  ");
-		json_format(&out, "{'name': %s, 'old': %s, 'new': %s}", text_of(group->name),
-			    group->old, group->new);
-	}
-	json_format(&out, "],\n'models': [");
-	for (size_t i = 0; i < comparison->models.count; i++) {
-		buffer_add_string(&out, i ? ",\n  " : "\n  ");
-		add_model(&out, comparison->models.at[i], all);
-		fwrite(out.data, 1, out.size, stdout);
-		out.size = 0;
-	}
-	json_format(&out, "]}\n");
-	fwrite(out.data, 1, out.size, stdout);
-	buffer_free(&out);
+	array_for_each(row, &comparison->rows)
+		json_array_append_new(rows, must_have(json_row_change(row)));
+	array_for_each(group, &comparison->groups)
+		json_array_append_new(groups, must_have(json_group(group)));
+	array_for_each(model, &comparison->models)
+		json_array_append_new(models, must_have(json_model(*model, all)));
+	json_print_lines(json_pack("{sb so so so}", "equal", comparison_is_equal(comparison),
+				   "mapfile", rows, "groups", groups, "models", models),
+			 4);
 }

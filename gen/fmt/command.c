@@ -69,7 +69,7 @@ static void format_file(struct formatter *formatter, const char *path)
 	if (refuses(formatter, path) || !source_read(source, path, &formatter->diags) ||
 	    !layout_json(source, formatter->indent, &formatter->text, &formatter->diags))
 		return;
-	if (source->encoding.unit == 1 && !source->encoding.mark) {
+	if (!source->mark->size) {
 		while (same < text->size && same < source->size &&
 		       text->data[same] == source->text[same])
 			same++;

@@ -76,13 +76,6 @@ static char choose_separator(const char *line, const char *end)
 	return ',';
 }
 
-static bool is_text(const char *at, const char *end)
-{
-	while (at < end && *at && pmutab__utf8_length(at))
-		at += pmutab__utf8_length(at);
-	return at == end;
-}
-
 bool csv_next(const struct source *source, size_t *offset, struct csv_row *row)
 {
 	const char *text_end = source->text + source->size;
@@ -99,7 +92,7 @@ bool csv_next(const struct source *source, size_t *offset, struct csv_row *row)
 		row->separator = choose_separator(line, end);
 		if (!split(source, line, end, row) || row->fields[0].text[0] == '#')
 			continue;
-		if (!is_text(line, end))
+		if (line + pmutab__utf8_span(line, end - line) < end)
 			row->fault = "this line is not UTF-8 text; save the file as UTF-8";
 		return true;
 	}

@@ -15,18 +15,12 @@ struct diag *diag_error(struct diags *diags, struct place place, const char *rul
 {
 	struct diag *diag = store_alloc(sizeof(*diag));
 	va_list arguments;
-	char *message;
-	size_t size;
 
 	va_start(arguments, format);
-	size = vsnprintf(NULL, 0, format, arguments) + 1;
+	*diag = (struct diag){ .place = place,
+			       .rule = rule,
+			       .message = store_vprintf(format, arguments) };
 	va_end(arguments);
-	message = store_alloc(size);
-	va_start(arguments, format);
-	vsnprintf(message, size, format, arguments);
-	va_end(arguments);
-
-	*diag = (struct diag){ .place = place, .rule = rule, .message = message };
 	diags_append(diags, &(struct diags){ diag, diag, 1 });
 	return diag;
 }

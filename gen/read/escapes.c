@@ -2,7 +2,6 @@
 #include "gen/read/escapes.h"
 
 #include "gen/base/bytes.h"
-#include "tools/lib/base/text.h"
 
 /* The value of \uXXXX, or 0. */
 static uint32_t code_unit(const char *at)
@@ -17,6 +16,17 @@ static uint32_t code_unit(const char *at)
 		unit = unit << 4 | hex_value(at[i]);
 	}
 	return unit;
+}
+
+static char *put_utf8(char *out, uint32_t code)
+{
+	static const unsigned char lead[] = { 0, 0xc0, 0xe0, 0xf0 };
+	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+
+	*out++ = (char)(lead[more] | code >> 6 * more);
+	while (more--)
+		*out++ = (char)(0x80 | (code >> 6 * more & 0x3f));
+	return out;
 }
 
 const char *escape_decode(const char *backslash, char **out)
@@ -40,7 +50,7 @@ const char *escape_decode(const char *backslash, char **out)
 	}
 	if (!code || code >> 11 == 0x1b)
 		return NULL;
-	*out = pmutab__utf8_put(*out, code);
+	*out = put_utf8(*out, code);
 	return end;
 }
 

@@ -9,30 +9,26 @@
 static bool decode(struct source *source, struct diags *diags)
 {
 	struct buffer *memory = &source->memory;
-	struct pmutab__encoding encoding =
-		pmutab__text_encoding(buffer_string(memory), memory->size);
+	size_t start = 0;
 
-	source->encoding = encoding;
-	if (encoding.unit > 1) {
+	source->mark = pmutab__text_mark(buffer_string(memory), memory->size);
+	if (source->mark->encoding) {
 		size_t size;
 		char *text = pmutab__text_decode(memory->data, memory->size, &size);
 
-		if (!text && errno == ENOMEM)
-			fatal("out of memory");
-		if (!text) {
-			diag_error(
-				diags, place_at(source->path, 0), "json-syntax",
-				"the file begins as UTF-%u, but is not valid in it; save it as UTF-8",
-				encoding.unit * 8);
+		if (!text && errno == EILSEQ) {
+			diag_error(diags, place_at(source->path, 0), "json-syntax",
+				   UNDECODABLE_TEXT);
 			return false;
 		}
 		free(memory->data);
-		*memory = (struct buffer){ text, size, size + 1 };
-		encoding.mark = 0;
+		*memory = (struct buffer){ must_have(text), size, size + 1 };
+	} else {
+		start = source->mark->size;
 	}
 	memset(buffer_room(memory, SOURCE_PADDING), 0, SOURCE_PADDING);
-	source->text = memory->data + encoding.mark;
-	source->size = memory->size - encoding.mark;
+	source->text = memory->data + start;
+	source->size = memory->size - start;
 	return true;
 }
 

@@ -19,7 +19,7 @@ struct source {
 	const char *path;
 	const char *text;
 	size_t size;
-	struct pmutab__encoding encoding; /* as it was saved */
+	const struct pmutab__mark *mark; /* that it was saved with */
 	struct buffer memory;
 };
 

@@ -28,6 +28,8 @@ const char *syntax_mistake(const struct source *source, const char **at)
 
 	if (strspn(source->text, " \t\r\n") == source->size)
 		return "the file is empty";
+	if (!*here && here < source->text + source->size)
+		return NUL_IN_TEXT;
 	if (!pmutab__utf8_length(here))
 		return not_utf8;
 	for (size_t i = 0; i < ARRAY_SIZE(mistakes); i++) {
@@ -70,5 +72,5 @@ const char *syntax_find_nul(const char **at, size_t size)
 	if (!nul)
 		return NULL;
 	*at = nul;
-	return "JSON text cannot hold a NUL byte";
+	return NUL_IN_TEXT;
 }

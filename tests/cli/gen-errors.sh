@@ -97,7 +97,7 @@ test_wrong_encodings_are_named() {
 	put x86/one/latin.json $'[{"EventName": "\xb5"}]'
 	printf '\377\376[\0]\0\n' >arch/x86/one/wide.json
 	expect_errors x86 all 'arch/x86/one/latin.json:1:17: error: this is not UTF-8' \
-		'arch/x86/one/wide.json:1:1: error: the file begins as UTF-16'
+		'arch/x86/one/wide.json:1:1: error: the file is marked as UTF-16'
 }
 
 test_limits_are_stated() {

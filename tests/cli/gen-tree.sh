@@ -148,6 +148,25 @@ test_wide_tables_get_wider_cells() {
 	expect_equal "$(awk -F'\t' '/^event/ && substr($2, 7) == substr($3, length($3) - 4)' dump | wc -l)" 66000
 }
 
+marked() {
+	{ printf '\357\273\277' && cat; } | iconv -f UTF-8 -t "$1"
+}
+
+test_wide_text_without_a_mark_is_refused_with_the_cause() {
+	put x86/mapfile.csv 'cpuid,version,directory,type' 'id-1,v1,one,core'
+	put_events x86/one/e.json A
+	mv arch clean
+	for encoding in UTF-16LE UTF-16BE UTF-32LE UTF-32BE; do
+		for file in x86/mapfile.csv x86/one/e.json; do
+			cp -r clean arch
+			iconv -f UTF-8 -t $encoding clean/$file >arch/$file
+			gen x86 all arch out.c 2>errors && fail "$file in $encoding was accepted"
+			grep -q "^arch/$file:.* error: .*save the file as UTF-8" errors
+			rm -r arch
+		done
+	done
+}
+
 test_files_as_editors_save_them_give_the_clean_result() {
 	put x86/mapfile.csv 'cpuid,version,directory,type' 'id-1,v1,one,core' 'id-2,v1,two,core'
 	put x86/one/e.json '[' '{"EventName": "A", "BriefDescription": "é 😀"}' ']'
@@ -155,7 +174,7 @@ test_files_as_editors_save_them_give_the_clean_result() {
 	gen x86 all arch clean.c
 	mv arch clean
 	for change in "sed 1s/^/$(printf '\357\273\277')/" "sed s/\$/$(printf '\r')/" 'tr \n \r' \
-		'iconv -f UTF-8 -t UTF-16' 'iconv -f UTF-8 -t UTF-16BE' 'iconv -f UTF-8 -t UTF-32LE'; do
+		'iconv -f UTF-8 -t UTF-16' 'marked UTF-16BE' 'marked UTF-32LE' 'marked UTF-32BE'; do
 		cp -r clean arch
 		for file in x86/mapfile.csv x86/one/e.json; do
 			$change <clean/$file >arch/$file

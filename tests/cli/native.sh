@@ -115,7 +115,7 @@ refuses() {
 test_a_mistake_in_the_facts_about_cores_is_located() {
 	refuses x86/topology.json <<-'END'
 		{"Version": 1,\n "Cores": [}|2:12: error: unexpected token
-		{"Version": 1\0, "Cores": [{"Mhz": 1}]}|1:14: error: JSON text cannot hold a NUL byte
+		{"Version": 1\0, "Cores": [{"Mhz": 1}]}|1:14: error: a NUL byte
 		[]|1:1: error: the file must be an object
 		{"Cores": []}|1:1: error: Version is missing
 		{\n"Version": 2, "Novelty": 1}|2:1: error: Version is 2, and this release reads up to version 1

@@ -8,14 +8,14 @@ char *valid_text(const char *text)
 {
 	struct buffer valid = { 0 };
 
-	while (*text) {
-		size_t length = pmutab__utf8_length(text);
+	for (;; text++) {
+		size_t length = pmutab__utf8_span(text, SIZE_MAX);
 
-		if (length)
-			buffer_add(&valid, text, length);
-		else
-			buffer_add_string(&valid, "\xef\xbf\xbd");
-		text += length ? length : 1;
+		buffer_add(&valid, text, length);
+		text += length;
+		if (!*text)
+			break;
+		buffer_add_string(&valid, "\xef\xbf\xbd");
 	}
 	return buffer_take(&valid);
 }

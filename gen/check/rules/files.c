@@ -32,23 +32,22 @@ void check_file_encoding(struct file_view *view)
 	const struct source *source = view->source;
 	struct diag *diag;
 
-	if (source->encoding.unit == 1 && !source->encoding.mark)
+	if (!source->mark->size)
 		return;
 	diag = diag_error(
 		view->diags, source_place(source, 0), view->rule,
 		"the file %s, which jevents.py cannot read; 'pmutab-gen fmt' saves it as plain UTF-8",
-		source->encoding.unit == 1   ? "starts with a byte order mark"
-		: source->encoding.unit == 2 ? "is in UTF-16"
-					     : "is in UTF-32");
+		source->mark->encoding ? store_printf("is in %s", source->mark->encoding)
+				       : "starts with a byte order mark");
 	diag->subject = strrchr(source->path, '/') + 1;
 }
 
 /* A byte order mark does no harm here, since it is in the line that jevents.py skips. */
 void check_mapfile_encoding(struct arch_view *view)
 {
-	if (view->mapfile.text && view->mapfile.encoding.unit > 1)
+	if (view->mapfile.text && view->mapfile.mark->encoding)
 		diag_error(view->diags, source_place(&view->mapfile, 0), view->rule,
-			   "the file is in UTF-%u, which jevents.py cannot read; save it as UTF-8",
-			   8 * (unsigned int)view->mapfile.encoding.unit)
+			   "the file is in %s, which jevents.py cannot read; save it as UTF-8",
+			   view->mapfile.mark->encoding)
 			->subject = "mapfile.csv";
 }

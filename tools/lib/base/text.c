@@ -1,50 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Decoding is by hand, since iconv needs modules that static and minimal systems lack. */
 #include "tools/lib/base/text.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct pmutab__encoding pmutab__text_encoding(const char *bytes, size_t size)
-{
-	static const struct {
-		const char *mark;
-		struct pmutab__encoding encoding;
-	} marks[] = {
-		{ "\xef\xbb\xbf", { 1, 3, false } }, { "\xff\xfe\0\0", { 4, 4, false } },
-		{ "\0\0\xfe\xff", { 4, 4, true } },  { "\xff\xfe", { 2, 2, false } },
-		{ "\xfe\xff", { 2, 2, true } },
-	};
-
-	for (size_t i = 0; i < sizeof(marks) / sizeof(marks[0]); i++) {
-		size_t length = marks[i].encoding.mark;
-
-		if (size >= length && !memcmp(bytes, marks[i].mark, length))
-			return marks[i].encoding;
-	}
-	if (size >= 4 && !bytes[1] && !bytes[2] && !bytes[0] != !bytes[3])
-		return (struct pmutab__encoding){ 4, 0, !bytes[0] };
-	if (size >= 2 && !bytes[0] != !bytes[1])
-		return (struct pmutab__encoding){ 2, 0, !bytes[0] };
-	return (struct pmutab__encoding){ 1, 0, false };
-}
-
-char *pmutab__utf8_put(char *out, uint32_t code)
-{
-	static const unsigned char lead[] = { 0, 0xc0, 0xe0, 0xf0 };
-	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-
-	*out++ = (char)(lead[more] | code >> 6 * more);
-	while (more--)
-		*out++ = (char)(0x80 | (code >> 6 * more & 0x3f));
-	return out;
-}
-
-static bool is_scalar_value(uint32_t code)
-{
-	return code < 0xd800 || (code >= 0xe000 && code < 0x110000);
-}
+#define LONGEST_WORD 127
 
 size_t pmutab__utf8_length(const char *text)
 {
@@ -62,7 +24,18 @@ size_t pmutab__utf8_length(const char *text)
 			return 0;
 		code = code << 6 | (text[i] & 0x3f);
 	}
-	return code >= lowest[length] && is_scalar_value(code) ? length : 0;
+	if (code < lowest[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
+		return 0;
+	return length;
+}
+
+size_t pmutab__utf8_span(const char *text, size_t size)
+{
+	size_t span = 0, length;
+
+	while (span < size && text[span] && (length = pmutab__utf8_length(text + span)))
+		span += length;
+	return span;
 }
 
 bool pmutab__is_control(const char *text)
@@ -98,53 +71,85 @@ char *pmutab__trim(char *text)
 	return text;
 }
 
-static uint32_t unit_at(const char *bytes, struct pmutab__encoding encoding)
+const struct pmutab__mark *pmutab__text_mark(const char *bytes, size_t size)
 {
-	uint32_t unit = 0;
+	/* UTF-32's little-endian mark starts with UTF-16's, so it comes first. */
+	static const struct pmutab__mark marks[] = {
+		{ "\xef\xbb\xbf", 3, NULL },	   { "\xff\xfe\0\0", 4, "UTF-32LE" },
+		{ "\0\0\xfe\xff", 4, "UTF-32BE" }, { "\xff\xfe", 2, "UTF-16LE" },
+		{ "\xfe\xff", 2, "UTF-16BE" },	   { "", 0, NULL },
+	};
+	const struct pmutab__mark *mark = marks;
 
-	for (unsigned int i = 0; i < encoding.unit; i++)
-		unit = unit << 8 |
-		       (unsigned char)bytes[encoding.big_endian ? i : encoding.unit - 1 - i];
-	return unit;
-}
-
-static char *narrow(char *out, const char *in, size_t size, struct pmutab__encoding encoding)
-{
-	if (size % encoding.unit)
-		return NULL;
-	for (size_t at = 0; at < size; at += encoding.unit) {
-		uint32_t code = unit_at(in + at, encoding);
-
-		if (encoding.unit == 2 && code >> 10 == 0x36 && at + 2 < size &&
-		    unit_at(in + at + 2, encoding) >> 10 == 0x37) {
-			at += 2;
-			code = 0x10000 + ((code & 0x3ff) << 10) +
-			       (unit_at(in + at, encoding) & 0x3ff);
-		}
-		if (!is_scalar_value(code))
-			return NULL;
-		out = pmutab__utf8_put(out, code);
-	}
-	return out;
+	while (size < mark->size || memcmp(bytes, mark->bytes, mark->size))
+		mark++;
+	return mark;
 }
 
 char *pmutab__text_decode(const char *bytes, size_t size, size_t *decoded_size)
 {
-	struct pmutab__encoding encoding = pmutab__text_encoding(bytes, size);
-	char *text = malloc(size + (encoding.unit == 2 ? size / 2 : 0) + 1);
-	char *end;
+	const struct pmutab__mark *mark = pmutab__text_mark(bytes, size);
+	size_t left = size - mark->size, room = left + left / 2;
+	char *text = malloc(room + 1), *in = (char *)bytes + mark->size, *out = text;
 
 	if (!text)
 		return NULL;
-	bytes += encoding.mark;
-	size -= encoding.mark;
-	end = encoding.unit == 1 ? mempcpy(text, bytes, size) : narrow(text, bytes, size, encoding);
-	if (!end) {
-		free(text);
-		errno = EILSEQ;
-		return NULL;
+	if (mark->encoding) {
+		iconv_t converter = iconv_open("UTF-8", mark->encoding);
+
+		if (converter != (iconv_t)-1) {
+			iconv(converter, &in, &left, &out, &room);
+			iconv_close(converter);
+		}
+		if (left) {
+			free(text);
+			errno = EILSEQ;
+			return NULL;
+		}
+	} else {
+		out = mempcpy(text, in, left);
 	}
-	*end = '\0';
-	*decoded_size = end - text;
+	*out = '\0';
+	*decoded_size = out - text;
 	return text;
+}
+
+static unsigned int least(unsigned int a, unsigned int b)
+{
+	return a < b ? a : b;
+}
+
+static bool same(char a, char b)
+{
+	return a == b || ((a ^ b) == 0x20 && (a | b) >= 'a' && (a | b) <= 'z');
+}
+
+unsigned int pmutab__edit_distance(const char *a, size_t a_size, const char *b, unsigned int limit)
+{
+	unsigned char rows[3][LONGEST_WORD + 1] = { { 0 } };
+	size_t b_size = strlen(b);
+
+	if (a_size > LONGEST_WORD || b_size > LONGEST_WORD || a_size > b_size + limit ||
+	    b_size > a_size + limit)
+		return limit + 1;
+	for (size_t j = 0; j <= b_size; j++)
+		rows[0][j] = j;
+	for (size_t i = 1; i <= a_size; i++) {
+		const unsigned char *last = rows[(i + 2) % 3], *before = rows[(i + 1) % 3];
+		unsigned char *row = rows[i % 3];
+		unsigned int best = row[0] = i;
+
+		for (size_t j = 1; j <= b_size; j++) {
+			unsigned int cost = least(last[j], row[j - 1]) + 1;
+
+			cost = least(cost, last[j - 1] + !same(a[i - 1], b[j - 1]));
+			if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
+				cost = least(cost, before[j - 2] + 1);
+			row[j] = cost;
+			best = least(best, cost);
+		}
+		if (best > limit)
+			return best;
+	}
+	return rows[a_size % 3][b_size];
 }

@@ -2,9 +2,7 @@
 /* Walking a catalog's models in order of priority. */
 #include "tools/lib/events/catalog.h"
 
-#include <stdlib.h>
-
-#define SUGGESTION_MAX_LENGTH 96
+#include "tools/lib/base/text.h"
 
 static bool machine_is_compatible(const struct pmutab_catalog *catalog, const char *compat)
 {
@@ -142,28 +140,6 @@ int pmutab__entry_find(const struct pmutab_catalog *catalog, int part, const cha
 	return pmutab__fail_unknown(catalog, part, what, search.name, error);
 }
 
-/* Levenshtein's, in one row. */
-static unsigned int distance(const char *a, const char *b)
-{
-	unsigned int row[SUGGESTION_MAX_LENGTH + 1];
-	size_t length = strnlen(b, SUGGESTION_MAX_LENGTH);
-
-	for (size_t j = 0; j <= length; j++)
-		row[j] = j;
-	for (; *a; a++) {
-		unsigned int diagonal = row[0]++;
-
-		for (size_t j = 1; j <= length; j++) {
-			unsigned int replaced = diagonal + (fold_case(*a) != fold_case(b[j - 1]));
-			unsigned int shifted = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
-
-			diagonal = row[j];
-			row[j] = replaced < shifted ? replaced : shifted;
-		}
-	}
-	return row[length];
-}
-
 int pmutab__fail_unknown(const struct pmutab_catalog *catalog, int part, const char *what,
 			 const char *name, struct pmutab_error *error)
 {
@@ -172,11 +148,9 @@ int pmutab__fail_unknown(const struct pmutab_catalog *catalog, int part, const c
 	const char *nearest = NULL;
 	struct pmutab__entry entry;
 
-	while (error && strlen(name) <= SUGGESTION_MAX_LENGTH &&
-	       pmutab__search_next(&search, &entry)) {
-		bool is_near_in_length =
-			labs((long)strlen(entry.name) - (long)strlen(name)) < (long)least;
-		unsigned int apart = is_near_in_length ? distance(entry.name, name) : least;
+	while (error && least && pmutab__search_next(&search, &entry)) {
+		unsigned int apart =
+			pmutab__edit_distance(name, strlen(name), entry.name, least - 1);
 
 		if (apart < least) {
 			least = apart;

@@ -206,8 +206,7 @@ int pmutab__config_parse(struct pmutab__config *config, const char *path, const 
 	if (!text && errno == ENOMEM)
 		return pmutab__no_memory(error);
 	if (!text)
-		return pmutab__fail(error, -EINVAL,
-				    "%s:1:1: error: the UTF-16 or UTF-32 text is broken", path);
+		return pmutab__fail(error, -EINVAL, "%s:1:1: error: " UNDECODABLE_TEXT, path);
 	for (char *line = text, *next; !err && line < text + size; line = next) {
 		char *end = line + strcspn(line, "\r\n");
 
@@ -215,8 +214,7 @@ int pmutab__config_parse(struct pmutab__config *config, const char *path, const 
 		parser.line_number++;
 		next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
 		if (!*end && end < text + size)
-			err = complain(&parser, -EINVAL, end,
-				       "a NUL byte: this is not a text file");
+			err = complain(&parser, -EINVAL, end, NUL_IN_TEXT);
 		*end = '\0';
 		err = err ?: parse_line(&parser, line);
 	}

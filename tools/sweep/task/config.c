@@ -2,6 +2,8 @@
 /* The syntax of git-config(1). */
 #include "tools/sweep/task/config.h"
 
+#include "tools/common/text.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -217,7 +219,7 @@ char *config_parse(const char *text, size_t size, config_fn visit, void *context
 		while (take(&reader))
 			;
 		reader.column--;
-		error = xstrdup("a NUL byte; this is not a text file");
+		error = xstrdup(NUL_IN_TEXT);
 	} else {
 		error = read_items(&reader, visit, context);
 	}

@@ -242,7 +242,7 @@ struct taskfile *taskfile_parse(const char *data, size_t size)
 	if (text)
 		load(&loader, text, size);
 	else
-		refuse(&loader, 1, 1, xstrdup("malformed UTF-16 or UTF-32; save it as UTF-8"));
+		refuse(&loader, 1, 1, xstrdup(UNDECODABLE_TEXT));
 	free(text);
 	return loader.file;
 }

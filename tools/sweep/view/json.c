@@ -9,15 +9,6 @@
 
 #define JSON_VERSION 1
 
-json_t *json_text(const char *text)
-{
-	char *valid = text ? valid_text(text) : NULL;
-	json_t *string = valid ? json_string(valid) : json_null();
-
-	free(valid);
-	return string;
-}
-
 json_t *json_texts(const struct string_list *texts)
 {
 	json_t *array = json_array();

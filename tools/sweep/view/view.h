@@ -3,8 +3,7 @@
 #ifndef PMUTAB_SWEEP_VIEW_VIEW_H
 #define PMUTAB_SWEEP_VIEW_VIEW_H
 
-#include <jansson.h>
-
+#include "tools/common/json.h"
 #include "tools/sweep/view/words.h"
 
 void put_change(FILE *out, struct session *session, const struct task *task,
