@@ -152,6 +152,47 @@ static void a_job_runs_without_a_supervisor(void **state)
 	assert_int_equal(pmutab_lease_release(lease, NULL), 0);
 }
 
+static void add_output(void *context, int descriptor, const char *bytes, size_t size)
+{
+	strncat(((char(*)[64])context)[descriptor], bytes, size);
+}
+
+static void a_job_without_a_lease_runs_in_its_directory_and_hands_over_its_output(void **state)
+{
+	char *argv[] = { "sh", "-c", "pwd; echo wrong >&2; cat", NULL }, said[3][64] = { "" };
+	struct pmutab_job_options options = {
+		sizeof(options),  .argv = argv,		.flags = PMUTAB_JOB_DETACH,
+		.directory = "/", .output = add_output, .context = said
+	};
+	struct pmutab_job *job = pmutab_job_new(NULL, &options, NULL);
+
+	(void)state;
+	assert_int_equal(pmutab_job_run(job, NULL)->status, 0);
+	assert_string_equal(said[STDOUT_FILENO], "/\n");
+	assert_string_equal(said[STDERR_FILENO], "wrong\n");
+	pmutab_job_free(job);
+
+	options.directory = "/no/such/folder";
+	job = pmutab_job_new(NULL, &options, NULL);
+	assert_int_equal(pmutab_job_run(job, NULL)->exec_errno, ENOENT);
+	pmutab_job_free(job);
+}
+
+static void a_job_past_its_time_is_ended(void **state)
+{
+	char *argv[] = { "sleep", "600", NULL };
+	struct pmutab_job_options options = { sizeof(options), .argv = argv,
+					      .timeout_ns = 20000000 };
+	struct pmutab_job *job = pmutab_job_new(NULL, &options, NULL);
+	const struct pmutab_usage *usage = pmutab_job_run(job, NULL);
+
+	(void)state;
+	assert_true(usage->timed_out);
+	assert_int_equal(usage->signal, SIGTERM);
+	assert_true(usage->wall_ns >= options.timeout_ns);
+	pmutab_job_free(job);
+}
+
 /* Writes a record that nobody holds, of a lease whose pid is a live process: this one. */
 static void leave_record(const struct pmutab_cpuset *cpus, const char *boot, const char *folder)
 {
@@ -230,6 +271,8 @@ int main(void)
 		scratch_test(a_holder_that_entered_is_moved_back),
 		scratch_test(a_released_lease_lasts_while_a_process_has_its_lock),
 		scratch_test(a_job_runs_without_a_supervisor),
+		scratch_test(a_job_without_a_lease_runs_in_its_directory_and_hands_over_its_output),
+		scratch_test(a_job_past_its_time_is_ended),
 		scratch_test(a_reused_pid_or_a_reboot_keeps_no_lease_alive),
 		scratch_test(a_folder_that_poses_as_a_cgroup_is_not_touched),
 		scratch_test(a_later_version_is_refused_and_kept),

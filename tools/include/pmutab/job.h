@@ -23,14 +23,29 @@ struct pmutab_job;
  */
 #define PMUTAB_JOB_SUPERVISE (1U << 0)
 
+/*
+ * For a job that nobody watches. The command gets a process group of its own, /dev/null as its
+ * input and default signals, and is killed if the calling thread dies. A signal that the supervisor
+ * holds back is not handed on: it ends the command, as a time-out does.
+ */
+#define PMUTAB_JOB_DETACH (1U << 1)
+
 struct pmutab_job_options {
 	size_t size; /* sizeof(struct pmutab_job_options) */
 	char *const *argv; /* ends in NULL; argv[0] is looked up in PATH */
 	struct pmutab_counters *counters; /* attached to each run and read after it; may be NULL */
 	unsigned long flags; /* PMUTAB_JOB_* */
+	const char *directory; /* where the command starts; NULL for the caller's */
+	/* If set, it gets what the command writes to descriptors 1 and 2, as that comes. */
+	void (*output)(void *context, int descriptor, const char *bytes, size_t size);
+	void *context;
+	uint64_t timeout_ns; /* then SIGTERM, and 2 seconds later SIGKILL; 0 for no limit */
 };
 
-/* @lease, and what @options points to, must last as long as the job is run. */
+/*
+ * @lease, and what @options points to, must last as long as the job is run. With a NULL @lease the
+ * command runs on the caller's CPUs.
+ */
 struct pmutab_job *pmutab_job_new(struct pmutab_lease *lease,
 				  const struct pmutab_job_options *options,
 				  struct pmutab_error *error);
@@ -59,6 +74,7 @@ struct pmutab_usage {
 	/* Both in whole ticks of /proc/stat, over every thread of the leased cores; or unknown. */
 	uint64_t foreign_ns; /* CPU time that was not the job's */
 	uint64_t stolen_ns; /* that the hypervisor gave to others */
+	bool timed_out;
 };
 
 /*

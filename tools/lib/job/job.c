@@ -9,9 +9,11 @@
 #include "tools/lib/process/clock.h"
 #include "tools/lib/process/scoped.h"
 
+#include <fcntl.h>
 #include <pmutab/counters.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -57,26 +59,36 @@ static char **make_environment(const char *const *ours)
 	return all;
 }
 
-static int prepare(struct pmutab_job *job, const struct pmutab_job_options *options,
-		   struct pmutab_error *error)
+static int survey_cpus(struct pmutab_job *job)
 {
 	const struct pmutab_cpuset *cpus = &job->lease->record.info.cpus;
 	const struct pmutab_topology *topology = job->lease->topology;
-	int err = pmutab__copy_options(&job->options, sizeof(job->options), options, error);
 	SCOPED_CPUSET(isolated);
+
+	if (pmutab_cpuset_copy(&job->cores, cpus) ||
+	    pmutab_topology_widen(topology, PMUTAB_CORE, &job->cores) ||
+	    pmutab_topology_set(topology, PMUTAB_ISOLATED, &isolated))
+		return -ENOMEM;
+	job->needs_balancing =
+		pmutab_cpuset_count(cpus) > 1 && pmutab_cpuset_intersects(cpus, &isolated);
+	return 0;
+}
+
+static int prepare(struct pmutab_job *job, const struct pmutab_job_options *options,
+		   struct pmutab_error *error)
+{
+	int err = pmutab__copy_options(&job->options, sizeof(job->options), options, error);
 
 	if (err)
 		return err;
 	if (!job->options.argv || !job->options.argv[0] ||
-	    (job->options.flags & ~PMUTAB_JOB_SUPERVISE))
+	    (job->options.flags & ~(PMUTAB_JOB_SUPERVISE | PMUTAB_JOB_DETACH)))
 		return pmutab__fail(error, -EINVAL,
 				    "the options lack a command, or have an unknown flag");
-	if (pmutab_cpuset_copy(&job->cores, cpus) ||
-	    pmutab_topology_widen(topology, PMUTAB_CORE, &job->cores) ||
-	    pmutab_topology_set(topology, PMUTAB_ISOLATED, &isolated))
+	if (job->lease && survey_cpus(job))
 		return pmutab__no_memory(error);
-	job->needs_balancing =
-		pmutab_cpuset_count(cpus) > 1 && pmutab_cpuset_intersects(cpus, &isolated);
+	if (job->options.flags & PMUTAB_JOB_SUPERVISE && pmutab__supervise_begin(job))
+		return pmutab__fail_errno(error, -errno, "cannot watch for signals");
 	return pmutab__sysfs_open(&job->root, NULL, error);
 }
 
@@ -92,15 +104,14 @@ struct pmutab_job *pmutab_job_new(struct pmutab_lease *lease,
 		return NULL;
 	}
 	job->lease = lease;
-	job->root.dir = job->migration_counter = -1;
+	job->root.dir = job->migration_counter = job->signals = -1;
+	memset(job->pipes, -1, sizeof(job->pipes));
 	err = prepare(job, options, error);
 	if (err) {
 		pmutab_job_free(job);
 		errno = -err;
 		return NULL;
 	}
-	if (job->options.flags & PMUTAB_JOB_SUPERVISE)
-		pmutab__supervise_begin(job);
 	return job;
 }
 
@@ -118,20 +129,48 @@ void pmutab_job_free(struct pmutab_job *job)
 	free(job);
 }
 
+static bool detach(void)
+{
+	int input = open("/dev/null", O_RDONLY);
+	sigset_t none;
+
+	for (int number = 1; number < NSIG; number++)
+		signal(number, SIG_DFL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	return !input || (dup2(input, STDIN_FILENO) >= 0 && !close(input));
+}
+
+/* Returns false with errno set. */
+static bool set_up_child(const struct pmutab_job *job)
+{
+	if (job->supervises)
+		pmutab__supervise_restore_signals(job);
+	for (int i = 0; job->options.output && i < NR_STREAMS; i++) {
+		if (dup2(job->pipes[i][1], STDOUT_FILENO + i) < 0)
+			return false;
+	}
+	if (is_detached(job) && !detach())
+		return false;
+	return !job->options.directory || !chdir(job->options.directory);
+}
+
 /* The caller may have threads, so this allocates nothing and takes no lock. */
 __attribute__((noreturn)) static void be_child(const struct pmutab_job *job, int gate)
 {
-	struct arrival arrival = { .err = pmutab_lease_enter(job->lease) };
+	struct arrival arrival = { .err = job->lease ? pmutab_lease_enter(job->lease) : 0 };
 	char word;
 	int failure;
 
+	if (is_detached(job))
+		setpgid(0, 0);
 	getrusage(RUSAGE_SELF, &arrival.used);
 	send(gate, &arrival, sizeof(arrival), MSG_NOSIGNAL);
 	if (UNINTERRUPTED(recv(gate, &word, 1, 0)) != 1)
 		_exit(STATUS_NOT_STARTED);
-	if (job->supervises)
-		pmutab__supervise_restore_signals(job);
-	execvpe(job->options.argv[0], job->options.argv, job->environment);
+	if (set_up_child(job))
+		execvpe(job->options.argv[0], job->options.argv, job->environment);
 	failure = errno;
 	send(gate, &failure, sizeof(failure), MSG_NOSIGNAL);
 	_exit(failure == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE);
@@ -140,12 +179,16 @@ __attribute__((noreturn)) static void be_child(const struct pmutab_job *job, int
 /* Returns our end of the gate. */
 static int start_child(struct pmutab_job *job, struct pmutab_error *error)
 {
+	static const char *const none[] = { NULL };
 	int gate[2], err;
 
 	free(job->environment);
-	job->environment = make_environment(pmutab_lease_environment(job->lease));
+	job->environment =
+		make_environment(job->lease ? pmutab_lease_environment(job->lease) : none);
 	if (!job->environment)
 		return pmutab__no_memory(error);
+	if (pmutab__output_open(job))
+		return pmutab__fail_errno(error, -errno, "cannot make a pipe");
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, gate))
 		return pmutab__fail_errno(error, -errno, "cannot make a socket pair");
 	job->pid = fork();
@@ -164,8 +207,6 @@ static int start_child(struct pmutab_job *job, struct pmutab_error *error)
 static int meet_child(struct pmutab_job *job, int gate, struct arrival *arrival,
 		      struct pmutab_error *error)
 {
-	const struct pmutab_lease_info *info = &job->lease->record.info;
-
 	if (UNINTERRUPTED(recv(gate, arrival, sizeof(*arrival), 0)) != sizeof(*arrival))
 		return pmutab__fail(error, -ECHILD,
 				    "the child died before it could start the command");
@@ -174,10 +215,11 @@ static int meet_child(struct pmutab_job *job, int gate, struct arrival *arrival,
 	if (arrival->err == -EXDEV)
 		return pmutab__fail(error, -EXDEV,
 				    "the kernel will not keep the command to CPUs %s",
-				    BRIEF(&info->cpus));
+				    BRIEF(&job->lease->record.info.cpus));
 	if (arrival->err)
 		return pmutab__fail_errno(error, arrival->err,
-					  "cannot move the command into lease %s", info->id);
+					  "cannot move the command into lease %s",
+					  job->lease->record.info.id);
 	return job->options.counters
 		       ? pmutab_counters_attach(job->options.counters, job->pid, error)
 		       : 0;
@@ -204,8 +246,7 @@ static int run_command(struct pmutab_job *job, int gate, const struct arrival *a
 	int err;
 
 	pmutab__meter_start(job);
-	if (job->supervises)
-		pmutab__forward_early_signals(job);
+	pmutab__forward_signals(job, true);
 	started = now_ns();
 	send(gate, "", 1, MSG_NOSIGNAL);
 	err = pmutab__await_command(job);
@@ -213,9 +254,16 @@ static int run_command(struct pmutab_job *job, int gate, const struct arrival *a
 
 	recv(gate, &usage->exec_errno, sizeof(usage->exec_errno), MSG_DONTWAIT);
 	pmutab__meter_migrations(job);
+	/* While the command is a zombie, its group's id is nobody else's. */
+	if (!err && is_detached(job))
+		kill(-job->pid, SIGKILL);
 	err = err ?: reap_command(job, &arrival->used);
 	if (job->supervises)
 		pmutab__end_stragglers(job);
+	/* A signal that came with the command's end may have caused it. */
+	if (is_detached(job) && job->supervises)
+		pmutab__forward_signals(job, false);
+	pmutab__output_pass_on(job);
 	pmutab__meter_stop(job);
 	return err;
 }
@@ -230,13 +278,25 @@ static int read_counters(struct pmutab_job *job, struct pmutab_error *error)
 				     : 0;
 }
 
+static void add_to_lease(struct pmutab_lease *lease, const struct pmutab_usage *usage)
+{
+	if (!lease)
+		return;
+	pmutab_lease_add_run(lease, usage->status, usage->wall_ns, usage->user_ns, usage->system_ns,
+			     usage->peak_bytes);
+	pmutab_lease_check(lease, NULL);
+}
+
 const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_error *error)
 {
 	int gate = start_child(job, error), err;
 	struct arrival arrival;
 
-	if (gate < 0)
+	if (gate < 0) {
+		pmutab__output_close(job);
+		errno = -gate;
 		return NULL;
+	}
 	job->usage = (struct pmutab_usage){ 0 };
 	err = meet_child(job, gate, &arrival, error);
 	if (err) {
@@ -245,13 +305,11 @@ const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_
 	} else if ((err = run_command(job, gate, &arrival))) {
 		pmutab__fail_errno(error, err, "cannot wait for the command");
 	} else {
-		pmutab_lease_add_run(job->lease, job->usage.status, job->usage.wall_ns,
-				     job->usage.user_ns, job->usage.system_ns,
-				     job->usage.peak_bytes);
-		pmutab_lease_check(job->lease, NULL);
+		add_to_lease(job->lease, &job->usage);
 		err = read_counters(job, error);
 	}
 	close(gate);
+	pmutab__output_close(job);
 	errno = -err;
 	return err ? NULL : &job->usage;
 }

@@ -10,9 +10,11 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#define NR_STREAMS 2 /* standard output, and standard error */
+
 struct pmutab_job {
 	struct pmutab_job_options options;
-	struct pmutab_lease *lease;
+	struct pmutab_lease *lease; /* or NULL */
 	char **environment; /* the strings are the caller's and the lease's */
 	struct pmutab__sysfs root;
 	struct pmutab_cpuset cores; /* every thread of the leased cores */
@@ -23,27 +25,40 @@ struct pmutab_job {
 	bool had_children; /* from before an exec: not every child is then the job's */
 	int was_subreaper;
 	sigset_t held, former_mask;
+	int signals; /* a signalfd for those held, or -1 */
 	struct sigaction former_sigchld;
 
 	/* Of the present run. */
 	struct pmutab_usage usage;
 	pid_t pid;
+	int pipes[NR_STREAMS][2]; /* or -1. Both ends stay open, so a read never meets the end. */
 	int migration_counter; /* or -1 */
 	uint64_t first_migrations;
 	struct pmutab__cputimes first_times, last_times;
 };
 
+static inline bool is_detached(const struct pmutab_job *job)
+{
+	return job->options.flags & PMUTAB_JOB_DETACH;
+}
+
 /* supervise.c */
 
-void pmutab__supervise_begin(struct pmutab_job *job);
+int pmutab__supervise_begin(struct pmutab_job *job);
 /* Also for the child, before its exec. */
 void pmutab__supervise_restore_signals(const struct pmutab_job *job);
 void pmutab__supervise_end(struct pmutab_job *job);
-/* Hands the command the signals that came before it existed. */
-void pmutab__forward_early_signals(struct pmutab_job *job);
-/* Waits for the command to end, and leaves it a zombie. */
+/* Hands the command the signals that have come. @early is for those before its exec. */
+void pmutab__forward_signals(struct pmutab_job *job, bool early);
+/* Waits for the command to end, or ends it, and leaves it a zombie. */
 int pmutab__await_command(struct pmutab_job *job);
 void pmutab__end_stragglers(struct pmutab_job *job);
+
+/* output.c. These do nothing unless the options ask for the output. */
+
+int pmutab__output_open(struct pmutab_job *job);
+void pmutab__output_pass_on(struct pmutab_job *job);
+void pmutab__output_close(struct pmutab_job *job);
 
 /* meter.c */
 

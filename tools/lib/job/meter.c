@@ -63,7 +63,7 @@ static uint64_t main_thread_migrations(struct pmutab_job *job)
 void pmutab__meter_start(struct pmutab_job *job)
 {
 	/* The first counter on a machine takes milliseconds to open: too dear for a single CPU. */
-	bool can_migrate = pmutab_cpuset_count(&job->lease->record.info.cpus) > 1;
+	bool can_migrate = !job->lease || pmutab_cpuset_count(&job->lease->record.info.cpus) > 1;
 
 	job->first_migrations = main_thread_migrations(job);
 	if (can_migrate || job->first_migrations == PMUTAB_UNKNOWN)

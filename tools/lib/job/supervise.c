@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -17,7 +18,9 @@
 
 #define CHECK_PERIOD_NS (500 * NS_PER_MS)
 #define BALANCE_PERIOD_NS (20 * NS_PER_MS)
-#define STRAGGLER_PATIENCE_MS 2000
+#define GRACE_NS (2 * NS_PER_S) /* between SIGTERM and SIGKILL */
+#define STRAGGLERS_WAIT_MS 10000 /* then a process is taken to be beyond killing */
+#define NEVER UINT64_MAX
 
 static const struct {
 	int number;
@@ -29,7 +32,7 @@ static const struct {
 
 #define NR_FORWARDED (sizeof(forwarded) / sizeof(*forwarded))
 
-void pmutab__supervise_begin(struct pmutab_job *job)
+int pmutab__supervise_begin(struct pmutab_job *job)
 {
 	siginfo_t child;
 
@@ -44,6 +47,8 @@ void pmutab__supervise_begin(struct pmutab_job *job)
 	job->had_children = !waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT);
 	prctl(PR_GET_CHILD_SUBREAPER, &job->was_subreaper);
 	prctl(PR_SET_CHILD_SUBREAPER, 1UL);
+	job->signals = signalfd(-1, &job->held, SFD_CLOEXEC | SFD_NONBLOCK);
+	return job->signals < 0 ? -errno : 0;
 }
 
 void pmutab__supervise_restore_signals(const struct pmutab_job *job)
@@ -54,6 +59,8 @@ void pmutab__supervise_restore_signals(const struct pmutab_job *job)
 
 void pmutab__supervise_end(struct pmutab_job *job)
 {
+	if (job->signals >= 0)
+		close(job->signals);
 	prctl(PR_SET_CHILD_SUBREAPER, (unsigned long)job->was_subreaper);
 	pmutab__supervise_restore_signals(job);
 }
@@ -66,43 +73,33 @@ static void note_interrupt(struct pmutab_job *job, int number)
 	if (sigaction(number, NULL, &action) || action.sa_handler == SIG_IGN)
 		return;
 	for (size_t i = 0; i < NR_FORWARDED; i++)
-		if (forwarded[i].number == number && forwarded[i].interrupts)
+		if (forwarded[i].number == number && (forwarded[i].interrupts || is_detached(job)))
 			job->usage.interrupt = number;
 }
 
-void pmutab__forward_early_signals(struct pmutab_job *job)
-{
-	int number;
-
-	/* The child still blocks them, so one that it has too arrives just once. */
-	while ((number = sigtimedwait(&job->held, NULL, &(struct timespec){ 0 })) > 0) {
-		note_interrupt(job, number);
-		if (number != SIGCHLD)
-			kill(job->pid, number);
-	}
-}
-
 /* The terminal sends Ctrl-C to the whole group, but a hang-up first to the session's leader. */
-static bool has_reached_command(const struct pmutab_job *job, const siginfo_t *signal)
+static bool has_reached_command(const struct pmutab_job *job, const struct signalfd_siginfo *signal)
 {
-	if (signal->si_code != SI_KERNEL || signal->si_signo == SIGALRM ||
+	if (signal->ssi_code != SI_KERNEL || signal->ssi_signo == SIGALRM ||
 	    getpgid(job->pid) != getpgrp())
 		return false;
-	return signal->si_signo != SIGHUP || getsid(0) != getpid();
+	return signal->ssi_signo != SIGHUP || getsid(0) != getpid();
 }
 
-static void await_signal(struct pmutab_job *job, uint64_t timeout_ns)
+/* The command is not reaped before the wait ends, so its pid is nobody else's. */
+void pmutab__forward_signals(struct pmutab_job *job, bool early)
 {
-	struct timespec timeout = timespec_of(timeout_ns);
-	siginfo_t signal;
-	int number = sigtimedwait(&job->held, &signal, &timeout);
+	struct signalfd_siginfo signal;
 
-	if (number <= 0 || number == SIGCHLD)
-		return;
-	note_interrupt(job, number);
-	/* The command is not reaped before the wait ends, so its pid is nobody else's. */
-	if (!has_reached_command(job, &signal))
-		kill(job->pid, number);
+	while (job->supervises && read(job->signals, &signal, sizeof(signal)) > 0) {
+		note_interrupt(job, signal.ssi_signo);
+		if (signal.ssi_signo == SIGCHLD || is_detached(job))
+			continue;
+		/* Before its exec the child still blocks them, so one that it has too arrives once.
+		 */
+		if (early || !has_reached_command(job, &signal))
+			kill(job->pid, signal.ssi_signo);
+	}
 }
 
 static bool reap_orphan(struct pmutab_job *job, pid_t pid, int *status)
@@ -141,31 +138,68 @@ static int open_pidfd(const struct pmutab_job *job)
 	return -1;
 }
 
+/* When each thing is due that the wait does. */
+struct agenda {
+	uint64_t check, balance, terminate, kill;
+};
+
+static uint64_t earlier(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Returns the nanoseconds until more is due. */
+static uint64_t do_what_is_due(struct pmutab_job *job, struct agenda *due)
+{
+	bool interrupted = is_detached(job) && job->usage.interrupt;
+	pid_t target = is_detached(job) ? -job->pid : job->pid;
+	uint64_t now = now_ns();
+
+	if (now >= due->balance) {
+		pmutab__balance_threads(job);
+		due->balance = now + BALANCE_PERIOD_NS;
+	}
+	if (now >= due->check) {
+		if (job->lease)
+			pmutab_lease_check(job->lease, NULL);
+		due->check = now + CHECK_PERIOD_NS;
+	}
+	if (due->kill == NEVER && (interrupted || now >= due->terminate)) {
+		job->usage.timed_out = !interrupted;
+		kill(target, SIGTERM);
+		due->terminate = NEVER;
+		due->kill = now + GRACE_NS;
+	}
+	if (now >= due->kill) {
+		kill(target, SIGKILL);
+		due->kill = now + GRACE_NS;
+	}
+	return earlier(earlier(due->check, due->balance), earlier(due->terminate, due->kill)) - now;
+}
+
 int pmutab__await_command(struct pmutab_job *job)
 {
-	uint64_t next_check = now_ns() + CHECK_PERIOD_NS, next_balance = 0;
-	uint64_t period = job->needs_balancing ? BALANCE_PERIOD_NS : CHECK_PERIOD_NS;
-	struct pollfd command = { .fd = open_pidfd(job), .events = POLLIN };
-	int ended;
+	uint64_t now = now_ns(), timeout = job->options.timeout_ns;
+	struct agenda due = { .check = now + CHECK_PERIOD_NS,
+			      .balance = job->needs_balancing ? now : NEVER,
+			      .terminate = timeout && timeout < NEVER - now ? now + timeout : NEVER,
+			      .kill = NEVER };
+	int pidfd = open_pidfd(job), ended;
+	struct pollfd watched[] = { { job->supervises ? job->signals : pidfd, POLLIN, 0 },
+				    { job->pipes[0][0], POLLIN, 0 },
+				    { job->pipes[1][0], POLLIN, 0 } };
 
 	while (!(ended = look_for_exit(job))) {
-		uint64_t now = now_ns();
+		uint64_t idle_ns = do_what_is_due(job, &due);
+		/* Before Linux 5.3, there is no pidfd to tell of the end. */
+		struct timespec idle = timespec_of(watched[0].fd < 0 ? NS_PER_MS : idle_ns);
 
-		if (job->needs_balancing && now >= next_balance) {
-			pmutab__balance_threads(job);
-			next_balance = now + BALANCE_PERIOD_NS;
-		}
-		if (now >= next_check) {
-			pmutab_lease_check(job->lease, NULL);
-			next_check = now + CHECK_PERIOD_NS;
-		}
-		if (job->supervises)
-			await_signal(job, period);
-		else /* before Linux 5.3, there is nothing to poll */
-			poll(&command, 1, command.fd < 0 ? 1 : period / NS_PER_MS);
+		ppoll(watched, 1 + NR_STREAMS, &idle, NULL);
+		pmutab__forward_signals(job, false);
+		pmutab__output_pass_on(job);
 	}
-	if (command.fd >= 0)
-		close(command.fd);
+	if (pidfd >= 0)
+		close(pidfd);
 	return ended < 0 ? ended : 0;
 }
 
@@ -174,6 +208,8 @@ static bool holds_lock(const struct pmutab_job *job, pid_t pid)
 	struct stat ours, theirs;
 	char path[64];
 
+	if (!job->lease)
+		return false;
 	snprintf(path, sizeof(path), "proc/%d/fd/%d", pid, job->lease->job_fd);
 	return !fstat(job->lease->job_fd, &ours) && !fstatat(job->root.dir, path, &theirs, 0) &&
 	       ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
@@ -195,7 +231,7 @@ static bool kill_children(struct pmutab_job *job)
 
 void pmutab__end_stragglers(struct pmutab_job *job)
 {
-	struct patience patience = patience_for(STRAGGLER_PATIENCE_MS, 20);
+	struct patience patience = patience_for(STRAGGLERS_WAIT_MS, 20);
 
 	do {
 		int status;

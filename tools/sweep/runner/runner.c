@@ -8,7 +8,8 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <pmutab/lease.h>
+#include <math.h>
+#include <pmutab/job.h>
 #include <pmutab/tables.h>
 #include <signal.h>
 #include <string.h>
@@ -16,13 +17,18 @@
 
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/base/record.h"
-#include "tools/sweep/runner/supervise.h"
+#include "tools/sweep/runner/output.h"
 #include "tools/sweep/runner/worktree.h"
+
+#define MAX_LOG (64 << 20)
 
 struct runner {
 	const char *folder;
 	struct buffer job;
 	int log;
+	size_t logged;
+	struct output *output;
+	struct pmutab_job *task;
 	struct pmutab_lease *lease;
 	struct worktree worktree;
 	struct result result;
@@ -145,7 +151,7 @@ static char *prepare(struct runner *runner)
 }
 
 /* An output that was not made fails the task; one that cannot be copied is a mishap. */
-static char *keep_outputs(struct runner *runner, struct output *output)
+static char *keep_outputs(struct runner *runner)
 {
 	char *store = xasprintf("%s/" RUN_OUTPUTS, runner->folder), *error = NULL;
 
@@ -161,7 +167,7 @@ static char *keep_outputs(struct runner *runner, struct output *output)
 		} else {
 			free(text);
 			text = xasprintf("error: the task did not make its output '%s'", value);
-			output_add_error(output, text);
+			output_add_error(runner->output, text);
 			note(runner, text);
 			runner->result.status = 1;
 		}
@@ -172,22 +178,24 @@ static char *keep_outputs(struct runner *runner, struct output *output)
 }
 
 /* Returns the cause if how the task ended says nothing of the commit. */
-static char *find_mishap(struct runner *runner, enum ending ending)
+static char *find_mishap(struct runner *runner, const struct pmutab_usage *usage,
+			 const char *failure)
 {
 	struct pmutab_error error;
 
-	if (ending == ENDING_UNSTARTED)
-		return xasprintf("cannot start the task: %s", strerror(errno));
 	if (runner->lease && pmutab_lease_check(runner->lease, &error))
 		return xasprintf("it lost its CPUs: %s", error.message);
-	if (ending != ENDING_STOPPED)
+	if (!usage || usage->exec_errno)
+		return xasprintf("cannot start the task: %s",
+				 usage ? strerror(usage->exec_errno) : failure);
+	if (!usage->interrupt)
 		return NULL;
 	runner->result.worker_at_fault = false;
 	return xstrdup("its runner was told to stop");
 }
 
 /* One kill may be anybody's doing, and is a mishap. A second at the same commit is the task's. */
-static char *judge_kill(struct runner *runner, struct output *output)
+static char *judge_kill(struct runner *runner)
 {
 	int signal = runner->result.status - 128;
 	char *text = xasprintf("the task was killed by signal %d%s", signal,
@@ -196,7 +204,7 @@ static char *judge_kill(struct runner *runner, struct output *output)
 	runner->result.worker_at_fault = false;
 	if (!*job_value(runner, "killed-before"))
 		return text;
-	output_add_error(output, text);
+	output_add_error(runner->output, text);
 	note(runner, text);
 	free(text);
 	return NULL;
@@ -212,34 +220,62 @@ static void add_wall_time(struct result *result)
 		(struct reading){ xstrdup("time"), xstrdup("s"), false, result->seconds };
 }
 
+static void take_output(void *context, int descriptor, const char *bytes, size_t size)
+{
+	static const char cut[] =
+		"\n[pmutab-sweep: the log is cut here; the rest was still read]\n";
+	struct runner *runner = context;
+
+	output_feed(runner->output, descriptor == STDOUT_FILENO ? STREAM_OUT : STREAM_ERROR, bytes,
+		    size);
+	if (runner->logged >= MAX_LOG)
+		return;
+	write_all(runner->log, bytes, size);
+	runner->logged += size;
+	if (runner->logged >= MAX_LOG)
+		write_all(runner->log, cut, sizeof(cut) - 1);
+}
+
+/* The job lasts until the result is written, and holds signals back until then. */
+static const struct pmutab_usage *run_shell(struct runner *runner, struct pmutab_error *error)
+{
+	const char *argv[] = { "/bin/sh", "-c", "--", job_value(runner, "command"), NULL };
+	struct pmutab_job_options options = {
+		.size = sizeof(options),
+		.argv = (char *const *)argv,
+		.flags = PMUTAB_JOB_SUPERVISE | PMUTAB_JOB_DETACH,
+		.directory = runner->worktree.tree,
+		.output = take_output,
+		.context = runner,
+		.timeout_ns = fmin(ceil(1e9 * strtod(job_value(runner, "timeout"), NULL)), 1e18),
+	};
+
+	runner->task = pmutab_job_new(runner->lease, &options, error);
+	return runner->task ? pmutab_job_run(runner->task, error) : NULL;
+}
+
 static char *run_task(struct runner *runner)
 {
 	struct result *result = &runner->result;
-	struct supervision task = {
-		.command = job_value(runner, "command"),
-		.folder = runner->worktree.tree,
-		.timeout = strtod(job_value(runner, "timeout"), NULL),
-		.log = runner->log,
-		.output = output_new(job_value(runner, "errors"), runner->worktree.tree),
-	};
-	enum ending ending = supervise(&task);
+	const struct pmutab_usage *usage;
+	struct pmutab_error error;
 	char *mishap;
 
-	result->seconds = task.seconds;
-	result->status = ending == ENDING_TIMED_OUT ? STATUS_TIMED_OUT : task.status;
-	mishap = find_mishap(runner, ending);
-	if (mishap)
-		result->status = 0; /* so that it never counts as a kill of the task alone */
-	else if (status_is_kill(result->status))
-		mishap = judge_kill(runner, task.output);
-	if (runner->lease && ending != ENDING_UNSTARTED)
-		pmutab_lease_add_run(runner->lease, task.status, task.seconds * 1e9, task.user_ns,
-				     task.system_ns, task.peak_bytes);
-	if (ending == ENDING_TIMED_OUT)
-		note(runner, "timed out");
-	if (!mishap && !result->status)
-		mishap = keep_outputs(runner, task.output);
-	output_finish(task.output, result);
+	runner->output = output_new(job_value(runner, "errors"), runner->worktree.tree);
+	usage = run_shell(runner, &error);
+	mishap = find_mishap(runner, usage, error.message);
+	if (usage)
+		result->seconds = usage->wall_ns / 1e9;
+	if (usage && !mishap) {
+		result->status = usage->timed_out ? STATUS_TIMED_OUT : usage->status;
+		if (usage->timed_out)
+			note(runner, "timed out");
+		if (status_is_kill(result->status))
+			mishap = judge_kill(runner);
+		else if (!result->status)
+			mishap = keep_outputs(runner);
+	}
+	output_finish(runner->output, result);
 	if (*job_value(runner, "time"))
 		add_wall_time(result);
 	return mishap;
@@ -267,6 +303,7 @@ int runner_main(const char *folder)
 		fatal("cannot write the result in %s: %s", folder, strerror(errno));
 
 	pmutab_lease_release(runner.lease, NULL);
+	pmutab_job_free(runner.task);
 	result_free(&runner.result);
 	worktree_free(&runner.worktree);
 	free(runner.job.data);
