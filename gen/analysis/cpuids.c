@@ -5,7 +5,6 @@
 
 #include "gen/base/bytes.h"
 #include "tools/lib/cpuid/cpuid.h"
-#include "tools/lib/cpuid/pattern.h"
 
 #define DRAWS 4096
 /* Families up to here are always tried, and higher ones where the pattern spells them out. */
@@ -20,36 +19,11 @@ struct search {
 	size_t size; /* of an id that is being drawn */
 	size_t literal; /* bytes at the pattern's start that every id must have */
 	uint32_t random;
-	const regex_t *compiled; /* a pattern that the quick matcher declines, else NULL */
 };
-
-const char *pattern_fault(const char *pattern)
-{
-	struct pattern_fault fault;
-
-	if (pmutab__pattern_is_valid(pattern, &fault))
-		return NULL;
-	return store_copy(fault.text, strlen(fault.text));
-}
-
-/* Spares compiling the pattern for each id. A match is of the whole id, or all but its stepping. */
-static bool may_match(const struct search *search)
-{
-	const char *dash = strrchr(search->id, '-');
-	regmatch_t match;
-	size_t size;
-
-	if (!search->compiled)
-		return true;
-	if (regexec(search->compiled, search->id, 1, &match, 0))
-		return false;
-	size = match.rm_eo - match.rm_so;
-	return !search->id[size] || search->id + size == dash;
-}
 
 static bool matches(const struct search *search)
 {
-	return may_match(search) && pmutab__cpuid_match(search->arch, search->pattern, search->id);
+	return cpuid_matches(search->arch, search->pattern, search->id);
 }
 
 /* Returns the end of the bracket expression, escape, group or character at the start. */
@@ -75,15 +49,6 @@ static const char *branch_end(const char *at)
 	while (*at && *at != '|' && *at != ')')
 		at = after_atom(at);
 	return at;
-}
-
-static size_t literal_size(const char *pattern)
-{
-	size_t size = strcspn(pattern, "[(.\\^$*+?{");
-
-	if (*branch_end(pattern))
-		return 0;
-	return size && pattern[size] && strchr("*?{", pattern[size]) ? size - 1 : size;
 }
 
 static bool could_grow_to_match(const struct search *search, size_t size)
@@ -145,7 +110,7 @@ static bool any_x86_id(struct search *search)
 					       "CentaurHauls", "  Shanghai  " };
 	const char *at = search->pattern;
 
-	search->literal = literal_size(at);
+	search->literal = pmutab__pattern_prefix(at);
 	while (*at && *at != '-') {
 		size_t size = strcspn(at, "-[](){}|.*+?^$\\");
 
@@ -175,7 +140,7 @@ static char draw_from_bracket(struct search *search, const char *at, const char 
 	snprintf(bracket, sizeof(bracket), "%.*s", (int)(end - at), at);
 	for (unsigned int attempt = 0, first = below(search, 16); attempt < 16 + 95; attempt++) {
 		text[0] = attempt < 16 ? usual[(first + attempt) % 16] : (char)(' ' + attempt - 16);
-		if (pmutab__pattern_match_length(bracket, text) == 1)
+		if (cpuid_matches(search->arch, bracket, text))
 			break;
 	}
 	return text[0];
@@ -242,20 +207,12 @@ bool cpuids_any(const char *arch, const char *pattern, bool (*test)(const char *
 	struct search search = {
 		.arch = arch, .pattern = pattern, .test = test, .context = context
 	};
-	regex_t compiled;
-	bool found;
 
 	if (!strcmp(arch, "arm64"))
-		return pmutab__cpuid_match(arch, pattern, pattern) && test(pattern, context);
+		return cpuid_matches(arch, pattern, pattern) && test(pattern, context);
 	if (pattern_fault(pattern))
 		return false;
-	if (pmutab__pattern_match_quickly(pattern, "") == PATTERN_DECLINED &&
-	    pmutab__pattern_compile(&compiled, pattern, 0, NULL))
-		search.compiled = &compiled;
-	found = strcmp(arch, "x86") ? any_drawn_id(&search) : any_x86_id(&search);
-	if (search.compiled)
-		regfree(&compiled);
-	return found;
+	return strcmp(arch, "x86") ? any_drawn_id(&search) : any_x86_id(&search);
 }
 
 bool row_is_kept(const struct map_row *row)
@@ -269,7 +226,7 @@ const struct map_row *row_for_cpuid(const struct tree *tree, const char *arch, c
 		const struct map_row *row = &tree->map.at[i];
 
 		if ((!arch || !strcmp(row->arch, arch)) && row_is_kept(row) &&
-		    !pattern_fault(row->cpuid) && pmutab__cpuid_match(row->arch, row->cpuid, id))
+		    cpuid_matches(row->arch, row->cpuid, id))
 			return row;
 	}
 	return NULL;

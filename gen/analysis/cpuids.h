@@ -3,12 +3,10 @@
 #ifndef PMUTAB_GEN_ANALYSIS_CPUIDS_H
 #define PMUTAB_GEN_ANALYSIS_CPUIDS_H
 
+#include "gen/analysis/patterns.h"
 #include "gen/model/tree.h"
 
 #define CPUID_LONGEST 255
-
-/* Why perf cannot compile the POSIX extended pattern, in the store, or NULL. */
-const char *pattern_fault(const char *pattern);
 
 /*
  * Visits ids that the pattern matches, until one passes the test, and says whether one did. On

@@ -8,7 +8,7 @@
 #include "gen/base/bytes.h"
 #include "gen/native/document.h"
 #include "gen/os/files.h"
-#include "tools/lib/cpuid/pattern.h"
+#include "tools/lib/cpuid/cpuid.h"
 
 #define LONGEST_PATTERN 255
 #define FASTEST_MHZ 100000

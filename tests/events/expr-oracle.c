@@ -85,7 +85,7 @@ char *get_cpuid_allow_env_override(struct perf_cpu cpu)
 
 int strcmp_cpuid_str(const char *pattern, const char *id)
 {
-	return !pmutab__cpuid_match("arm64", pattern, id);
+	return !pmutab__cpuid_match("arm64", pattern, NULL, id);
 }
 
 static void add_name(const char *text, void *pmu);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
  * A pattern, a newline and a CPU id. What the guard lets by must compile and match in good time,
- * and whatever the quick matcher answers, regexec() must too.
+ * and no pattern that matches may be ruled out before it is compiled.
  */
-#include "tools/lib/cpuid/pattern.h"
+#include "tools/lib/cpuid/cpuid.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -13,18 +13,13 @@
 
 static void compare(const char *pattern, const char *id)
 {
-	int quick = pmutab__pattern_match_quickly(pattern, id), slow;
 	struct pattern_fault fault;
 	regex_t compiled;
-	regmatch_t match;
 
-	if (!pmutab__pattern_compile(&compiled, pattern, 0, &fault)) {
-		if (quick != PATTERN_DECLINED && pmutab__pattern_is_tame(pattern, NULL))
-			abort();
+	if (!pmutab__pattern_compile(&compiled, pattern, 0, &fault))
 		return;
-	}
-	slow = regexec(&compiled, id, 1, &match, 0) ? PATTERN_NO_MATCH : match.rm_eo - match.rm_so;
-	if (quick != PATTERN_DECLINED && quick != slow)
+	if (pmutab__cpuid_match("x86", pattern, &compiled, id) !=
+	    pmutab__cpuid_match("x86", pattern, NULL, id))
 		abort();
 	regfree(&compiled);
 }

@@ -5,7 +5,6 @@
 #include "gen/base/nearest.h"
 #include "gen/check/rules.h"
 #include "gen/model/walk.h"
-#include "tools/lib/cpuid/cpuid.h"
 
 /* A row is held against this many before it. The longest real mapfile has under 60. */
 #define MOST_EARLIER_ROWS 512
@@ -215,7 +214,7 @@ void check_mapfile_bad_regex(struct arch_view *view)
 		const char *fault = pattern_fault(cpuid->text);
 
 		if (arch_is(view->arch, "arm64") &&
-		    !pmutab__cpuid_match("arm64", cpuid->text, cpuid->text))
+		    !cpuid_matches("arm64", cpuid->text, cpuid->text))
 			report(view, line, cpuid->offset,
 			       "'%s' is not a hex number; on arm64 a row holds a MIDR, and no pattern",
 			       field(line, CPUID));
@@ -263,7 +262,7 @@ static bool takes(const struct arch_view *view, const struct mapfile_line *line,
 {
 	return !line->header && !line->reported &&
 	       row_is_kept(&(struct map_row){ .model = line->model }) &&
-	       pmutab__cpuid_match(view->arch->name, line->row.fields[CPUID].text, id);
+	       cpuid_matches(view->arch->name, line->row.fields[CPUID].text, id);
 }
 
 static bool is_free(const char *id, void *context)

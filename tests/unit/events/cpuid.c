@@ -3,7 +3,6 @@
 #include "tools/lib/cpuid/cpuid.h"
 #include "tests/unit/alloc/heap.h"
 #include "tests/unit/unit.h"
-#include "tools/lib/cpuid/pattern.h"
 
 #include <errno.h>
 #include <pmutab/pmutab.h>
@@ -41,13 +40,13 @@ static void each_architecture_has_its_rule(void **state)
 	};
 
 	for (size_t i = 0; i < COUNT(cases); i++) {
-		if (pmutab__cpuid_match(cases[i].arch, cases[i].pattern, cases[i].id) !=
+		if (pmutab__cpuid_match(cases[i].arch, cases[i].pattern, NULL, cases[i].id) !=
 		    cases[i].matches)
 			fail_msg("%s against %s", cases[i].pattern, cases[i].id);
 	}
 }
 
-static void the_quick_matcher_agrees_with_regexec(void **state)
+static void no_pattern_that_matches_is_ruled_out_unread(void **state)
 {
 	static const char *const pieces[] = {
 		"a",	  "b",
@@ -64,37 +63,35 @@ static void the_quick_matcher_agrees_with_regexec(void **state)
 		"[",	  "]",
 		"[b-a]",
 	};
-	unsigned int answered = 0, matched = 0;
+	unsigned int tried = 0, matched = 0;
 	uint64_t seed = 1;
 
-#ifndef __GLIBC__
-	print_message("# the oracle is glibc's regexec(): musl's finds no match for '$^|'\n");
-	skip();
-#endif
 	for (int round = 0; round < 30000; round++) {
-		char pattern[128] = "", text[12] = "", *end = pattern;
+		char pattern[128] = "", *end = pattern;
 		regex_t compiled;
-		regmatch_t match;
-		int quick, slow;
 
 		for (unsigned int n = 1 + random_below(&seed, 6); n--;)
 			end = stpcpy(end, pieces[random_below(&seed, COUNT(pieces))]);
-		for (unsigned int n = random_below(&seed, 8); n--;)
-			text[n] = "aab1-."[random_below(&seed, 6)];
-		quick = pmutab__pattern_match_quickly(pattern, text);
-		if (quick == PATTERN_DECLINED)
+		if (!pmutab__pattern_compile(&compiled, pattern, 0, NULL))
 			continue;
-		if (regcomp(&compiled, pattern, REG_EXTENDED))
-			fail_msg("'%s' is no pattern", pattern);
-		slow = regexec(&compiled, text, 1, &match, 0) ? PATTERN_NO_MATCH
-							      : match.rm_eo - match.rm_so;
+		for (int i = 0; i < 20; i++) {
+			const char *arch = i % 2 ? "x86" : "riscv";
+			char text[12] = "";
+			bool matches;
+
+			for (unsigned int n = random_below(&seed, 4); n--;)
+				text[n] = "aab1-."[random_below(&seed, 6)];
+			if (i % 2)
+				strcat(text, i % 4 == 1 ? "---a" : "-1--");
+			matches = pmutab__cpuid_match(arch, pattern, &compiled, text);
+			if (matches != pmutab__cpuid_match(arch, pattern, NULL, text))
+				fail_msg("'%s' on '%s'", pattern, text);
+			tried++;
+			matched += matches;
+		}
 		regfree(&compiled);
-		if (quick != slow)
-			fail_msg("'%s' on '%s': %d, not %d", pattern, text, quick, slow);
-		answered++;
-		matched += quick > 0;
 	}
-	assert_true(answered > 5000 && matched > 1000);
+	assert_true(tried > 100000 && matched > 1000);
 }
 
 static void patterns_that_would_stall_regcomp_are_refused(void **state)
@@ -134,7 +131,7 @@ static void patterns_that_would_stall_regcomp_are_refused(void **state)
 		    !strstr(fault.text, cases[i].fault))
 			fail_msg("case %zu: %s", i, fault.text);
 	}
-	assert_int_equal(pmutab__pattern_match_length("(a*)*", "aa"), PATTERN_NO_MATCH);
+	assert_false(pmutab__pattern_match("(a*)*", "aa"));
 }
 
 static void ordinary_patterns_pass_the_guard(void **state)
@@ -212,7 +209,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_architecture_has_its_rule),
-		cmocka_unit_test(the_quick_matcher_agrees_with_regexec),
+		cmocka_unit_test(no_pattern_that_matches_is_ruled_out_unread),
 		cmocka_unit_test(patterns_that_would_stall_regcomp_are_refused),
 		cmocka_unit_test(ordinary_patterns_pass_the_guard),
 		cmocka_unit_test(facts_tell_cores_apart_by_id_or_by_pmu),

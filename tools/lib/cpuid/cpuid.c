@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/cpuid/pattern.h"
-
 /* The variant above the revision, so that masked values compare as versions do. */
 #define MIDR_VERSION 0x00f0000fULL
 
@@ -36,7 +34,62 @@ static bool has_stepping(const char *text)
 	return dashes == 3;
 }
 
-bool pmutab__cpuid_match(const char *arch, const char *pattern, const char *id)
+size_t pmutab__pattern_prefix(const char *pattern)
+{
+	size_t size = strcspn(pattern, "[().\\^$*+?{|");
+	const char *bar = strchr(pattern, '|'), *close = strchr(pattern, ')');
+
+	/* Choices are known to leave the start alone only where one group follows it, and holds
+	 * all. */
+	if (bar && (pattern[size] != '(' || !close || strchr(close, '|')))
+		return 0;
+	/* A repeat may leave out the byte before it. */
+	return size && pattern[size] && strchr("*+?{", pattern[size]) ? size - 1 : size;
+}
+
+/*
+ * Compiling all the patterns of a mapfile would take ten times as long as all else that the library
+ * does to start. Most can be ruled out by their start, or for want of a byte that the text has.
+ */
+static bool cannot_match(const char *pattern, const char *text, size_t length)
+{
+	size_t prefix = pmutab__pattern_prefix(pattern);
+	bool has_wildcard = strpbrk(pattern + prefix, ".-:^\\=");
+
+	/* A match that is shorter than the text could also start later in it. */
+	for (size_t start = 0; start + length <= strlen(text); start++) {
+		if (!strncmp(text + start, pattern, prefix) &&
+		    (has_wildcard || strspn(text + start, pattern) >= length))
+			return false;
+	}
+	return true;
+}
+
+/* Whether the leftmost longest match has that length. */
+static bool match_length(const char *pattern, const regex_t *compiled, const char *text,
+			 size_t length)
+{
+	regmatch_t match;
+	regex_t own;
+	bool matches;
+
+	if (compiled)
+		return !regexec(compiled, text, 1, &match, 0) &&
+		       (size_t)(match.rm_eo - match.rm_so) == length;
+	if (cannot_match(pattern, text, length) || !pmutab__pattern_compile(&own, pattern, 0, NULL))
+		return false;
+	matches = match_length(pattern, &own, text, length);
+	regfree(&own);
+	return matches;
+}
+
+bool pmutab__pattern_match(const char *pattern, const char *text)
+{
+	return match_length(pattern, NULL, text, strlen(text));
+}
+
+bool pmutab__cpuid_match(const char *arch, const char *pattern, const regex_t *compiled,
+			 const char *id)
 {
 	size_t length = strlen(id);
 
@@ -47,7 +100,7 @@ bool pmutab__cpuid_match(const char *arch, const char *pattern, const char *id)
 			return false;
 		length = strrchr(id, '-') - id;
 	}
-	return pmutab__pattern_match_length(pattern, id) == (int)length;
+	return match_length(pattern, compiled, id, length);
 }
 
 const char *pmutab__cpuid_arch(const char *id)

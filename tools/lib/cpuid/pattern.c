@@ -1,261 +1,268 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
- * regcomp() on a map's fifty patterns takes longer than all else that the library does to start.
- * So a pattern is read once, left to right, while a word holds the set of places in the text that
- * it can have reached: bit N means "after N bytes".
+ * glibc copies what a count or '+' repeats, so nested ones multiply. It then walks every path that
+ * reads no text, and copies those that follow an anchor: that takes exponential time where such
+ * paths loop or fork. With a back-reference, matching does too. So a pattern is measured first.
  */
-#include "tools/lib/cpuid/pattern.h"
+#include "tools/lib/cpuid/cpuid.h"
 
-#include <stdint.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-#define MAX_TEXT 62
-#define MAX_DEPTH 8
-#define MAX_REPEAT 64
+#define MAX_LENGTH 1024
+#define MAX_DEPTH 16
+#define MAX_COUNT 255 /* all that POSIX promises */
+#define MAX_SIZE 2048
+#define MAX_OPTIONAL 256
+#define MAX_ANCHORS 64
+#define MAX_KNOTS 6
+#define UNBOUNDED ULONG_MAX
 
-struct matcher {
-	const char *next; /* in the pattern */
-	const char *text;
-	unsigned int length;
-	bool declined;
+#define TEXT(number) #number
+#define LIMIT(name) "the limit of " TEXT(name)
+
+/* A part of a pattern. A knot is an anchor, or a second way to match nothing. */
+struct part {
+	/* With its repeats written out. */
+	unsigned int size, optional, anchors;
+	/* The most knots on a path that reads no text: from its start, to its end, and across. */
+	unsigned int leading, trailing, across;
+	bool may_be_empty;
 };
 
-static const struct {
-	char name[12];
-	char ranges[8];
-} classes[] = {
-	{ "[:digit:]", "09" }, { "[:xdigit:]", "09afAF" }, { "[:alpha:]", "azAZ" },
-	{ "[:upper:]", "AZ" }, { "[:alnum:]", "09azAZ" },  { "[:lower:]", "az" },
+struct reader {
+	const char *next;
+	const char *problem, *place;
 };
 
-static uint64_t decline(struct matcher *matcher)
+static const struct part nothing = { .may_be_empty = true }, one_byte = { .size = 1 };
+static const struct part anchor = {
+	.size = 1, .anchors = 1, .leading = 1, .trailing = 1, .across = 1, .may_be_empty = true
+};
+
+/* Blames the byte that was read last, and ends the reading. */
+static struct part refuse(struct reader *reader, const char *problem)
 {
-	matcher->declined = true;
-	matcher->next = "";
+	if (!reader->problem) {
+		reader->problem = problem;
+		reader->place = reader->next;
+	}
+	reader->next = "";
+	return nothing;
+}
+
+static struct part checked(struct reader *reader, struct part part, unsigned int knots)
+{
+	if (part.size > MAX_SIZE)
+		return refuse(reader, "its repeats multiply to over " LIMIT(MAX_SIZE) " items");
+	if (part.optional > MAX_OPTIONAL)
+		return refuse(reader, "it has over " LIMIT(MAX_OPTIONAL) " choices");
+	if (part.anchors > MAX_ANCHORS)
+		return refuse(reader, "it has over " LIMIT(MAX_ANCHORS) " anchors");
+	if (knots > MAX_KNOTS)
+		return refuse(reader,
+			      "it has over " LIMIT(MAX_KNOTS) " anchors or empty choices in a row");
+	return part;
+}
+
+static struct part sum(struct part a, struct part b)
+{
+	return (struct part){ .size = a.size + b.size,
+			      .optional = a.optional + b.optional,
+			      .anchors = a.anchors + b.anchors };
+}
+
+static struct part sequence(struct reader *reader, struct part a, struct part b)
+{
+	struct part both = sum(a, b);
+
+	both.leading = MAX(a.leading, a.may_be_empty ? a.across + b.leading : 0);
+	both.trailing = MAX(b.trailing, b.may_be_empty ? a.trailing + b.across : 0);
+	both.may_be_empty = a.may_be_empty && b.may_be_empty;
+	both.across = both.may_be_empty ? a.across + b.across : 0;
+	return checked(reader, both, a.trailing + b.leading);
+}
+
+static struct part choice(struct reader *reader, struct part a, struct part b)
+{
+	struct part either = sum(a, b);
+
+	either.optional++;
+	either.may_be_empty = a.may_be_empty || b.may_be_empty;
+	either.across = MAX(a.across, b.across) + (a.may_be_empty && b.may_be_empty);
+	either.leading = MAX(MAX(a.leading, b.leading), either.across);
+	either.trailing = MAX(MAX(a.trailing, b.trailing), either.across);
+	return checked(reader, either, either.across);
+}
+
+static struct part repeat(struct reader *reader, struct part part, unsigned long least,
+			  unsigned long most)
+{
+	struct part all = nothing;
+
+	if (part.may_be_empty && most > 1)
+		return refuse(reader, "it repeats what can match nothing");
+	if (most == UNBOUNDED)
+		part = checked(reader, part, part.trailing + part.leading);
+	/* What is repeated no times is still compiled once. */
+	most = most == UNBOUNDED ? least + 1 : MAX(most, 1);
+	for (unsigned long i = 0; i < most && !reader->problem; i++)
+		all = sequence(reader, all, i < least ? part : choice(reader, part, nothing));
+	return all;
+}
+
+static unsigned long read_count(struct reader *reader, unsigned long if_absent)
+{
+	size_t digits = strspn(reader->next, "0123456789");
+	unsigned long count = digits ? strtoul(reader->next, NULL, 10) : if_absent;
+
+	reader->next += digits;
+	if (!digits || count <= MAX_COUNT)
+		return count;
+	refuse(reader, "a count is over " LIMIT(MAX_COUNT));
 	return 0;
 }
 
-/* The places that are followed by a byte from @low to @high. */
-static uint64_t before_range(const struct matcher *matcher, unsigned char low, unsigned char high)
+static struct part read_repeat(struct reader *reader, struct part part)
 {
-	uint64_t places = 0;
+	char sign = *reader->next++;
+	unsigned long least, most;
 
-	for (unsigned int i = 0; i < matcher->length; i++) {
-		unsigned char byte = matcher->text[i];
-
-		places |= (uint64_t)(byte >= low && byte <= high) << i;
+	if (sign != '{')
+		return repeat(reader, part, sign == '+', sign == '?' ? 1 : UNBOUNDED);
+	least = most = read_count(reader, 0);
+	if (*reader->next == ',') {
+		reader->next++;
+		most = read_count(reader, UNBOUNDED);
 	}
-	return places;
+	/* glibc would read on, and takes "\," for a comma and "\0" for a digit. */
+	if (*reader->next != '}')
+		return refuse(reader, "'{' starts no count such as {2} or {1,3}");
+	reader->next++;
+	return repeat(reader, part, least, most);
 }
 
-static uint64_t before_class(struct matcher *matcher)
+static void skip_bracket(struct reader *reader)
 {
-	for (size_t i = 0; i < sizeof(classes) / sizeof(*classes); i++) {
-		size_t length = strlen(classes[i].name);
-		uint64_t places = 0;
+	const char *at = reader->next + (*reader->next == '^');
 
-		if (strncmp(matcher->next, classes[i].name, length))
-			continue;
-		for (const char *range = classes[i].ranges; *range; range += 2)
-			places |= before_range(matcher, range[0], range[1]);
-		matcher->next += length;
-		return places;
-	}
-	return decline(matcher);
-}
+	for (at += *at == ']'; *at && *at != ']'; at++) {
+		if (at[0] == '[' && at[1] && strchr(":.=", at[1])) {
+			const char *end = strstr(at + 2, (char[]){ at[1], ']', '\0' });
 
-static uint64_t before_bracket(struct matcher *matcher)
-{
-	bool negated = *matcher->next == '^';
-	uint64_t places = 0;
-
-	matcher->next += negated;
-	do {
-		const unsigned char *at = (const unsigned char *)matcher->next;
-
-		if (!at[0] || at[0] == ']' || at[0] == '-' || at[0] > 127)
-			return decline(matcher);
-		if (at[0] == '[') {
-			places |= before_class(matcher);
-		} else if (at[1] != '-') {
-			places |= before_range(matcher, at[0], at[0]);
-			matcher->next++;
-		} else if (at[2] >= at[0] && at[2] <= 127 && at[2] != '[' && at[2] != ']') {
-			places |= before_range(matcher, at[0], at[2]);
-			matcher->next += 3;
-		} else {
-			return decline(matcher);
+			at = end ? end + 1 : at;
 		}
-	} while (*matcher->next != ']');
-	matcher->next++;
-	return negated ? ~places & ((1ULL << matcher->length) - 1) : places;
-}
-
-static unsigned int read_count(struct matcher *matcher)
-{
-	const char *start = matcher->next;
-	unsigned int count = 0;
-
-	while (*matcher->next >= '0' && *matcher->next <= '9' && count <= MAX_REPEAT)
-		count = count * 10 + (*matcher->next++ - '0');
-	return matcher->next == start || count > MAX_REPEAT ? decline(matcher) : count;
-}
-
-/* Steps from @places over the bytes that @before marks, as often as the pattern says next. */
-static uint64_t repeat(struct matcher *matcher, uint64_t places, uint64_t before)
-{
-	unsigned int least = 1, most = 1;
-	char sign = *matcher->next;
-	uint64_t reached = 0;
-
-	if (sign == '*' || sign == '+' || sign == '?') {
-		matcher->next++;
-		least = sign == '+';
-		most = sign == '?' ? 1 : MAX_REPEAT;
-	} else if (sign == '{') {
-		matcher->next++;
-		least = most = read_count(matcher);
-		if (*matcher->next == ',')
-			most = *++matcher->next == '}' ? MAX_REPEAT : read_count(matcher);
-		if (*matcher->next != '}' || least > most)
-			return decline(matcher);
-		matcher->next++;
 	}
-	for (unsigned int count = 0; places && count <= most; count++) {
-		if (count >= least)
-			reached |= places;
-		places = (places & before) << 1;
-	}
-	return reached;
+	reader->next = at + !!*at;
 }
 
-/* After a byte or two of a pattern, only one place is left to look at. */
-static uint64_t follow_byte(struct matcher *matcher, uint64_t places, char byte)
+static struct part read_escape(struct reader *reader)
 {
-	char sign = *matcher->next;
-	uint64_t reached = 0;
+	char byte = *reader->next;
 
-	if (sign == '*' || sign == '+' || sign == '?' || sign == '{')
-		return repeat(matcher, places, before_range(matcher, byte, byte));
-	for (; places; places &= places - 1) {
-		if (matcher->text[__builtin_ctzll(places)] == byte)
-			reached |= (places & -places) << 1;
-	}
-	return reached;
+	if (!byte)
+		return one_byte;
+	reader->next++;
+	if (byte >= '1' && byte <= '9')
+		return refuse(reader, "it has a back-reference");
+	if (byte == 'b' || byte == 'B')
+		return choice(reader, anchor, anchor);
+	return strchr("<>`'", byte) ? anchor : one_byte;
 }
 
-static uint64_t follow_alternatives(struct matcher *matcher, uint64_t places, int depth);
+static struct part read_choices(struct reader *reader, unsigned int depth);
 
-static uint64_t follow_item(struct matcher *matcher, uint64_t places, int depth)
+static struct part read_atom(struct reader *reader, unsigned int depth)
 {
-	unsigned char byte = *matcher->next++;
+	struct part group;
 
-	switch (byte) {
+	switch (*reader->next++) {
 	case '^':
-		return places & 1;
 	case '$':
-		return places & 1ULL << matcher->length;
-	case '(':
-		places = follow_alternatives(matcher, places, depth + 1);
-		if (*matcher->next != ')')
-			return decline(matcher);
-		matcher->next++;
-		return places;
-	case '.':
-		return repeat(matcher, places, (1ULL << matcher->length) - 1);
-	case '[':
-		return repeat(matcher, places, before_bracket(matcher));
+		return anchor;
 	case '\\':
-		if (*matcher->next != '.')
-			return decline(matcher);
-		return follow_byte(matcher, places, *matcher->next++);
-	case '*':
-	case '+':
-	case '?':
-	case '{':
-	case '}':
-		return decline(matcher);
+		return read_escape(reader);
+	case '[':
+		skip_bracket(reader);
+		return one_byte;
+	case '(':
+		if (depth == MAX_DEPTH)
+			return refuse(reader, "its groups nest deeper than " LIMIT(MAX_DEPTH));
+		group = read_choices(reader, depth + 1);
+		group.size += 2;
+		reader->next += *reader->next == ')';
+		return group;
 	default:
-		return byte > 127 ? decline(matcher) : follow_byte(matcher, places, byte);
+		return one_byte;
 	}
 }
 
-/* A branch that has failed is only checked. The last plain byte stays, for a sign that follows. */
-static void skip_plain(struct matcher *matcher)
+/* Outside any group, ')' stands for itself. */
+static struct part read_branch(struct reader *reader, unsigned int depth)
 {
-	size_t plain = strcspn(matcher->next, "\\^$.[()|*+?{}");
+	struct part branch = nothing;
 
-	matcher->next += plain ? plain - 1 : 0;
+	while (*reader->next && *reader->next != '|' && (*reader->next != ')' || !depth)) {
+		struct part item = read_atom(reader, depth);
+
+		while (*reader->next && strchr("*+?{", *reader->next))
+			item = read_repeat(reader, item);
+		branch = sequence(reader, branch, item);
+	}
+	return branch;
 }
 
-static uint64_t follow_alternatives(struct matcher *matcher, uint64_t places, int depth)
+static struct part read_choices(struct reader *reader, unsigned int depth)
 {
-	uint64_t reached = 0, branch = places;
+	struct part all = read_branch(reader, depth);
 
-	if (depth > MAX_DEPTH)
-		return decline(matcher);
-	while (*matcher->next && *matcher->next != ')') {
-		if (*matcher->next == '|') {
-			matcher->next++;
-			reached |= branch;
-			branch = places;
-		} else {
-			if (!branch)
-				skip_plain(matcher);
-			branch = follow_item(matcher, branch, depth);
-		}
+	while (*reader->next == '|') {
+		reader->next++;
+		all = choice(reader, all, read_branch(reader, depth));
 	}
-	return reached | branch;
+	return all;
 }
 
-int pmutab__pattern_match_quickly(const char *pattern, const char *text)
+static bool is_tame(const char *pattern, struct pattern_fault *fault)
 {
-	struct matcher matcher = { pattern, text, strnlen(text, MAX_TEXT + 1), false };
-	uint64_t ends;
+	struct reader reader = { .next = pattern };
 
-	if (matcher.length > MAX_TEXT || strchr(text, '\n') || before_range(&matcher, 128, 255))
-		return PATTERN_DECLINED;
-	ends = follow_alternatives(&matcher, (2ULL << matcher.length) - 1, 0);
-	if (matcher.declined || *matcher.next)
-		return PATTERN_DECLINED;
-
-	for (unsigned int start = 0; ends && start <= matcher.length; start++) {
-		uint64_t ends_from_start;
-
-		matcher.next = pattern;
-		ends_from_start = follow_alternatives(&matcher, 1ULL << start, 0);
-		if (ends_from_start)
-			return 63 - __builtin_clzll(ends_from_start) - start;
+	if (strnlen(pattern, MAX_LENGTH + 1) > MAX_LENGTH) {
+		reader.next += MAX_LENGTH + 1;
+		refuse(&reader, "it is longer than " LIMIT(MAX_LENGTH) " bytes");
 	}
-	return PATTERN_NO_MATCH;
+	read_choices(&reader, 0);
+	if (reader.problem && fault)
+		snprintf(fault->text, sizeof(fault->text), "%s, at byte %td", reader.problem,
+			 reader.place - pattern);
+	return !reader.problem;
+}
+
+bool pmutab__pattern_compile(regex_t *compiled, const char *pattern, int flags,
+			     struct pattern_fault *fault)
+{
+	int error;
+
+	if (!is_tame(pattern, fault))
+		return false;
+	error = regcomp(compiled, pattern, REG_EXTENDED | flags);
+	if (error && fault) {
+		regerror(error, compiled, fault->text, sizeof(fault->text));
+		if (fault->text[0] >= 'A' && fault->text[0] <= 'Z')
+			fault->text[0] += 'a' - 'A';
+	}
+	return !error;
 }
 
 bool pmutab__pattern_is_valid(const char *pattern, struct pattern_fault *fault)
 {
 	regex_t compiled;
 
-	if (pmutab__pattern_match_quickly(pattern, "") != PATTERN_DECLINED)
-		return pmutab__pattern_is_tame(pattern, fault);
 	if (!pmutab__pattern_compile(&compiled, pattern, REG_NOSUB, fault))
 		return false;
 	regfree(&compiled);
 	return true;
-}
-
-int pmutab__pattern_match_length(const char *pattern, const char *text)
-{
-	int length = pmutab__pattern_match_quickly(pattern, text);
-	regex_t compiled;
-	regmatch_t match;
-
-	if (length != PATTERN_DECLINED)
-		return length;
-	if (!pmutab__pattern_compile(&compiled, pattern, 0, NULL))
-		return PATTERN_NO_MATCH;
-	if (regexec(&compiled, text, 1, &match, 0))
-		length = PATTERN_NO_MATCH;
-	else
-		length = match.rm_eo - match.rm_so;
-	regfree(&compiled);
-	return length;
 }

@@ -49,7 +49,7 @@ static uint32_t cores_of_cpu_row(const struct pmutab_catalog *catalog,
 		return 0;
 	for (size_t i = 0; i < catalog->cores.count; i++) {
 		if (selection->unmatched >> i & 1 && *selection->ids[i] &&
-		    pmutab__cpuid_match(arch, pattern, selection->ids[i]))
+		    pmutab__cpuid_match(arch, pattern, NULL, selection->ids[i]))
 			cores |= 1U << i;
 	}
 	selection->unmatched &= ~cores;

@@ -2,7 +2,7 @@
 /* Reading /sys/bus/event_source/devices. */
 #include "tools/lib/events/pmu.h"
 
-#include "tools/lib/cpuid/pattern.h"
+#include "tools/lib/cpuid/cpuid.h"
 #include "tools/lib/tables/layout.h"
 
 #include <fnmatch.h>
@@ -211,7 +211,7 @@ bool pmutab__pmu_matches(const char *pattern, const char *name, bool is_core)
 bool pmutab__pmu_is_compatible(struct pmutab__sysfs *devices, const char *name, const char *compat)
 {
 	return !pmutab__sysfs_read(devices, "%s/identifier", name) &&
-	       pmutab__pattern_match_length(compat, devices->text) == (int)strlen(devices->text);
+	       pmutab__pattern_match(compat, devices->text);
 }
 
 double pmutab__parse_real(const char *text, char **end)

@@ -181,8 +181,8 @@ static uint32_t bind_new_operand(struct binder *binder, enum operand_kind kind, 
 	case OPERAND_HAS_EVENT:
 		return add_number(binder, has_event(binder, name));
 	case OPERAND_CPUID:
-		return add_number(binder,
-				  pmutab__cpuid_match(pmutab__cpuid_arch(cpuid), name, cpuid));
+		return add_number(
+			binder, pmutab__cpuid_match(pmutab__cpuid_arch(cpuid), name, NULL, cpuid));
 	default:
 		return add_operand(binder, kind, name, 0);
 	}

@@ -28,7 +28,8 @@ int pmutab_core_facts_find(const struct pmutab_tables *tables, const char *cpuid
 
 		if ((found.size && !is_best) ||
 		    !pmutab__cpuid_match(pmutab__string(&image, core.field[CORE_ARCH]),
-					 pmutab__string(&image, core.field[CORE_PATTERN]), cpuid))
+					 pmutab__string(&image, core.field[CORE_PATTERN]), NULL,
+					 cpuid))
 			continue;
 		found = (struct pmutab_core_facts){
 			.size = sizeof(found),

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "tools/lib/cpuid/pattern-guard.h"
+#include "tools/lib/cpuid/cpuid.h"
 #include "tools/sweep/plan/noise.h"
 #include "tools/sweep/runner/errors.h"
 

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "tools/common/number.h"
-#include "tools/lib/cpuid/pattern.h"
+#include "tools/lib/cpuid/cpuid.h"
 #include "tools/sweep/base/record.h"
 #include "tools/sweep/task/taskfile.h"
 
