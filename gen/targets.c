@@ -5,8 +5,13 @@
 #include "gen/native/native.h"
 #include "gen/read/report.h"
 
-static const struct target perf = { perf_take_model, NULL, perf_emit, perf_release };
-static const struct target native = { NULL, native_prepare, native_emit, native_release };
+static const struct target perf = { .take_model = perf_take_model,
+				    .emit = perf_emit,
+				    .release = perf_release };
+static const struct target native = { .compiles_formulas = true,
+				      .prepare = native_prepare,
+				      .emit = native_emit,
+				      .release = native_release };
 
 bool target_is_known(const char *name)
 {
@@ -65,7 +70,7 @@ void target_load(struct emit_request *request, const struct tree_request *wanted
 	struct tree_request hooked = *wanted;
 
 	hooked.take_model = request->target->take_model ? take_model : NULL;
-	hooked.interns_more = request->target->prepare;
+	hooked.keeps_formulas = request->target->compiles_formulas;
 	hooked.context = request;
 	tree_load(request->tree, &hooked);
 	if (request->target->prepare)

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/analysis/fields.h"
 
-#include "gen/analysis/formula.h"
 #include "gen/analysis/terms.h"
+#include "gen/analysis/text.h"
 #include "gen/base/bytes.h"
+#include "gen/expr/formula.h"
 
 enum {
 	EVENT = 1,

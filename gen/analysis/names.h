@@ -3,7 +3,8 @@
 #ifndef PMUTAB_GEN_ANALYSIS_NAMES_H
 #define PMUTAB_GEN_ANALYSIS_NAMES_H
 
-#include "gen/analysis/formula.h"
+#include "gen/analysis/text.h"
+#include "gen/expr/formula.h"
 #include "gen/model/tree.h"
 
 /* An entry that is both an event and a metric has two. */

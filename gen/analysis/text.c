@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/analysis/text.h"
 
-#include "gen/base/bytes.h"
-
 const char *join_list(const char *const *strings)
 {
 	size_t size = 1;
@@ -14,14 +12,6 @@ const char *join_list(const char *const *strings)
 	for (size_t i = 0; strings[i]; i++)
 		end = stpcpy(end, strings[i]);
 	return text;
-}
-
-intern_id intern_lower(const char *text, size_t size)
-{
-	static struct buffer lower;
-
-	copy_lower(buffer_room(&lower, size), text, size);
-	return intern_text(lower.data, size);
 }
 
 int ids_by_text(const void *a, const void *b)

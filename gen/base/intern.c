@@ -8,6 +8,7 @@
 #include <sys/random.h>
 
 #include "gen/base/bytes.h"
+#include "tools/common/memory.h"
 
 /* Real trees have one distinct value for every 320 bytes. */
 #define INPUT_PER_SLOT 192
@@ -94,10 +95,12 @@ __attribute__((cold)) static struct index *overflow_of(struct index *index)
 		       : overflow;
 }
 
-/* The kind follows the NUL. */
+/* The kind follows the NUL. A key has room for a dictionary's value before it. */
 static inline intern_id new_value(const struct intern_request *wanted)
 {
-	struct interned *value = store_alloc(sizeof(*value) + wanted->size + 2);
+	size_t cell = wanted->kind == INTERN_KEY ? 8 : 0;
+	char *room = store_alloc(cell + sizeof(struct interned) + wanted->size + 2);
+	struct interned *value = (struct interned *)(room + cell);
 
 	value->size = wanted->size;
 	memcpy(value->bytes, wanted->bytes, wanted->size);
@@ -188,6 +191,14 @@ intern_id intern(unsigned int kind, const void *bytes, size_t size)
 	if (!top)
 		intern_expect(0);
 	return look_up_now(kind, bytes, size, true, 0);
+}
+
+intern_id intern_lower(const char *text, size_t size)
+{
+	static struct buffer lower;
+
+	copy_lower(buffer_room(&lower, size), text, size);
+	return intern_text(lower.data, size);
 }
 
 /* The slot's id if it has that tag, else 0, without a branch. */

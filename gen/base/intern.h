@@ -14,21 +14,17 @@
 /* An offset into the store. 0 is "none", and reads as empty text. */
 typedef uint32_t intern_id;
 
-/* The kind says what the bytes are, and who owns their note. */
+/* What the bytes are. */
 enum intern_kind {
-	INTERN_TEXT, /* note: the emitter's */
-	INTERN_RECORD, /* note: the emitter's */
-	INTERN_ROW, /* note: the emitter's */
-	INTERN_STANDARD, /* note: the standard entry of that name */
-	INTERN_SEEN, /* an address that stands for a set, and a member of it; note: a count */
-	INTERN_GIT_PATH, /* note: the object that git has given for it */
-	INTERN_PARSED, /* note: its struct formula */
-	INTERN_FORMULA, /* plus 1 where aggr_nr() is known; note: the printed form. Stays last. */
+	INTERN_TEXT,
+	INTERN_RECORD, /* a struct of ids */
+	INTERN_ROW, /* bytes as a generated file holds them */
+	INTERN_KEY, /* of a dictionary; see dict.h */
 };
 
 struct interned {
 	uint32_t size;
-	uint32_t note; /* 0 at first */
+	uint32_t position; /* where the value is in the tables that are being written; 0 at first */
 	char bytes[]; /* with a NUL after them */
 };
 
@@ -103,9 +99,17 @@ static inline intern_id intern_string(const char *string)
 	return intern_text(string, strlen(string));
 }
 
+intern_id intern_lower(const char *text, size_t size);
+
 static inline const char *text_of(intern_id id)
 {
 	return store_base + id;
+}
+
+/* The reverse of text_of(). */
+static inline intern_id id_of(const char *text)
+{
+	return text - store_base;
 }
 
 static inline size_t text_size(intern_id id)

@@ -35,6 +35,9 @@ __attribute__((returns_nonnull)) void *store_alloc(size_t size);
 /* A copy with a NUL after it. */
 __attribute__((returns_nonnull)) void *store_copy(const void *bytes, size_t size);
 
+/* A copy of an ARRAY's items. */
+#define store_array(array) store_copy((array)->at, (array)->count * sizeof(*(array)->at))
+
 __attribute__((format(printf, 1, 0), returns_nonnull)) char *store_vprintf(const char *format,
 									   va_list arguments);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *store_printf(const char *format, ...);

@@ -93,7 +93,7 @@ void findings_gather(struct findings *findings, const struct tree *tree, const c
 		const struct rule *rule = rule_named(diag->rule ? diag->rule : "unreadable");
 		bool inside = is_within(path_below(tree->request.folder, diag->place.path), within);
 
-		if (!diag->message || !severities[rule - rules] || !(inside || rule->hides_others))
+		if (!severities[rule - rules] || !(inside || rule->hides_others))
 			continue;
 		if (!inside)
 			diag->repairs = NULL;

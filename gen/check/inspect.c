@@ -4,7 +4,6 @@
 
 #include "gen/check/reading.h"
 #include "gen/check/rules.h"
-#include "gen/model/walk.h"
 #include "gen/native/topology.h"
 #include "gen/os/pool.h"
 #include "tools/common/memory.h"
@@ -48,45 +47,34 @@ static void inspect_model(struct model_view *view)
  * The first line is the header, unless it has a model's folder or a row's type in its place. The
  * usual header may also come later, except for Linux 6.1, whose jevents.py drops no row.
  */
-static void add_line(struct arch_view *view, const struct csv_row *row)
+static bool is_header(const struct tree *tree, const struct mapfile_row *row)
 {
-	struct mapfile_line line = { .row = *row };
-	const char *folder = row->field_count > 2 ? row->fields[2].text : "";
-	size_t size = strlen(folder);
+	const struct csv_row *csv = &row->csv;
 
-	while (size && folder[size - 1] == '/')
-		size--;
-	line.model = arch_find_model(view->arch, store_copy(folder, size));
-	line.model = line.model && !line.model->sys ? line.model : NULL;
-	if (row->first_line)
-		line.header = !line.model &&
-			      (row->field_count < 4 || strcmp(row->fields[3].text, "core"));
-	else
-		line.header = !line.model && !strcmp(folder, "Filename") &&
-			      tree_has(view->tree, METRIC_TABLES);
-	if (line.model)
-		view->referenced[line.model->index] = true;
-	*array_push(&view->lines) = line;
+	if (row->model)
+		return false;
+	if (csv->first_line)
+		return csv->field_count < 4 || strcmp(csv->fields[3].text, "core");
+	return csv->field_count > 2 && !strcmp(csv->fields[2].text, "Filename") &&
+	       tree_has(tree, METRIC_TABLES);
 }
 
 static void inspect_arch(const struct tree *tree, const struct arch *arch, struct diags *diags)
 {
 	struct arch_view view = { .tree = tree, .arch = arch, .diags = diags };
-	const char *path = joined(arch->path, "/mapfile.csv");
-	struct diags ignored = { 0 };
-	struct csv_row row;
 
 	view.referenced = xcalloc(tree->models.count + 1, sizeof(*view.referenced));
-	if (!arch->built_in && source_read(&view.mapfile, path, &ignored)) {
-		for (size_t offset = 0; csv_next(&view.mapfile, &offset, &row);)
-			add_line(&view, &row);
+	array_for_each(row, &arch->rows) {
+		*array_push(&view.lines) =
+			(struct mapfile_line){ row->csv, row->model, is_header(tree, row), false };
+		if (row->model)
+			view.referenced[row->model->index] = true;
 	}
 	for (const struct rule *rule = rules; rule->name; rule++) {
 		view.rule = rule->name;
 		if (rule->arch)
 			rule->arch(&view);
 	}
-	source_free(&view.mapfile);
 	free(view.lines.at);
 	free(view.referenced);
 }
@@ -100,34 +88,15 @@ static void *run_task(struct pool_job *job, size_t task, bool may_decline)
 
 	(void)may_decline;
 	if (task < tree->archs.count) {
-		if (arch_is_wanted(tree, tree->archs.at[task]))
+		if (tree->archs.at[task]->inspected)
 			inspect_arch(tree, tree->archs.at[task], diags);
 		return diags;
 	}
 	view->model = tree->models.at[task - tree->archs.count];
 	view->diags = diags;
-	if (arch_is_wanted(tree, view->model->arch))
+	if (view->model->arch->inspected)
 		inspect_model(view);
 	return diags;
-}
-
-/* The rules say these again, with more to help. */
-static void withdraw_repeats(struct tree *tree)
-{
-	for (struct diag *diag = tree->diags.first; diag; diag = diag->next) {
-		if (diag->rule && !strncmp(diag->rule, "mapfile-", strlen("mapfile-")))
-			diag->message = NULL;
-	}
-	for (size_t i = 0; i < tree->models.count; i++) {
-		const struct diags *diags = &tree->models.at[i]->tables->diags;
-		struct diag *diag = diags->first;
-
-		for (size_t j = 0;
-		     j < diags->count && arch_is_wanted(tree, tree->models.at[i]->arch); j++) {
-			diag->message = NULL;
-			diag = diag->next;
-		}
-	}
 }
 
 void inspect_tree(struct tree *tree, const struct tree_request *request)
@@ -136,7 +105,6 @@ void inspect_tree(struct tree *tree, const struct tree_request *request)
 	struct pool_job job = { .run = run_task, .context = &view };
 
 	load_and_check(tree, request);
-	withdraw_repeats(tree);
 
 	/* Past a limit, the walk has dropped the files. */
 	job.count = tree->files.count || !tree->bytes ? tree->archs.count + tree->models.count : 0;

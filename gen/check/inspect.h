@@ -6,7 +6,7 @@
 #include "gen/model/tree.h"
 
 /*
- * Loads the tree, whose diags then hold all findings. One whose message is NULL is withdrawn.
+ * Loads the tree, whose diags then hold all findings.
  * "test" and "common" get only the reader's errors, unless the request names them.
  */
 void inspect_tree(struct tree *tree, const struct tree_request *request);

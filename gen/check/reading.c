@@ -13,7 +13,6 @@ struct inspector {
 	/* Of the file that is being read: */
 	struct diag *last; /* the last finding on the records so far */
 	unsigned int suggestions;
-	ARRAY(struct entry_notes) notes;
 	ARRAY(struct sibling) siblings;
 
 	struct standards standards;
@@ -24,46 +23,47 @@ static struct written written_at(const struct record_view *view, enum key key)
 {
 	const struct member *member = keyed_get(&view->converter->keyed, key);
 	const struct source *source = view->converter->source;
+	struct written written = { .quoted = "" };
 	const char *quote;
 
 	if (!member || member->type != VALUE_STRING || !member->value_size)
 		return (struct written){ 0 };
 	quote = source->text + member->value_offset;
-	return (struct written){
-		formula_parse(member->value, member->value_size), member->value_offset,
-		member->value == quote + 1
-			? ""
-			: store_copy(quote, member_end(source, member) - member->value_offset)
-	};
+	written.formula = formula_of(intern_text(member->value, member->value_size));
+	written.offset = member->value_offset - view->entry->offset;
+	if (member->value != quote + 1)
+		written.quoted =
+			store_copy(quote, member_end(source, member) - member->value_offset);
+	return written;
 }
 
-static uint32_t offset_of(const struct sighting *sighting, enum key key)
+static uint32_t offset_of(const struct reading *reading, enum key key)
 {
-	const struct member *member = keyed_get(&sighting->converter->keyed, key);
+	const struct member *member = keyed_get(&reading->converter->keyed, key);
 
-	return member ? member->key_offset : sighting->entry->name_offset;
+	return (member ? member->key_offset : reading->entry->name_offset) - reading->entry->offset;
 }
 
-static struct written own_or_inherited(const struct sighting *sighting, struct written own,
+static struct written own_or_inherited(const struct reading *reading, struct written own,
 				       enum field field)
 {
 	if (own.formula)
 		return own;
-	return (struct written){ formula_of(entry_field(sighting->entry, field)),
-				 sighting->entry->name_offset, NULL };
+	return (struct written){ formula_of(entry_field(reading->entry, field)),
+				 reading->entry->name_offset - reading->entry->offset, NULL };
 }
 
-static const struct metric_notes *note_metric(const struct sighting *sighting,
+static const struct metric_notes *note_metric(const struct reading *reading,
 					      const struct record_view *view)
 {
 	const struct source *source = view->converter->source;
 	size_t end = member_end(source, &view->members[view->member_count - 1]);
 	struct metric_notes notes = {
-		.expr = own_or_inherited(sighting, view->expr, FIELD_METRIC_EXPR),
-		.threshold = own_or_inherited(sighting, view->threshold, FIELD_THRESHOLD),
-		.name_offset = offset_of(sighting, KEY_METRIC_NAME),
-		.group_offset = offset_of(sighting, KEY_METRIC_GROUP),
-		.end_offset = end + strcspn(source->text + end, "}") + 1,
+		.expr = own_or_inherited(reading, view->expr, FIELD_METRIC_EXPR),
+		.threshold = own_or_inherited(reading, view->threshold, FIELD_THRESHOLD),
+		.name_offset = offset_of(reading, KEY_METRIC_NAME),
+		.group_offset = offset_of(reading, KEY_METRIC_GROUP),
+		.end_offset = end + strcspn(source->text + end, "}") + 1 - view->entry->offset,
 	};
 
 	return store_copy(&notes, sizeof(notes));
@@ -92,115 +92,56 @@ static intern_id counters_of(struct inspector *inspector, const struct record_vi
 }
 
 static const struct sibling *note_sibling(struct inspector *inspector,
-					  const struct sighting *sighting,
 					  const struct record_view *view)
 {
 	const intern_id *field = view->record->field;
 	const char *name = text_of(field[FIELD_NAME]),
 		   *code = strchr(text_of(field[FIELD_EVENT]), '=');
 	struct value brief = sound_value(view, KEY_BRIEF);
+	struct sibling sibling;
 
 	if (!field[FIELD_NAME] || !code || view->standard || view->faulty || view->misspelt ||
 	    !pmu_is_core(field[FIELD_PMU]))
 		return NULL;
-	*array_push(&inspector->siblings) = (struct sibling){
-		.record = sighting->entry->record,
+	sibling = (struct sibling){
+		.record = view->entry->record,
 		.spelling = view->notes.spelling,
 		.brief = intern_text(brief.text, brief.size),
 		.family = intern_text(name, strchrnul(name, '.') - name),
 		.counters = counters_of(inspector, view),
 		.encoding = terms_by_value(field[FIELD_EVENT], false),
-		.offset = sighting->entry->name_offset,
 		.code = strtoull(code + 1, NULL, 0),
 		.has_umask = is_set(view, KEY_UMASK),
 		.has_cmask = is_set(view, KEY_COUNTER_MASK),
 		.has_msr_value = is_set(view, KEY_MSR_VALUE),
 	};
-	return &inspector->siblings.at[inspector->siblings.count - 1];
+	return store_copy(&sibling, sizeof(sibling));
 }
 
-static struct record_view view_object(struct inspector *inspector, const struct sighting *sighting)
+static struct record_view view_object(struct inspector *inspector, const struct reading *reading)
 {
 	return (struct record_view){
 		.tree = inspector->tree,
-		.file = sighting->file,
-		.members = sighting->scanner->members.at,
-		.member_count = sighting->scanner->members.count,
-		.converter = sighting->converter,
-		.standard = sighting->standard,
-		.first =
-			inspector->last ? inspector->last->next : sighting->converter->diags->first,
+		.file = reading->file,
+		.members = reading->scanner->members.at,
+		.member_count = reading->scanner->members.count,
+		.converter = reading->converter,
+		.entry = reading->entry,
+		.standard = reading->standard,
+		.first = inspector->last ? inspector->last->next : reading->converter->diags->first,
 		.suggestions = &inspector->suggestions,
 		.standards = &inspector->standards,
 	};
 }
 
-/* What a faultless object has left behind, for when its very bytes come again. */
-struct memo {
-	const struct arch *arch;
-	bool sys, has_sibling;
-	uint32_t offset;
-	struct entry_notes notes;
-	struct sibling sibling[];
-};
-
-static bool in_sys(const struct file *file)
-{
-	return file->model && file->model->sys;
-}
-
-static const struct memo *make_memo(const struct sighting *sighting,
-				    const struct entry_notes *notes, const struct sibling *sibling)
-{
-	struct memo *memo = store_alloc(sizeof(*memo) + (sibling ? sizeof(*sibling) : 0));
-
-	*memo = (struct memo){ sighting->file->arch, in_sys(sighting->file), sibling,
-			       sighting->entry->offset, *notes };
-	if (sibling)
-		memo->sibling[0] = *sibling;
-	return memo;
-}
-
-static bool recall_record(const struct file *file, uint32_t offset, const void *kept, void *context)
+static const void *inspect_record(const struct reading *reading, void *context)
 {
 	struct inspector *inspector = context;
-	const struct memo *memo = kept;
-	struct entry_notes notes = memo->notes;
-	uint32_t shift = offset - memo->offset;
-
-	if (memo->arch != file->arch || memo->sys != in_sys(file))
-		return false;
-	if (notes.metric) {
-		struct metric_notes *metric = store_copy(notes.metric, sizeof(*metric));
-
-		metric->expr.offset += shift;
-		metric->threshold.offset += shift;
-		metric->name_offset += shift;
-		metric->group_offset += shift;
-		metric->end_offset += shift;
-		notes.metric = metric;
-	}
-	*array_push(&inspector->notes) = notes;
-	if (memo->has_sibling) {
-		struct sibling *sibling = array_push(&inspector->siblings);
-
-		*sibling = memo->sibling[0];
-		sibling->offset += shift;
-	}
-	return true;
-}
-
-static const void *inspect_record(const struct sighting *sighting, void *context)
-{
-	struct inspector *inspector = context;
-	const struct keyed *keyed = &sighting->converter->keyed;
+	const struct keyed *keyed = &reading->converter->keyed;
 	const struct member *name = keyed_name(keyed);
-	struct record_view view = view_object(inspector, sighting);
-	const struct sibling *sibling;
+	struct record_view view = view_object(inspector, reading);
 
-	if (!arch_is_wanted(inspector->tree, sighting->file->arch))
-		return NULL;
-	view.record = record_of(sighting->entry->record);
+	view.record = record_of(reading->entry->record);
 	view.notes.spelling = name ? intern_text(name->value, name->value_size) : 0;
 	view.expr = written_at(&view, KEY_METRIC_EXPR);
 	view.threshold = written_at(&view, KEY_THRESHOLD);
@@ -217,20 +158,17 @@ static const void *inspect_record(const struct sighting *sighting, void *context
 	}
 
 	if (view.record->field[FIELD_METRIC_NAME])
-		view.notes.metric = note_metric(sighting, &view);
-	*array_push(&inspector->notes) = view.notes;
-	sibling = note_sibling(inspector, sighting, &view);
-	if (inspector->last == sighting->converter->diags->last)
-		return make_memo(sighting, &view.notes, sibling);
-	inspector->last = sighting->converter->diags->last;
-	return NULL;
+		view.notes.metric = note_metric(reading, &view);
+	view.notes.sibling = note_sibling(inspector, &view);
+	inspector->last = reading->converter->diags->last;
+	return store_copy(&view.notes, sizeof(view.notes));
 }
 
-static void inspect_groups(struct inspector *inspector, const struct sighting *sighting)
+static void inspect_groups(struct inspector *inspector, const struct reading *reading)
 {
-	struct record_view view = view_object(inspector, sighting);
+	struct record_view view = view_object(inspector, reading);
 
-	sighting->converter->keyed.present = 0;
+	reading->converter->keyed.present = 0;
 	for (const struct rule *rule = rules; rule->name; rule++) {
 		view.rule = rule->name;
 		if (rule->groups)
@@ -251,35 +189,48 @@ static void note_strings(struct file_notes *notes, const struct source *source)
 			*array_push(&strings) = intern_lower(at, size);
 		at += size;
 	}
-	notes->strings = store_copy(strings.at, strings.count * sizeof(*strings.at));
+	notes->strings = store_array(&strings);
 	notes->string_count = strings.count;
 	free(strings.at);
 }
 
-static const void *inspect_file(const struct sighting *sighting, void *context)
+static void gather_siblings(struct inspector *inspector, const struct file_content *content)
+{
+	inspector->siblings.count = 0;
+	for (size_t i = 0; content->entries && i < content->count; i++) {
+		const struct entry_notes *notes = content->entry_notes[i];
+		struct sibling *sibling;
+
+		if (!notes->sibling)
+			continue;
+		sibling = array_push(&inspector->siblings);
+		*sibling = *notes->sibling;
+		sibling->offset = content->entries[i].name_offset;
+	}
+}
+
+static const void *inspect_file(const struct reading *reading, const struct file_content *content,
+				void *context)
 {
 	struct inspector *inspector = context;
 	struct file_notes *notes = store_alloc(sizeof(*notes));
-	struct file_view view = { .file = sighting->file,
-				  .source = sighting->converter->source,
-				  .diags = sighting->converter->diags,
-				  .siblings = inspector->siblings.at,
-				  .sibling_count = inspector->siblings.count };
+	struct file_view view = { .file = reading->file,
+				  .source = reading->converter->source,
+				  .diags = reading->converter->diags };
 
-	if (!arch_is_wanted(inspector->tree, sighting->file->arch))
-		return NULL;
-	if (sighting->scanner->failed)
+	gather_siblings(inspector, content);
+	view.siblings = inspector->siblings.at;
+	view.sibling_count = inspector->siblings.count;
+	if (reading->scanner->failed)
 		note_strings(notes, view.source);
 	else if (view.file->kind == FILE_GROUPS)
-		inspect_groups(inspector, sighting);
+		inspect_groups(inspector, reading);
 	for (const struct rule *rule = rules; rule->name; rule++) {
 		view.rule = rule->name;
 		if (rule->file)
 			rule->file(&view);
 	}
-	notes->entries =
-		store_copy(inspector->notes.at, inspector->notes.count * sizeof(*notes->entries));
-	inspector->notes.count = inspector->siblings.count = inspector->suggestions = 0;
+	inspector->suggestions = 0;
 	inspector->last = NULL;
 	return notes;
 }
@@ -290,12 +241,11 @@ void load_and_check(struct tree *tree, const struct tree_request *request)
 	struct tree_request hooked = *request;
 
 	hooked.inspect = inspect_record;
-	hooked.recall = recall_record;
+	hooked.keeps_formulas = true;
 	hooked.inspect_file = inspect_file;
 	hooked.context = &inspector;
 	tree_load(tree, &hooked);
 	tree->request = *request;
-	free(inspector.notes.at);
 	free(inspector.siblings.at);
 	free(inspector.standards.files.at);
 	buffer_free(&inspector.scratch);

@@ -5,12 +5,8 @@
 
 #include "gen/model/tree.h"
 
-/* As tree_load(). Each file of a wanted architecture that could be opened has struct file_notes. */
+/* As tree_load(). Each file of an inspected architecture that could be opened has struct
+ * file_notes. */
 void load_and_check(struct tree *tree, const struct tree_request *request);
-
-static inline bool arch_is_wanted(const struct tree *tree, const struct arch *arch)
-{
-	return !arch->built_in || !strcmp(arch->name, tree->request.arch);
-}
 
 #endif

@@ -34,20 +34,21 @@ void diag_repair(struct diag *diag, size_t offset, size_t size, const char *text
 	diag->repairs = store_copy(&repair, sizeof(repair));
 }
 
-uint32_t written_offset(const struct written *written, size_t index)
+uint32_t written_offset(const struct entry *entry, const struct written *written, size_t index)
 {
+	uint32_t start = entry->offset + written->offset;
+
 	if (!written->quoted)
-		return written->offset;
-	return written->offset +
+		return start;
+	return start +
 	       (*written->quoted ? escapes_source_index(written->quoted, index) : index + 1);
 }
 
 const struct entry_notes *notes_of(const struct tree *tree, const struct entry *entry)
 {
 	const struct file_content *content = tree->files.at[entry->file]->content;
-	const struct file_notes *notes = content->notes;
 
-	return &notes->entries[entry - content->entries];
+	return content->entry_notes[entry - content->entries];
 }
 
 void standards_choose(struct standards *standards, const struct tree *tree, const struct arch *arch)
@@ -66,11 +67,12 @@ void offer_standards(struct nearest *nearest, const struct standards *standards,
 {
 	for (size_t i = 0; i < standards->files.count; i++) {
 		const struct file_content *content = standards->files.at[i]->content;
-		const struct file_notes *notes = content->notes;
 
 		for (size_t j = 0; j < content->count; j++) {
+			const struct entry_notes *notes = content->entry_notes[j];
+
 			if (all || entry_field(&content->entries[j], FIELD_NAME))
-				nearest_offer(nearest, text_of(notes->entries[j].spelling));
+				nearest_offer(nearest, text_of(notes->spelling));
 		}
 	}
 }
@@ -80,5 +82,5 @@ struct place use_place(const struct model_view *view, const struct use *use)
 	const struct entry *entry = view->names.symbols.at[use->symbol].entry;
 
 	return place_at(view->tree->files.at[entry->file]->path,
-			written_offset(use->written, use->reference->offset));
+			written_offset(entry, use->written, use->reference->offset));
 }

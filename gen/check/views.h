@@ -5,7 +5,6 @@
 
 #include "gen/analysis/names.h"
 #include "gen/base/nearest.h"
-#include "gen/read/csv.h"
 
 /* So that a file with thousands of unknown names takes linear time. */
 #define MOST_SUGGESTIONS 200
@@ -13,7 +12,7 @@
 /* What a comparison function returns for two numbers or pointers. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* A formula where it stands. */
+/* A formula where it stands. Offsets here and in the notes count from the entry's opening brace. */
 struct written {
 	const struct formula *formula; /* NULL if there is none */
 	uint32_t offset; /* of the value, or of the entry's name if the formula is inherited */
@@ -30,10 +29,10 @@ struct entry_notes {
 	intern_id spelling; /* the name as it is written */
 	intern_id meant; /* in lower case, a name that the entry has lost to a fault */
 	const struct metric_notes *metric;
+	const struct sibling *sibling; /* NULL if it is none */
 };
 
 struct file_notes {
-	const struct entry_notes *entries;
 	/* Of a broken file: every string in it, in lower case, since any may be a name. */
 	const intern_id *strings;
 	size_t string_count;
@@ -45,7 +44,7 @@ struct sibling {
 	intern_id family; /* the name up to its dot */
 	intern_id counters; /* Counter and PEBS */
 	intern_id encoding; /* by value */
-	uint32_t offset;
+	uint32_t offset; /* of its name in the file; 0 in the notes */
 	uint64_t code;
 	bool has_umask, has_cmask, has_msr_value;
 	bool reported;
@@ -65,7 +64,7 @@ struct record_view {
 	size_t member_count;
 	struct converter *converter;
 	const struct record *record; /* NULL for the object that describes metric groups */
-	const struct entry *standard;
+	const struct entry *entry, *standard;
 	struct diag *first; /* of the findings on this record, the reader's included */
 	key_set faulty; /* keys that have a finding already */
 	key_set misspelt; /* keys that an unknown one was meant to be */
@@ -115,7 +114,6 @@ struct arch_view {
 	const struct tree *tree;
 	const struct arch *arch;
 	struct diags *diags;
-	struct source mapfile; /* of no text if it cannot be read */
 	ARRAY(struct mapfile_line) lines;
 	bool *referenced; /* by the index of a model */
 };
@@ -155,9 +153,15 @@ void diag_extend(struct diag *diag, const char *more);
 void diag_repair(struct diag *diag, size_t offset, size_t size, const char *text);
 
 /* The offset in the file of that byte of the formula. */
-uint32_t written_offset(const struct written *written, size_t index);
+uint32_t written_offset(const struct entry *entry, const struct written *written, size_t index);
 
 const struct entry_notes *notes_of(const struct tree *tree, const struct entry *entry);
+
+static inline struct place place_in_entry(const struct tree *tree, const struct entry *entry,
+					  uint32_t offset)
+{
+	return place_at(tree->files.at[entry->file]->path, entry->offset + offset);
+}
 
 void standards_choose(struct standards *standards, const struct tree *tree,
 		      const struct arch *arch);

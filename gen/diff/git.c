@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "gen/base/bytes.h"
-#include "gen/base/intern.h"
+#include "gen/base/dict.h"
 #include "gen/os/files.h"
 #include "gen/read/source.h"
 #include "tools/common/memory.h"
@@ -131,22 +131,22 @@ static const struct object *fetch(const struct overlay *overlay, const char *pat
 {
 	static const struct object none;
 	struct buffer name = { 0 };
-	struct interned *key;
+	const struct object *known;
+	struct object object;
+	intern_id key;
 
 	buffer_add_string(&name, overlay->prefix);
 	if (!add_path(&name, name.size, path + name.size)) {
 		buffer_free(&name);
 		return &none;
 	}
-	key = interned(intern(INTERN_GIT_PATH, name.data, name.size));
+	key = intern_string(name.data);
 	buffer_free(&name);
-	if (!key->note) {
-		struct object object =
-			strpbrk(key->bytes, "\r\n") ? (struct object){ 0 } : ask(key->bytes);
-
-		key->note = (char *)store_copy(&object, sizeof(object)) - store_base;
-	}
-	return (const struct object *)(store_base + key->note);
+	known = dict_get(&batch, key, 0);
+	if (known)
+		return known;
+	object = strpbrk(text_of(key), "\r\n") ? none : ask(text_of(key));
+	return dict_set(&batch, key, 0, store_copy(&object, sizeof(object)));
 }
 
 static int read_file(struct overlay *overlay, const char *path, size_t limit, struct buffer *text)

@@ -27,10 +27,10 @@ void rows_free(struct rows *rows)
 	free(rows->cells.at);
 }
 
-/* A value's note is its index. It may be left from another set of rows, so it is checked. */
+/* A value's position is its index. It may be left from another set of rows, so it is checked. */
 #define index_in(array, id)                                                      \
 	({                                                                       \
-		uint32_t *index_ = &interned(id)->note;                          \
+		uint32_t *index_ = &interned(id)->position;                      \
 		if (*index_ >= (array)->count || (array)->at[*index_] != (id)) { \
 			*index_ = (array)->count;                                \
 			*array_push(array) = (id);                               \

@@ -39,11 +39,11 @@ uint32_t strings_place_new(struct strings *strings, intern_id text)
 	if (strings->size > LARGEST_TEXT)
 		fatal("the tables would hold more than 2 GiB of text");
 	*array_push(&strings->placed) = text;
-	interned(text)->note = strings->size;
+	interned(text)->position = strings->size;
 	strings->size += size;
 	if (size > PMUTAB_BLOCK_SIZE)
 		strings_part(strings);
-	return interned(text)->note;
+	return interned(text)->position;
 }
 
 struct packed_block {
@@ -89,7 +89,7 @@ void strings_pack(struct strings *strings)
 	job.count = job.independent = (strings->size - 1) / PMUTAB_BLOCK_SIZE + 1;
 	for (size_t block = 0, i = 0; block <= job.count; block++) {
 		while (i < strings->placed.count &&
-		       interned(strings->placed.at[i])->note / PMUTAB_BLOCK_SIZE < block)
+		       interned(strings->placed.at[i])->position / PMUTAB_BLOCK_SIZE < block)
 			i++;
 		*array_push(&packing.firsts) = i;
 	}

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
  * The strings of a generated file, each once, at offsets that depend only on the order in which
- * they are placed. Offset 0 is empty text, and stands for NULL. A text's note holds its offset, so
- * a process can have only one of these.
+ * they are placed. Offset 0 is empty text, and stands for NULL. A text's position holds its offset,
+ * so a process can have only one of these.
  */
 #ifndef PMUTAB_GEN_EMIT_STRINGS_H
 #define PMUTAB_GEN_EMIT_STRINGS_H
@@ -31,8 +31,8 @@ uint32_t strings_place_new(struct strings *strings, intern_id text);
 /* The text's offset. Texts that are used together should be placed together. */
 static inline uint32_t strings_place(struct strings *strings, intern_id text)
 {
-	return interned(text)->note || !text ? interned(text)->note
-					     : strings_place_new(strings, text);
+	return interned(text)->position || !text ? interned(text)->position
+						 : strings_place_new(strings, text);
 }
 
 /* Starts a new block, if the strings are packed: what follows is used at other times. */

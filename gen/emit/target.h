@@ -21,6 +21,7 @@ struct emit_request {
 
 /* The steps, in their order. All but emit() also run on a tree with errors. */
 struct target {
+	bool compiles_formulas; /* else it only prints them */
 	void (*take_model)(struct emit_request *request, const struct model *model); /* optional */
 	void (*prepare)(struct emit_request *request); /* optional; may add errors to the tree */
 	void (*emit)(struct emit_request *request);

@@ -41,7 +41,7 @@ struct expr {
 	enum expr_kind kind;
 	uint32_t offset; /* of its token in the parsed text */
 	uint32_t height;
-	struct expr *operands[3]; /* NULL after the last */
+	const struct expr *operands[3]; /* NULL after the last */
 	union {
 		struct number number;
 		struct {
@@ -69,33 +69,28 @@ static inline int expr_operand_count(const struct expr *expr)
 	}
 }
 
-enum expr_flags {
-	/*
-	 * As jevents.py does: compute what has two numbers, and put a compared number on the right.
-	 */
-	EXPR_FOLD = 1,
-	EXPR_WITHOUT_AGGR_NR = 2,
+struct expr_error {
+	const char *message; /* lasts as long as the program; NULL if there is no error */
+	size_t offset; /* in the text */
 };
 
 /* Zeroed at first. It owns the tree, which lasts until the next parse. */
 struct expr_parser {
-	const char *error; /* lasts as long as the program */
-	size_t error_offset;
+	struct expr_error error;
 
 	ARRAY(struct expr *) blocks;
 	size_t used; /* nodes */
 };
 
 /* Returns NULL with the parser's error set. The text must outlast the tree. */
-struct expr *expr_parse(struct expr_parser *parser, const char *text, size_t size,
-			unsigned int flags);
+struct expr *expr_parse(struct expr_parser *parser, const char *text, size_t size);
 void expr_parser_free(struct expr_parser *parser);
 
 /* From 1 for the loosest binary operator, and 0 for any other character. */
 int expr_precedence(char symbol);
 
-/* Rewrites the tree in place, and returns its root. */
-struct expr *expr_simplify(struct expr *expr);
+/* Returns a tree that shares what is unchanged, or NULL with the error set, as for "1 / 0". */
+const struct expr *expr_simplify(const struct expr *expr, struct expr_error *error);
 
 /* Whether both print the same. */
 bool expr_equal(const struct expr *a, const struct expr *b);

@@ -35,7 +35,6 @@ static const char no_equality[] = "perf has no '==', '!=', '<=' or '>='";
 struct reader {
 	struct expr_parser *parser;
 	const char *start, *at, *end;
-	unsigned int flags;
 	int nesting;
 };
 
@@ -47,10 +46,8 @@ int expr_precedence(char symbol)
 /* Always NULL. The first error stays. */
 static struct expr *fail(struct reader *reader, const char *at, const char *message)
 {
-	if (!reader->parser->error) {
-		reader->parser->error = message;
-		reader->parser->error_offset = at - reader->start;
-	}
+	if (!reader->parser->error.message)
+		reader->parser->error = (struct expr_error){ message, at - reader->start };
 	return NULL;
 }
 
@@ -196,8 +193,7 @@ static struct expr *parse_name(struct reader *reader, enum expr_kind kind)
 	reader->at += size;
 	if (peek(reader) == '(') {
 		for (enum expr_function i = 0; i < EXPR_FUNCTION_COUNT; i++) {
-			if (bytes_are(text, size, expr_functions[i].name) &&
-			    (i != EXPR_AGGR_NR || !(reader->flags & EXPR_WITHOUT_AGGR_NR)))
+			if (bytes_are(text, size, expr_functions[i].name))
 				return parse_call(reader, node, i);
 		}
 		reader->at = text;
@@ -259,18 +255,9 @@ static struct expr *combine(struct reader *reader, const char *at, struct expr *
 			    struct expr *right)
 {
 	struct expr *node = new_node(reader, EXPR_BINARY, at);
-	bool fold = reader->flags & EXPR_FOLD && left->kind == EXPR_NUMBER;
-	bool mirror = fold && (*at == '<' || *at == '>');
 
-	if (fold && right->kind == EXPR_NUMBER && strchr("+-*/<>", *at)) {
-		const char *error =
-			number_compute(*at, &left->number, &right->number, &node->number);
-
-		node->kind = EXPR_NUMBER;
-		return error ? fail(reader, at, error) : node;
-	}
-	node->symbol = mirror ? (char)('<' + '>' - *at) : *at;
-	return attach(reader, attach(reader, node, mirror, left), !mirror, right);
+	node->symbol = *at;
+	return attach(reader, attach(reader, node, 0, left), 1, right);
 }
 
 /* Operands joined by operators of at least that precedence. */
@@ -300,18 +287,17 @@ static struct expr *parse_choice(struct reader *reader)
 	return node ? attach(reader, node, 2, nested(reader, parse_choice)) : NULL;
 }
 
-struct expr *expr_parse(struct expr_parser *parser, const char *text, size_t size,
-			unsigned int flags)
+struct expr *expr_parse(struct expr_parser *parser, const char *text, size_t size)
 {
-	struct reader reader = { parser, text, text, text + size, flags, 0 };
+	struct reader reader = { parser, text, text, text + size, 0 };
 	struct expr *root;
 
-	parser->error = NULL;
+	parser->error = (struct expr_error){ 0 };
 	parser->used = 0;
 	root = parse_choice(&reader);
 	if (root && (peek(&reader) || reader.at != reader.end))
 		fail_expecting(&reader, "an operator");
-	return parser->error ? NULL : root;
+	return parser->error.message ? NULL : root;
 }
 
 void expr_parser_free(struct expr_parser *parser)

@@ -43,7 +43,7 @@ static void print_operand(const struct expr *expr, int precedence, struct buffer
 
 void expr_print(const struct expr *expr, struct buffer *out)
 {
-	struct expr *const *operands = expr->operands;
+	const struct expr *const *operands = expr->operands;
 
 	switch (expr->kind) {
 	case EXPR_NUMBER:

@@ -42,8 +42,8 @@ static void finish_batch(struct reader *reader)
 	}
 	intern_flush(queue);
 	for (size_t i = 0; i < reader->batched; i++) {
-		if (reader->batch[i].stretch.end)
-			repeats_remember(&reader->repeats, &reader->batch[i].stretch,
+		if (reader->batch[i].span.end)
+			repeats_remember(&reader->repeats, &reader->batch[i].span,
 					 &reader->entries.at[reader->batch[i].entry], NULL);
 	}
 	reader->batched = 0;
@@ -62,7 +62,7 @@ static const struct entry *complete(struct converter *converter, const struct fi
 		return standard;
 	if (!field[FIELD_NAME])
 		field[FIELD_EVENT] = 0;
-	if (field[FIELD_METRIC_NAME] && !field[FIELD_METRIC_EXPR] &&
+	if (field[FIELD_METRIC_NAME] && !field[FIELD_METRIC_EXPR] && !file->arch->inspected &&
 	    dialect_has(converter->dialect, METRIC_TABLES) && converter->diags->count == errors &&
 	    (standard || !value_text(converter, KEY_ARCH_STD_EVENT).size))
 		value_error(converter,
@@ -74,20 +74,22 @@ static const struct entry *complete(struct converter *converter, const struct fi
 
 /* The record is the only one in its batch. */
 static void inspect(struct reader *reader, const struct tree_request *request,
-		    const struct sighting *sighting)
+		    const struct reading *reading)
 {
-	struct stretch stretch = reader->batch[0].stretch;
-	const void *memo;
+	struct span span = reader->batch[0].span;
+	size_t errors = reading->converter->diags->count;
+	const void *notes;
 
-	reader->batch[0].stretch.end = 0;
+	reader->batch[0].span.end = 0;
 	finish_batch(reader);
-	memo = request->inspect(sighting, request->context);
-	if (stretch.end && memo)
-		repeats_remember(&reader->repeats, &stretch, sighting->entry, memo);
+	notes = request->inspect(reading, request->context);
+	*array_push(&reader->notes) = notes;
+	if (span.end && reading->converter->diags->count == errors)
+		repeats_remember(&reader->repeats, &span, reading->entry, notes);
 }
 
 static void read_record(struct reader *reader, const struct tree *tree, const struct file *file,
-			const struct stretch *stretch)
+			const struct span *span)
 {
 	struct converter *converter = &reader->converter;
 	struct batched *batched = &reader->batch[reader->batched++];
@@ -110,15 +112,24 @@ static void read_record(struct reader *reader, const struct tree *tree, const st
 	name = keyed_name(&converter->keyed);
 	*entry = (struct entry){ 0, file->index, offset, name ? name->key_offset : offset };
 	batched->entry = reader->entries.count - 1;
-	batched->stretch.end = 0;
-	if (stretch && stretch->end == scan_offset(&reader->scanner) &&
+	batched->span.end = 0;
+	if (span && span->end == scan_offset(&reader->scanner) &&
 	    converter->diags->count == errors && !keyed_get(&converter->keyed, KEY_ARCH_STD_EVENT))
-		batched->stretch = *stretch;
-	if (tree->request.inspect)
+		batched->span = *span;
+	if (file->arch->inspected)
 		inspect(reader, &tree->request,
-			&(struct sighting){ file, &reader->scanner, converter, entry, standard });
+			&(struct reading){ file, &reader->scanner, converter, entry, standard });
 	else if (reader->batched == ARRAY_SIZE(reader->batch))
 		finish_batch(reader);
+}
+
+/* All that an object's record and notes depend on, but its bytes. */
+static uint64_t context_of(const struct file *file)
+{
+	uint64_t arch = (const char *)file->arch - store_base;
+	bool sys = file->model && file->model->sys;
+
+	return file->arch->inspected ? (arch | sys) << 32 | file->topic : file->topic;
 }
 
 static void read_records(struct reader *reader, const struct tree *tree, const struct file *file)
@@ -126,23 +137,21 @@ static void read_records(struct reader *reader, const struct tree *tree, const s
 	struct scanner *scanner = &reader->scanner;
 	bool may_skip = file->kind == FILE_RECORDS;
 
-	repeats_start(&reader->repeats, &reader->source, file->topic);
+	repeats_start(&reader->repeats, &reader->source, context_of(file));
 	while (scan_find(scanner)) {
 		uint32_t offset = scanner->object_offset;
-		const struct stretch *stretch =
-			may_skip ? repeats_find(&reader->repeats, offset) : NULL;
-		const struct outcome *known =
-			stretch ? repeats_recall(&reader->repeats, stretch) : NULL;
+		const struct span *span = may_skip ? repeats_find(&reader->repeats, offset) : NULL;
+		const struct outcome *known = span ? repeats_recall(&reader->repeats, span) : NULL;
 
-		if (known && (!tree->request.inspect ||
-			      (known->memo && tree->request.recall(file, offset, known->memo,
-								   tree->request.context)))) {
+		if (known) {
 			*array_push(&reader->entries) =
 				(struct entry){ known->record, file->index, offset,
 						offset + known->name_offset };
-			scan_skip(scanner, stretch->end);
+			if (file->arch->inspected)
+				*array_push(&reader->notes) = known->notes;
+			scan_skip(scanner, span->end);
 		} else if (scan_read(scanner)) {
-			read_record(reader, tree, file, stretch);
+			read_record(reader, tree, file, span);
 		}
 	}
 	finish_batch(reader);
@@ -177,7 +186,8 @@ struct file_content *content_read(struct reader *reader, const struct tree *tree
 	reader->converter.dialect = tree->request.dialect;
 	reader->converter.source = &reader->source;
 	reader->converter.diags = &content->diags;
-	reader->entries.count = reader->descriptions.count = 0;
+	reader->converter.keeps_formulas = tree->request.keeps_formulas;
+	reader->entries.count = reader->notes.count = reader->descriptions.count = 0;
 
 	scan_start(&reader->scanner, &reader->source,
 		   groups ? SCAN_ONE_OBJECT : SCAN_ARRAY_OF_OBJECTS, &content->diags);
@@ -185,22 +195,23 @@ struct file_content *content_read(struct reader *reader, const struct tree *tree
 		read_records(reader, tree, file);
 	while (groups && scan_next(&reader->scanner))
 		read_descriptions(reader, &content->diags);
-	if (tree->request.inspect_file)
-		content->notes = tree->request.inspect_file(
-			&(struct sighting){ file, &reader->scanner, &reader->converter, NULL,
-					    NULL },
-			tree->request.context);
-	content->broken = reader->scanner.failed;
-	if (content->broken)
-		return content;
 
+	content->broken = reader->scanner.failed;
 	content->count = groups ? reader->descriptions.count : reader->entries.count;
 	if (groups)
-		content->descriptions = store_copy(reader->descriptions.at,
-						   content->count * sizeof(*content->descriptions));
+		content->descriptions = store_array(&reader->descriptions);
 	else
-		content->entries =
-			store_copy(reader->entries.at, content->count * sizeof(*content->entries));
+		content->entries = store_array(&reader->entries);
+	if (file->arch->inspected) {
+		struct reading end = { .file = file,
+				       .scanner = &reader->scanner,
+				       .converter = &reader->converter };
+
+		content->entry_notes = store_array(&reader->notes);
+		content->notes = tree->request.inspect_file(&end, content, tree->request.context);
+	}
+	if (content->broken)
+		content->count = 0;
 	return content;
 }
 
@@ -210,5 +221,6 @@ void reader_free(struct reader *reader)
 	scan_free(&reader->scanner);
 	converter_free(&reader->converter);
 	free(reader->entries.at);
+	free(reader->notes.at);
 	free(reader->descriptions.at);
 }

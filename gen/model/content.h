@@ -11,12 +11,13 @@ struct reader {
 	struct scanner scanner;
 	struct converter converter;
 	ARRAY(struct entry) entries;
+	ARRAY(const void *) notes; /* of each entry, if they are inspected */
 	struct repeats repeats;
 	/* Records that are interned together, and whose entries are not complete until then. */
 	struct batched {
 		struct record record;
 		size_t entry;
-		struct stretch stretch; /* to remember it by, unless its end is 0 */
+		struct span span; /* to remember it by, unless its end is 0 */
 	} batch[32];
 	size_t batched;
 	ARRAY(struct group_description) descriptions;

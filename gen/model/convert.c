@@ -2,6 +2,8 @@
 #include "gen/model/convert.h"
 
 #include "gen/base/bytes.h"
+#include "gen/base/dict.h"
+#include "gen/expr/formula.h"
 #include "gen/model/description.h"
 #include "gen/model/encoding.h"
 #include "gen/model/units.h"
@@ -72,43 +74,69 @@ static intern_id convert_latency(struct converter *converter, enum key key)
 	return intern_text(converter->text.data, converter->text.size);
 }
 
-static void report_formula(struct converter *converter)
+static void report_formula(struct converter *converter, struct expr_error error)
 {
 	const struct member *member = converter->keyed.member[KEY_METRIC_EXPR];
 	const char *quote = converter->source->text + member->value_offset;
-	struct diag *diag = value_error(converter, KEY_METRIC_EXPR, "expr-syntax", ": %s",
-					converter->parser.error);
+	struct diag *diag =
+		value_error(converter, KEY_METRIC_EXPR, "expr-syntax", ": %s", error.message);
 
-	diag->place.offset =
-		member->value_offset + escapes_source_index(quote, converter->parser.error_offset);
+	diag->place.offset = member->value_offset + escapes_source_index(quote, error.offset);
 }
 
-/* Each distinct formula is parsed once. Workers that race here write the same note. */
+static bool calls_aggr_nr(const struct expr *expr, void *unused)
+{
+	(void)unused;
+	return expr->kind == EXPR_CALL && expr->function == EXPR_AGGR_NR;
+}
+
+/* Returns NULL with the error set. Keeping a tree takes longer than parsing it. */
+static const struct expr *parse_formula(struct converter *converter, intern_id text,
+					struct expr_error *error)
+{
+	const struct expr *expr, *unknown = NULL;
+
+	if (converter->keeps_formulas) {
+		expr = formula_of(text)->root;
+		*error = formula_of(text)->error;
+	} else {
+		expr = expr_parse(&converter->parser, text_of(text), text_size(text));
+		*error = converter->parser.error;
+	}
+	if (!dialect_has(converter->dialect, AGGR_NR))
+		unknown = expr_find(expr, calls_aggr_nr, NULL);
+	if (unknown)
+		*error = (struct expr_error){
+			"aggr_nr() is not a function that perf knows in this release",
+			unknown->offset
+		};
+	return error->message ? NULL : expr_simplify(expr, error);
+}
+
+/* Each distinct formula is converted once for a dialect. */
 static intern_id convert_formula(struct converter *converter)
 {
 	struct value value = value_text(converter, KEY_METRIC_EXPR);
-	bool aggr_nr = dialect_has(converter->dialect, AGGR_NR);
-	unsigned int flags = EXPR_FOLD | (aggr_nr ? 0 : EXPR_WITHOUT_AGGR_NR);
-	struct interned *formula;
-	struct expr *expr;
-	intern_id printed;
+	intern_id written = intern_text(value.text, value.size), printed;
+	const struct expr *expr;
+	struct expr_error error;
+	const char *known;
 
-	if (!value.size || !dialect_has(converter->dialect, PARSED_FORMULAS))
-		return intern_text(value.text, value.size);
-	formula = interned(intern(INTERN_FORMULA + aggr_nr, value.text, value.size));
-	printed = __atomic_load_n(&formula->note, __ATOMIC_ACQUIRE);
-	if (printed)
-		return printed;
+	if (!written || !dialect_has(converter->dialect, PARSED_FORMULAS))
+		return written;
+	known = dict_get(converter->dialect, written, 0);
+	if (known)
+		return id_of(known);
 
-	expr = expr_parse(&converter->parser, value.text, value.size, flags);
+	expr = parse_formula(converter, written, &error);
 	if (!expr) {
-		report_formula(converter);
-		return intern_text(value.text, value.size);
+		report_formula(converter, error);
+		return written;
 	}
 	converter->text.size = 0;
-	expr_print(expr_simplify(expr), &converter->text);
+	expr_print(expr, &converter->text);
 	printed = intern_text(converter->text.data, converter->text.size);
-	__atomic_store_n(&formula->note, printed, __ATOMIC_RELEASE);
+	dict_set(converter->dialect, written, 0, text_of(printed));
 	return printed;
 }
 

@@ -2,7 +2,6 @@
 #include "gen/model/mapfile.h"
 
 #include "gen/model/walk.h"
-#include "gen/read/csv.h"
 
 enum {
 	COLUMN_CPUID,
@@ -38,25 +37,27 @@ static const char *without_last_slashes(const char *path)
 	return path[size] ? store_copy(path, size) : path;
 }
 
-static void add_row(struct tree *tree, const struct arch *arch, const char *path,
-		    const struct csv_row *row, struct filter *filter)
+static void add_row(struct tree *tree, struct arch *arch, const struct csv_row *row,
+		    struct filter *filter)
 {
 	const struct csv_field *cpuid = &row->fields[COLUMN_CPUID];
 	const struct csv_field *folder = &row->fields[COLUMN_FOLDER];
+	const char *path = arch->mapfile.path;
+	const char *name =
+		row->field_count > COLUMN_FOLDER ? without_last_slashes(folder->text) : "";
+	const struct model *model = arch_find_model(arch, name);
 	struct diags ignored = { 0 };
 	/* The first line is a header, unless it makes a good row. */
-	struct diags *diags = row->first_line ? &ignored : &tree->diags;
-	const struct model *model;
-	const char *name;
+	struct diags *diags = row->first_line || arch->inspected ? &ignored : &tree->diags;
 
+	*array_push(&arch->rows) =
+		(struct mapfile_row){ *row, model && !model->sys ? model : NULL };
 	if (row->fault || row->field_count <= COLUMN_FOLDER) {
 		diag_error(diags, place_at(path, row->offset), "mapfile-columns", "%s",
 			   row->fault ? row->fault
 				      : "a row needs the fields cpuid,version,directory,type");
 		return;
 	}
-	name = without_last_slashes(folder->text);
-	model = arch_find_model(arch, name);
 	/* perf's usual header may also follow a comment, a title or a spreadsheet's "sep=". */
 	if (filter_skips(filter, name) || (!model && !strcmp(name, "Filename")))
 		return;
@@ -74,8 +75,7 @@ static void add_row(struct tree *tree, const struct arch *arch, const char *path
 							    place_at(path, cpuid->offset) };
 }
 
-void mapfile_read(struct tree *tree, const struct arch *arch, const char *path,
-		  struct filter *filter)
+void mapfile_read(struct tree *tree, struct arch *arch, const char *path, struct filter *filter)
 {
 	struct source source = { 0 };
 	struct csv_row row;
@@ -86,8 +86,12 @@ void mapfile_read(struct tree *tree, const struct arch *arch, const char *path,
 	}
 	*array_push(&tree->inputs) = path;
 	if (source_read(&source, path, &tree->diags)) {
+		arch->mapfile = (struct source){ .path = path,
+						 .text = store_copy(source.text, source.size),
+						 .size = source.size,
+						 .mark = source.mark };
 		for (size_t offset = 0; csv_next(&source, &offset, &row);)
-			add_row(tree, arch, path, &row, filter);
+			add_row(tree, arch, &row, filter);
 	}
 	source_free(&source);
 }

@@ -6,8 +6,8 @@
 #include "gen/model/filter.h"
 #include "gen/model/tree.h"
 
-/* Adds the rows of the mapfile at path, or the one row that "test" or "common" implies. */
-void mapfile_read(struct tree *tree, const struct arch *arch, const char *path,
-		  struct filter *filter);
+/* Keeps the mapfile in the architecture, and adds to the map its good rows, or the one row that
+ * "test" or "common" implies. */
+void mapfile_read(struct tree *tree, struct arch *arch, const char *path, struct filter *filter);
 
 #endif

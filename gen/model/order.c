@@ -67,7 +67,8 @@ static inline size_t count_before(const struct sort_item *items, size_t count,
 	return low;
 }
 
-/* Merges the runs on both sides of right, a stretch at a time. Of equals, the left comes first. */
+/* Merges the runs on both sides of right, several items at a time. Of equals, the left comes first.
+ */
 static inline void merge(const struct sort_item *left, const struct sort_item *right,
 			 const struct sort_item *end, struct sort_item *out, compare_fn *compare)
 {
@@ -148,16 +149,13 @@ enum repeats {
 	REPEATS_ARE_ERRORS
 };
 
-static void note_repeat(const struct tree *tree, struct model_tables *tables, enum repeats repeats,
-			const struct entry *first, const struct sort_item *item)
+static void report_repeat(const struct tree *tree, struct model_tables *tables,
+			  const struct entry *first, const struct sort_item *item)
 {
-	struct shadowed shadowed = { tables->shadowed, first, item->entry };
 	struct diag *diag;
 
-	if (repeats == REPEATS_ARE_DROPPED) {
-		tables->shadowed = store_copy(&shadowed, sizeof(shadowed));
+	if (tree->files.at[first->file]->arch->inspected)
 		return;
-	}
 	diag = diag_error(&tables->diags, entry_place(tree, item->entry), "duplicate-event",
 			  "event %s is defined twice for PMU %s",
 			  diag_quote(item->name, strlen(item->name)),
@@ -181,8 +179,9 @@ static struct table make_table(const struct tree *tree, struct model_tables *tab
 			group = group ? group + 1 : table.groups;
 			*group = (struct group){ .pmu = items[i].pmu, .first = table.count };
 		} else if (items[i].name == items[i - 1].name && repeats != REPEATS_STAY) {
-			note_repeat(tree, tables, repeats, table.entries[table.count - 1],
-				    &items[i]);
+			if (repeats == REPEATS_ARE_ERRORS)
+				report_repeat(tree, tables, table.entries[table.count - 1],
+					      &items[i]);
 			continue;
 		}
 		table.entries[table.count++] = items[i].entry;

@@ -27,10 +27,10 @@ static inline unsigned __int128 term(const char *bytes, const uint64_t *word)
 	return (unsigned __int128)(load64(bytes) + word[0]) * (load64(bytes + 8) + word[1]);
 }
 
-/* The size and the topic are the first pair of words. The last words may overlap earlier ones. */
-static void digest(const char *bytes, size_t size, intern_id topic, uint64_t result[2])
+/* The size and the context are the first pair of words. The last words may overlap earlier ones. */
+static void digest(const char *bytes, size_t size, uint64_t context, uint64_t result[2])
 {
-	unsigned __int128 sum = (unsigned __int128)(size + key[0]) * (topic + key[1]);
+	unsigned __int128 sum = (unsigned __int128)(size + key[0]) * (context + key[1]);
 	const char *last = bytes + size - 32;
 	const uint64_t *word = key + 2;
 
@@ -50,7 +50,7 @@ static bool draw_key(void)
 	return false;
 }
 
-static void digest(const char *bytes, size_t size, intern_id topic, uint64_t result[2])
+static void digest(const char *bytes, size_t size, uint64_t context, uint64_t result[2])
 {
 	abort();
 }
@@ -65,15 +65,15 @@ void repeats_prepare(struct repeats *repeats, uint64_t input_bytes)
 	repeats->outcomes = store_alloc((repeats->slots + MOST_PROBES) * sizeof(struct outcome));
 }
 
-static struct outcome *first_slot(const struct repeats *repeats, const struct stretch *stretch)
+static struct outcome *first_slot(const struct repeats *repeats, const struct span *span)
 {
-	return &repeats->outcomes[(stretch->digest[0] >> 32) * repeats->slots >> 32];
+	return &repeats->outcomes[(span->digest[0] >> 32) * repeats->slots >> 32];
 }
 
-void repeats_start(struct repeats *repeats, const struct source *source, intern_id topic)
+void repeats_start(struct repeats *repeats, const struct source *source, uint64_t context)
 {
 	repeats->source = source;
-	repeats->topic = topic;
+	repeats->context = context;
 	repeats->next = repeats->count = 0;
 	repeats->searched = repeats->outcomes ? 0 : source->size;
 }
@@ -83,9 +83,9 @@ static void survey(struct repeats *repeats)
 {
 	const char *text = repeats->source->text, *end = text + repeats->source->size;
 	const char *open, *close = text + repeats->searched;
-	struct stretch *stretch = repeats->ahead;
+	struct span *span = repeats->ahead;
 
-	while (stretch < repeats->ahead + ARRAY_SIZE(repeats->ahead)) {
+	while (span < repeats->ahead + ARRAY_SIZE(repeats->ahead)) {
 		/* The usual gap is a comma, a new line and an indent of four. */
 		open = close + (memcmp(close, ",\n    ", 6) ? 0 : 6);
 		while (open < end && *open != '{')
@@ -98,25 +98,25 @@ static void survey(struct repeats *repeats)
 		close++;
 		if (close - open < SHORTEST || close - open > LONGEST)
 			continue;
-		stretch->start = open - text;
-		stretch->end = close - text;
-		digest(open, close - open, repeats->topic, stretch->digest);
-		__builtin_prefetch(first_slot(repeats, stretch));
-		__builtin_prefetch(first_slot(repeats, stretch++) + 2);
+		span->start = open - text;
+		span->end = close - text;
+		digest(open, close - open, repeats->context, span->digest);
+		__builtin_prefetch(first_slot(repeats, span));
+		__builtin_prefetch(first_slot(repeats, span++) + 2);
 	}
 	repeats->searched = close - text;
-	repeats->count = stretch - repeats->ahead;
+	repeats->count = span - repeats->ahead;
 	repeats->next = 0;
 }
 
-const struct stretch *repeats_find(struct repeats *repeats, size_t offset)
+const struct span *repeats_find(struct repeats *repeats, size_t offset)
 {
 	for (;;) {
 		for (; repeats->next < repeats->count; repeats->next++) {
-			const struct stretch *stretch = &repeats->ahead[repeats->next];
+			const struct span *span = &repeats->ahead[repeats->next];
 
-			if (stretch->start >= offset)
-				return stretch->start == offset ? stretch : NULL;
+			if (span->start >= offset)
+				return span->start == offset ? span : NULL;
 		}
 		if (repeats->searched == repeats->source->size)
 			return NULL;
@@ -124,30 +124,30 @@ const struct stretch *repeats_find(struct repeats *repeats, size_t offset)
 	}
 }
 
-const struct outcome *repeats_recall(const struct repeats *repeats, const struct stretch *stretch)
+const struct outcome *repeats_recall(const struct repeats *repeats, const struct span *span)
 {
-	const struct outcome *slot = first_slot(repeats, stretch), *end = slot + MOST_PROBES;
+	const struct outcome *slot = first_slot(repeats, span), *end = slot + MOST_PROBES;
 
 	for (; slot < end && __atomic_load_n(&slot->record, __ATOMIC_ACQUIRE); slot++) {
-		if (slot->digest[0] == stretch->digest[0] && slot->digest[1] == stretch->digest[1])
+		if (slot->digest[0] == span->digest[0] && slot->digest[1] == span->digest[1])
 			return slot;
 	}
 	return NULL;
 }
 
 /* A worker that stops after its claim only hides a few outcomes. */
-void repeats_remember(struct repeats *repeats, const struct stretch *stretch,
-		      const struct entry *entry, const void *memo)
+void repeats_remember(struct repeats *repeats, const struct span *span, const struct entry *entry,
+		      const void *notes)
 {
-	struct outcome *slot = first_slot(repeats, stretch), *end = slot + MOST_PROBES;
+	struct outcome *slot = first_slot(repeats, span), *end = slot + MOST_PROBES;
 
 	while (__atomic_load_n(&slot->claimed, __ATOMIC_RELAXED) ||
 	       __atomic_exchange_n(&slot->claimed, true, __ATOMIC_RELAXED)) {
 		if (++slot == end)
 			return;
 	}
-	memcpy(slot->digest, stretch->digest, sizeof(slot->digest));
+	memcpy(slot->digest, span->digest, sizeof(slot->digest));
 	slot->name_offset = entry->name_offset - entry->offset;
-	slot->memo = memo;
+	slot->notes = notes;
 	__atomic_store_n(&slot->record, entry->record, __ATOMIC_RELEASE);
 }

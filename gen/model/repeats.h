@@ -18,11 +18,11 @@ struct outcome {
 	intern_id record; /* set last */
 	uint16_t name_offset; /* from its opening brace */
 	bool claimed;
-	const void *memo; /* what inspect() returned */
+	const void *notes; /* what inspect() returned */
 };
 
 /* Text from a '{' to the first '}' after it. It is an object, unless a brace was in a string. */
-struct stretch {
+struct span {
 	uint32_t start, end;
 	uint64_t digest[2];
 };
@@ -32,27 +32,27 @@ struct repeats {
 	struct outcome *outcomes;
 	size_t slots;
 
-	/* The next few stretches of a source, and where the search for more goes on. */
+	/* The next few spans of a source, and where the search for more goes on. */
 	const struct source *source;
-	intern_id topic;
-	struct stretch ahead[32];
+	uint64_t context;
+	struct span ahead[32];
 	size_t next, count, searched;
 };
 
 /* For one tree, before the workers fork. If no key can be drawn, nothing is recognised. */
 void repeats_prepare(struct repeats *repeats, uint64_t input_bytes);
 
-/* Only files of the same topic share outcomes. */
-void repeats_start(struct repeats *repeats, const struct source *source, intern_id topic);
+/* Only files with the same context share outcomes. */
+void repeats_start(struct repeats *repeats, const struct source *source, uint64_t context);
 
-/* The stretch that starts there, or NULL. It lasts until the next call, at a later offset. */
-const struct stretch *repeats_find(struct repeats *repeats, size_t offset);
+/* The span that starts there, or NULL. It lasts until the next call, at a later offset. */
+const struct span *repeats_find(struct repeats *repeats, size_t offset);
 
 /* NULL if these bytes have not been read yet, or there was no room to remember them. */
-const struct outcome *repeats_recall(const struct repeats *repeats, const struct stretch *stretch);
+const struct outcome *repeats_recall(const struct repeats *repeats, const struct span *span);
 
 /* Only for a whole object that was read without error, and whose record depends on nothing else. */
-void repeats_remember(struct repeats *repeats, const struct stretch *stretch,
-		      const struct entry *entry, const void *memo);
+void repeats_remember(struct repeats *repeats, const struct span *span, const struct entry *entry,
+		      const void *notes);
 
 #endif

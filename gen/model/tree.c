@@ -2,6 +2,7 @@
 /* Loading a tree: walk it, read the standard files, then share out the others and the sorting. */
 #include "gen/model/tree.h"
 
+#include "gen/base/dict.h"
 #include "gen/model/content.h"
 #include "gen/model/order.h"
 #include "gen/model/standard.h"
@@ -19,17 +20,19 @@ struct loader {
 };
 
 /* The lists of things in the store go there too: nothing in it may own other memory. */
-#define move_to_store(array)                                                            \
-	do {                                                                            \
-		void *heap_ = (array)->at;                                              \
-		(array)->at = store_copy(heap_, (array)->count * sizeof(*(array)->at)); \
-		free(heap_);                                                            \
+#define move_to_store(array)                      \
+	do {                                      \
+		void *heap_ = (array)->at;        \
+		(array)->at = store_array(array); \
+		free(heap_);                      \
 	} while (0)
 
 static void keep_lists(struct tree *tree)
 {
-	for (size_t i = 0; i < tree->archs.count; i++)
+	for (size_t i = 0; i < tree->archs.count; i++) {
 		move_to_store(&tree->archs.at[i]->models);
+		move_to_store(&tree->archs.at[i]->rows);
+	}
 	for (size_t i = 0; i < tree->models.count; i++)
 		move_to_store(&tree->models.at[i]->files);
 }
@@ -99,14 +102,17 @@ static size_t next_task(const struct pool_job *job, size_t task)
 	return model && is_read(job, model) ? tree->files.count + model->index : job->count;
 }
 
-static void collect_model(struct pool_job *job, size_t task)
+/* No file makes an empty model ready, so its task is not waited for. */
+static bool collect_model(struct pool_job *job, size_t task)
 {
+	static const struct model_tables empty;
 	const struct tree *tree = ((const struct loader *)job->context)->tree;
 	struct model *model = tree->models.at[task - tree->files.count];
 
-	model->tables = job->results[task];
-	if (tree->request.take_model)
+	model->tables = model->files.count ? pool_result(job, task) : &empty;
+	if (model->tables && tree->request.take_model)
 		tree->request.take_model(model, tree->request.context);
+	return model->tables;
 }
 
 static int by_group_name(const void *a, const void *b)
@@ -118,16 +124,18 @@ static int by_group_name(const void *a, const void *b)
 /* The last description of a group wins, so go backwards and keep the first. */
 static void gather_descriptions(struct tree *tree)
 {
+	const void *seen = store_alloc(1);
+
 	for (size_t i = tree->files.count; i--;) {
 		const struct file_content *content = tree->files.at[i]->content;
 
 		for (size_t j = content->descriptions ? content->count : 0; j--;) {
 			const struct group_description *group = &content->descriptions[j];
-			uintptr_t key[] = { (uintptr_t)tree->files.at[0], group->name };
-			struct interned *seen = interned(intern(INTERN_SEEN, key, sizeof(key)));
 
-			if (!seen->note++)
-				*array_push(&tree->descriptions) = *group;
+			if (dict_get(seen, group->name, 0))
+				continue;
+			dict_set(seen, group->name, 0, group);
+			*array_push(&tree->descriptions) = *group;
 		}
 	}
 	array_sort(&tree->descriptions, by_group_name);
@@ -144,7 +152,7 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 	tree_walk(tree);
 	keep_lists(tree);
 	if (tree->files.count) {
-		uint64_t bytes = tree->bytes * (request->interns_more || request->inspect ? 2 : 1);
+		uint64_t bytes = tree->bytes * (request->keeps_formulas ? 2 : 1);
 
 		job.expected_bytes = bytes * STORE_PER_100_BYTES / 100;
 		intern_expect(bytes);

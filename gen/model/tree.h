@@ -4,17 +4,26 @@
 #define PMUTAB_GEN_MODEL_TREE_H
 
 #include "gen/model/values.h"
+#include "gen/read/csv.h"
 
 #define TREE_DEEPEST_FOLDER 4 /* below an architecture; deeper ones are not read */
 #define TREE_MOST_ITEMS 200000 /* files and folders */
 #define TREE_LARGEST ((uint64_t)1 << 30) /* bytes of JSON */
 
+struct mapfile_row {
+	struct csv_row csv;
+	const struct model *model; /* that its third field names, or NULL */
+};
+
 struct arch {
 	const char *name;
 	const char *path;
 	bool built_in; /* "test" and "common": no mapfile, and no MODEL filter */
+	bool inspected; /* the rules of "check" run on it, and say more than the reader could */
 	bool standards_broken; /* so that a name may be missing for that reason alone */
 	ARRAY(struct model *) models; /* sorted by name */
+	struct source mapfile; /* of no text if it cannot be read */
+	ARRAY(struct mapfile_row) rows;
 };
 
 /* The entries of one PMU in a table. */
@@ -31,16 +40,9 @@ struct table {
 	size_t group_count;
 };
 
-/* A metric that is dropped for having the name and PMU of an earlier one. */
-struct shadowed {
-	const struct shadowed *next;
-	const struct entry *kept, *dropped;
-};
-
 struct model_tables {
 	struct table events; /* without METRIC_TABLES, every record */
 	struct table metrics;
-	const struct shadowed *shadowed;
 	struct diags diags;
 };
 
@@ -64,7 +66,7 @@ struct file_content {
 	struct group_description *descriptions;
 	size_t count; /* of whichever the file holds */
 	bool broken; /* it could not be read or parsed, and counts as empty */
-	const void *notes; /* what inspect_file() returned */
+	const void *notes, **entry_notes; /* what inspect_file() and inspect() returned */
 	struct diags diags;
 };
 
@@ -92,8 +94,8 @@ struct map_row {
 	struct place place; /* no place for an implied row */
 };
 
-/* An object as it is being read. */
-struct sighting {
+/* What the reader has in hand. At the end of a file there is no entry. */
+struct reading {
 	const struct file *file;
 	const struct scanner *scanner;
 	struct converter *converter; /* with the keyed members, and where to report */
@@ -106,21 +108,17 @@ struct tree_request {
 	const char *arch; /* a name, "all" or "none"; NULL if the folder is one model by itself */
 	const char *models; /* a list, "all" or "none" */
 	const struct dialect *dialect;
-	bool interns_more; /* the caller will add as many values again; inspect() implies it */
+	bool keeps_formulas; /* the caller will ask for them again, with formula_of() */
 	bool without_built_in; /* "test" and "common" are not added to a named architecture */
 	/*
-	 * Optional. Called for each record, in whichever process reads it, and maybe twice. It may
-	 * return a memo in the store. An object of the same bytes then goes to recall() with that
-	 * memo and its own offset, and is read only if recall() returns false.
+	 * Optional, and called in whichever process reads the file. Both return notes in the store.
+	 * inspect() gets each record as it is read. If it reports nothing, an object of the same
+	 * bytes gets the same notes unread, so they must hold no offset in the file.
 	 */
-	const void *(*inspect)(const struct sighting *sighting, void *context);
-	bool (*recall)(const struct file *file, uint32_t offset, const void *memo, void *context);
-	/*
-	 * Optional. Called after each file that could be opened, with no entry. Returns its notes.
-	 */
-	const void *(*inspect_file)(const struct sighting *sighting, void *context);
-	/*
-	 * Optional. Gets each model in order once it has its tables, while others are being read.
+	const void *(*inspect)(const struct reading *reading, void *context);
+	const void *(*inspect_file)(const struct reading *reading,
+				    const struct file_content *content, void *context);
+	/* Optional. Gets each model in order once it has its tables, while others are being read.
 	 */
 	void (*take_model)(const struct model *model, void *context);
 	void *context;

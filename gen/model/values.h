@@ -12,6 +12,7 @@ struct converter {
 	const struct source *source;
 	struct diags *diags;
 	struct keyed keyed;
+	bool keeps_formulas; /* for formula_of() */
 
 	struct buffer text, suffix; /* scratch */
 	struct intern_queue queue; /* the fields that are not set yet */

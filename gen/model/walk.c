@@ -182,11 +182,13 @@ bool arch_is_built_in(const char *arch)
 
 static void walk_arch(struct walk *walk, const char *name)
 {
+	const struct tree_request *request = &walk->tree->request;
 	struct arch *arch = store_alloc(sizeof(*arch));
 
 	arch->name = name;
-	arch->path = path_join(walk->tree->request.folder, name);
+	arch->path = path_join(request->folder, name);
 	arch->built_in = arch_is_built_in(name);
+	arch->inspected = request->inspect && (!arch->built_in || !strcmp(name, request->arch));
 	*array_push(&walk->tree->archs) = arch;
 	walk->arch = arch;
 	walk_folder(walk, arch->path, "", 0);

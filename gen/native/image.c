@@ -37,13 +37,13 @@ uint32_t image_bytes(struct image *image, const void *bytes, size_t size)
 {
 	struct interned *known = interned(intern(INTERN_ROW, bytes, size));
 
-	if (!known->note) {
+	if (!known->position) {
 		if (image->records.size + size > LARGEST_PART)
 			fatal("the tables would hold more than 1 GiB of records");
-		known->note = image->records.size;
+		known->position = image->records.size;
 		buffer_add(&image->records, bytes, size);
 	}
-	return known->note;
+	return known->position;
 }
 
 static uint32_t take_scratch(struct image *image)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
  * Building the records and text of tools/lib/tables/layout.h. Offsets depend only on the order
- * of the calls. The notes of interned rows hold them, so a process can have only one image.
+ * of the calls. The positions of interned rows hold them, so a process can have only one image.
  */
 #ifndef PMUTAB_GEN_NATIVE_IMAGE_H
 #define PMUTAB_GEN_NATIVE_IMAGE_H

@@ -97,11 +97,11 @@ static void fill_entry(struct image *image, const struct record *record, enum fi
 	fields[ENTRY_LONG_DESCRIPTION] = image_text(image, record->field[FIELD_LONG_DESC]);
 }
 
-/* Half of all events repeat in some other model, so a record's note remembers the result. */
+/* Half of all events repeat in some other model, so a record's position remembers the result. */
 static uint32_t add_event(struct compiler *compiler, const struct entry *entry)
 {
 	const struct record *record = record_of(entry->record);
-	uint32_t *known = &interned(entry->record)->note;
+	uint32_t *known = &interned(entry->record)->position;
 	uint64_t fields[EVENT_FIELDS];
 
 	if (!*known) {

@@ -210,6 +210,7 @@ void native_prepare(struct emit_request *request)
 			  &(struct tree_request){ .folder = request->base,
 						  .arch = "all",
 						  .models = "all",
+						  .keeps_formulas = true,
 						  .dialect = request->base_dialect });
 		native->layers[native->layer_count++] = &native->base;
 	}

@@ -2,6 +2,7 @@
 /* A walk over the parsed expression, which lists its operands and writes its steps. */
 #include "gen/native/program.h"
 
+#include "gen/base/dict.h"
 static const enum step binary_steps[128] = {
 	['+'] = STEP_ADD,    ['-'] = STEP_SUBTRACT, ['*'] = STEP_MULTIPLY, ['/'] = STEP_DIVIDE,
 	['%'] = STEP_MODULO, ['<'] = STEP_LESS,	    ['>'] = STEP_GREATER,  ['&'] = STEP_AND,
@@ -61,22 +62,15 @@ static intern_id plain_name(struct compiler *compiler, const struct expr *expr)
 	return intern_text(compiler->bytes.data, compiler->bytes.size);
 }
 
-/* Says that the table has a metric of that name: for that PMU or, under 0, for some PMU. */
-static intern_id metric_key(const struct table *metrics, intern_id name, intern_id pmu,
-			    intern_id (*look_up)(unsigned int, const void *, size_t))
-{
-	uintptr_t key[] = { (uintptr_t)metrics, name, pmu };
-
-	return look_up(INTERN_SEEN, key, sizeof(key));
-}
-
+/* The table becomes a dictionary of its metrics: by name and PMU and, under PMU 0, by name alone.
+ */
 static void use_metrics(struct compiler *compiler, const struct table *metrics)
 {
 	for (size_t i = 0; metrics != compiler->metrics && i < metrics->count; i++) {
 		const intern_id *field = record_of(metrics->entries[i]->record)->field;
 
-		metric_key(metrics, field[FIELD_METRIC_NAME], field[FIELD_PMU], intern);
-		metric_key(metrics, field[FIELD_METRIC_NAME], 0, intern);
+		dict_set(metrics, field[FIELD_METRIC_NAME], field[FIELD_PMU], field);
+		dict_set(metrics, field[FIELD_METRIC_NAME], 0, field);
 	}
 	compiler->metrics = metrics;
 }
@@ -85,12 +79,11 @@ static bool is_metric(const struct compiler *compiler, intern_id name)
 {
 	intern_id any_core;
 
-	if (!metric_key(compiler->metrics, name, 0, intern_find))
+	if (!dict_get(compiler->metrics, name, 0))
 		return false;
 	any_core = intern_string("default_core");
-	return compiler->pmu == any_core ||
-	       metric_key(compiler->metrics, name, compiler->pmu, intern_find) ||
-	       metric_key(compiler->metrics, name, any_core, intern_find);
+	return compiler->pmu == any_core || dict_get(compiler->metrics, name, compiler->pmu) ||
+	       dict_get(compiler->metrics, name, any_core);
 }
 
 static void add_name(struct compiler *compiler, const struct expr *expr)
@@ -148,11 +141,11 @@ static void add_expr(struct compiler *compiler, const struct expr *expr)
 uint32_t program_compile(struct compiler *compiler, intern_id expression,
 			 const struct table *metrics, intern_id pmu)
 {
-	const struct expr *root =
-		expr_parse(&compiler->parser, text_of(expression), text_size(expression), 0);
+	const struct formula *formula = formula_of(expression);
+	const struct expr *root = formula ? formula->root : NULL;
 	struct buffer *bytes = &compiler->bytes;
 
-	compiler->error = root ? NULL : compiler->parser.error;
+	compiler->error = formula ? formula->error.message : "it is empty";
 	use_metrics(compiler, metrics);
 	compiler->pmu = pmu;
 	compiler->operands.count = compiler->steps.size = compiler->step_count = 0;
@@ -174,7 +167,6 @@ uint32_t program_compile(struct compiler *compiler, intern_id expression,
 
 void compiler_free(struct compiler *compiler)
 {
-	expr_parser_free(&compiler->parser);
 	free(compiler->operands.at);
 	buffer_free(&compiler->steps);
 	buffer_free(&compiler->bytes);

@@ -3,7 +3,7 @@
 #ifndef PMUTAB_GEN_NATIVE_PROGRAM_H
 #define PMUTAB_GEN_NATIVE_PROGRAM_H
 
-#include "gen/expr/expr.h"
+#include "gen/expr/formula.h"
 #include "gen/model/tree.h"
 #include "gen/native/image.h"
 
@@ -20,7 +20,6 @@ struct compiler {
 	struct image *image;
 	const char *error; /* why the last program failed */
 
-	struct expr_parser parser;
 	const struct table *metrics;
 	intern_id pmu;
 	ARRAY(struct operand) operands;

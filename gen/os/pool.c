@@ -2,7 +2,6 @@
 #include "gen/os/pool.h"
 
 #include <sched.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -14,15 +13,14 @@
 #include "gen/os/cpus.h"
 #include "gen/os/jobserver.h"
 #include "gen/os/pages.h"
+#include "tools/common/clock.h"
 #include "tools/common/memory.h"
 
 #define NAP_NS 20000
 /* How long the parent waits for the last tasks before it does them itself. */
-#define PATIENCE_NS 2000000
-/* How long it waits for the first worker to get huge pages. */
-#define ENLARGING_NS 5000000
+#define LAST_TASKS_SECONDS 0.002
 /* A worker in uninterruptible sleep dies later, and init reaps it. */
-#define REAPING_NS 2000000000
+#define REAPING_SECONDS 2
 
 /* What the processes of one run share. */
 struct board {
@@ -35,7 +33,7 @@ static unsigned int cpu_count = 1;
 static enum jobserver jobserver;
 static pid_t children[POOL_MOST_WORKERS];
 static unsigned int child_count;
-static int64_t elapsed_ns;
+static double elapsed;
 
 void pool_prepare(unsigned int jobs)
 {
@@ -44,14 +42,6 @@ void pool_prepare(unsigned int jobs)
 		jobs = jobserver == JOBSERVER_CLOSED ? 1 : cpus_usable();
 	cpu_count = jobs < POOL_MOST_WORKERS ? jobs : POOL_MOST_WORKERS;
 	store_open(cpu_count > 1);
-}
-
-static int64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 static void nap(void)
@@ -69,11 +59,12 @@ static void kill_workers(void)
 /* Safe in a signal handler. */
 static void dismiss_workers(void)
 {
-	int64_t deadline = now_ns() + REAPING_NS;
+	double deadline = steady_clock() + REAPING_SECONDS;
 
 	kill_workers();
 	for (; child_count; child_count--) {
-		while (!waitpid(children[child_count - 1], NULL, WNOHANG) && now_ns() < deadline)
+		while (!waitpid(children[child_count - 1], NULL, WNOHANG) &&
+		       steady_clock() < deadline)
 			nap();
 	}
 }
@@ -113,42 +104,14 @@ static bool take_task(struct pool_job *job, struct board *board)
 	return true;
 }
 
-/* From that task on, as far as there are results. Returns the first that has none. */
+/* From that task on, as far as they are ready. Returns the first that is not. */
 static size_t collect(struct pool_job *job, size_t task)
 {
-	for (; job->collect && task < job->count && pool_result(job, task); task++) {
-		elapsed_ns += now_ns();
-		job->collect(job, task);
-		elapsed_ns -= now_ns();
-	}
+	elapsed += steady_clock();
+	while (job->collect && task < job->count && job->collect(job, task))
+		task++;
+	elapsed -= steady_clock();
 	return task;
-}
-
-static bool is_large(const struct pool_job *job)
-{
-	return job->expected_bytes >= HUGE_PAGE;
-}
-
-/* First what the others need at once, and then, while they start on that, what they need later. */
-static void enlarge_store(const struct pool_job *job, struct board *board)
-{
-	size_t soon = HUGE_PAGE * 3 / 2, all = job->expected_bytes + HUGE_PAGE / 2;
-	char *start = store_pages(&soon);
-
-	store_pages(&all);
-	pages_enlarge_shared(start, soon);
-	__atomic_store_n(&board->enlarged, true, __ATOMIC_RELAXED);
-	if (all > soon)
-		pages_enlarge_shared(start + soon, all - soon);
-}
-
-/* Pages that are being filled cannot be enlarged. */
-static void await_huge_pages(const struct board *board)
-{
-	int64_t deadline = now_ns() + ENLARGING_NS;
-
-	while (!__atomic_load_n(&board->enlarged, __ATOMIC_RELAXED) && now_ns() < deadline)
-		sched_yield();
 }
 
 __attribute__((noreturn)) static void be_worker(struct pool_job *job, struct board *board,
@@ -161,10 +124,9 @@ __attribute__((noreturn)) static void be_worker(struct pool_job *job, struct boa
 	cleanup_resume(signals);
 	this_program.silent = true;
 	store_leave_chunk();
-	if (is_large(job) && !child_count)
-		enlarge_store(job, board);
-	if (is_large(job))
-		pages_enlarge_heap();
+	if (!child_count)
+		pages_enlarge_store(job->expected_bytes, &board->enlarged);
+	pages_enlarge_heap(job->expected_bytes);
 
 	__atomic_fetch_add(&board->busy, 1, __ATOMIC_SEQ_CST);
 	while (take_task(job, board))
@@ -193,8 +155,8 @@ static void hire_workers(struct pool_job *job, struct board *board, unsigned int
 			be_worker(job, board, parent, &signals);
 		cpus_deal(child, child_count, wanted);
 		children[child_count++] = child;
-		if (is_large(job) && child_count == 1)
-			await_huge_pages(board);
+		if (child_count == 1)
+			pages_await_store(job->expected_bytes, &board->enlarged);
 	}
 	cleanup_resume(&signals);
 }
@@ -204,20 +166,19 @@ void pool_run(struct pool_job *job)
 	size_t wanted = job->independent < cpu_count ? job->independent : cpu_count;
 	struct board *board = store_alloc(sizeof(*board));
 	size_t uncollected = job->independent;
-	int64_t started = now_ns(), deadline;
+	double started = steady_clock(), deadline;
 
 	without_signals(dismiss_workers);
 	job->results = store_alloc(job->count * sizeof(*job->results));
 	if (wanted > 1 && store_is_shared())
 		hire_workers(job, board, wanted - 1);
 	job->workers = child_count + 1;
-	if (is_large(job))
-		pages_enlarge_heap();
+	pages_enlarge_heap(job->expected_bytes);
 
 	while (take_task(job, board))
 		uncollected = collect(job, uncollected);
-	deadline = now_ns() + PATIENCE_NS;
-	while (__atomic_load_n(&board->busy, __ATOMIC_ACQUIRE) && now_ns() < deadline) {
+	deadline = steady_clock() + LAST_TASKS_SECONDS;
+	while (__atomic_load_n(&board->busy, __ATOMIC_ACQUIRE) && steady_clock() < deadline) {
 		uncollected = collect(job, uncollected);
 		sched_yield();
 	}
@@ -230,7 +191,7 @@ void pool_run(struct pool_job *job)
 			run_task(job, task, false);
 	}
 	collect(job, uncollected);
-	elapsed_ns += now_ns() - started;
+	elapsed += steady_clock() - started;
 }
 
 unsigned int pool_reserve(void)
@@ -248,5 +209,5 @@ unsigned int pool_reserve(void)
 
 double pool_elapsed_ms(void)
 {
-	return (double)elapsed_ns / 1e6;
+	return elapsed * 1e3;
 }

@@ -26,8 +26,9 @@ struct pool_job {
 	 * later tasks are run by whoever readies them, while the cache is warm.
 	 */
 	size_t (*next)(const struct pool_job *job, size_t task);
-	/* Optional. The parent gets each later task's result, in order, between its own tasks. */
-	void (*collect)(struct pool_job *job, size_t task);
+	/* Optional. Offers the parent each later task in order, between its own, until it is taken.
+	 */
+	bool (*collect)(struct pool_job *job, size_t task);
 	void *context;
 
 	/* Set by pool_run(). */

@@ -9,12 +9,6 @@
 #include "tests/fuzz/gen.h"
 #include "tests/gen/scan-oracle.h"
 
-/* With an inspector, no object is skipped. */
-static const void *inspect_nothing(const struct sighting *sighting, void *context)
-{
-	return NULL;
-}
-
 static void require_same(const struct file_content *a, const struct file_content *b)
 {
 	require(a->broken == b->broken && a->count == b->count);
@@ -29,6 +23,7 @@ static void read_as_every_kind(struct reader *reader, const char *path,
 	struct file file = { FILE_STANDARD, &arch, .path = path, .topic = intern_string("topic") };
 	struct tree tree = { .request.dialect = dialect };
 	struct file_content *standard, *quick;
+	struct outcome *outcomes = reader->repeats.outcomes;
 
 	*array_push(&tree.files) = &file;
 	standard = content_read(reader, &tree, &file);
@@ -43,8 +38,10 @@ static void read_as_every_kind(struct reader *reader, const char *path,
 	quick = content_read(reader, &tree, &file);
 	require_clear_errors(&quick->diags);
 	require_same(quick, content_read(reader, &tree, &file));
-	tree.request.inspect = inspect_nothing;
+	/* Without them, no object is skipped. */
+	reader->repeats.outcomes = NULL;
 	require_same(quick, content_read(reader, &tree, &file));
+	reader->repeats.outcomes = outcomes;
 	free(tree.files.at);
 }
 

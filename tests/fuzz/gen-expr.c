@@ -45,11 +45,11 @@ static void require_stable(const struct expr *expr)
 		const struct expr *again;
 
 		expr_print(expr, text);
-		again = expr_parse(&parsers[round], text->data, text->size, 0);
+		again = expr_parse(&parsers[round], text->data, text->size);
 		if (again)
 			require_same_tree(expr, again);
 		else /* Each conditional gains brackets, which count towards the limit. */
-			require(strstr(parsers[round].error, "nested deeper"));
+			require(strstr(parsers[round].error.message, "nested deeper"));
 		expr = again;
 	}
 	require(!expr || (texts[1].size == texts[2].size &&
@@ -65,13 +65,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct expr_parser parser = { 0 };
 
 	start_afresh();
-	for (unsigned int flags = 0; flags <= EXPR_FOLD; flags += EXPR_FOLD) {
-		struct expr *expr = expr_parse(&parser, (const char *)data, size, flags);
+	for (int simplified = 0; simplified < 2; simplified++) {
+		const struct expr *expr = expr_parse(&parser, (const char *)data, size);
 
+		if (expr && simplified)
+			expr = expr_simplify(expr, &parser.error);
 		if (expr)
-			require_stable(flags ? expr_simplify(expr) : expr);
+			require_stable(expr);
 		else
-			require(*parser.error && parser.error_offset <= size);
+			require(*parser.error.message && parser.error.offset <= size);
 	}
 	expr_parser_free(&parser);
 	return 0;

@@ -27,6 +27,7 @@ static void read_with(const char *path, const char *models)
 	}
 	require_clear_errors(&tree.diags);
 	free(arch.models.at);
+	free(arch.rows.at);
 	tree_free(&tree);
 }
 

@@ -45,9 +45,9 @@ void check_file_encoding(struct file_view *view)
 /* A byte order mark does no harm here, since it is in the line that jevents.py skips. */
 void check_mapfile_encoding(struct arch_view *view)
 {
-	if (view->mapfile.text && view->mapfile.mark->encoding)
-		diag_error(view->diags, source_place(&view->mapfile, 0), view->rule,
+	if (view->arch->mapfile.text && view->arch->mapfile.mark->encoding)
+		diag_error(view->diags, source_place(&view->arch->mapfile, 0), view->rule,
 			   "the file is in %s, which jevents.py cannot read; save it as UTF-8",
-			   view->mapfile.mark->encoding)
+			   view->arch->mapfile.mark->encoding)
 			->subject = "mapfile.csv";
 }

@@ -59,8 +59,8 @@ static void check_group(struct arch_view *view, struct groups *groups, const str
 	for (size_t i = 0; i < groups->described.count; i++)
 		nearest_offer(&nearest, text_of(groups->described.at[i]));
 	diag = diag_error(view->diags,
-			  place_at(view->tree->files.at[entry->file]->path,
-				   notes_of(view->tree, entry)->metric->group_offset),
+			  place_in_entry(view->tree, entry,
+					 notes_of(view->tree, entry)->metric->group_offset),
 			  view->rule,
 			  "%s: MetricGroup '%s' is described in no metricgroups.json of %s%s",
 			  quoted(entry_field(entry, FIELD_METRIC_NAME)), quoted(group),
@@ -121,7 +121,7 @@ static const struct model *parent_of(const struct model *model)
 
 void check_unreferenced_dir(struct arch_view *view)
 {
-	for (size_t i = 0; view->mapfile.text && i < view->arch->models.count; i++) {
+	for (size_t i = 0; view->arch->mapfile.text && i < view->arch->models.count; i++) {
 		const struct model *model = view->arch->models.at[i];
 
 		if (!model->sys && model->files.count && !view->referenced[model->index] &&

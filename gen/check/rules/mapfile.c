@@ -24,8 +24,8 @@ static const char *field(const struct mapfile_line *line, size_t column)
 }
 
 /* One finding is enough for a row. */
-#define report(view, line, offset, ...)                                                \
-	settle(line, diag_error((view)->diags, source_place(&(view)->mapfile, offset), \
+#define report(view, line, offset, ...)                                                      \
+	settle(line, diag_error((view)->diags, source_place(&(view)->arch->mapfile, offset), \
 				(view)->rule, __VA_ARGS__))
 
 static struct diag *settle(struct mapfile_line *line, struct diag *diag)
@@ -52,8 +52,8 @@ void check_mapfile_first_row(struct arch_view *view)
 		"the row for '%s' is on line 1, which jevents.py skips as the header, so '%s' is lost",
 		field(line, CPUID), field(line, FOLDER));
 	diag_repair(diag, 0, 0,
-		    strstr(view->mapfile.text, "\r\n") ? "# CPU id,Version,Directory,Type\r\n"
-						       : "# CPU id,Version,Directory,Type\n");
+		    strstr(view->arch->mapfile.text, "\r\n") ? "# CPU id,Version,Directory,Type\r\n"
+							     : "# CPU id,Version,Directory,Type\n");
 	line->reported = false;
 }
 
@@ -62,7 +62,7 @@ static const char *padding_of(const struct arch_view *view, const struct csv_row
 			      size_t column)
 {
 	const struct csv_field *own = &row->fields[column];
-	const char *text = view->mapfile.text, *start = text + own->offset;
+	const char *text = view->arch->mapfile.text, *start = text + own->offset;
 
 	if (own->offset != row->offset && start[-1] != ',')
 		return "a space before it";
@@ -74,7 +74,7 @@ static const char *padding_of(const struct arch_view *view, const struct csv_row
 static void repair_row(const struct arch_view *view, struct diag *diag,
 		       const struct mapfile_line *line)
 {
-	const char *start = view->mapfile.text + line->row.offset;
+	const char *start = view->arch->mapfile.text + line->row.offset;
 	const struct csv_field *fields = line->row.fields;
 	struct buffer text = { 0 };
 
@@ -140,7 +140,7 @@ static void check_columns(struct arch_view *view, struct mapfile_line *line)
 /* Our reader passes over such a line, and jevents.py takes it for a row that is too short. */
 static void check_indented_lines(struct arch_view *view)
 {
-	const char *text = view->mapfile.text;
+	const char *text = view->arch->mapfile.text;
 
 	for (const char *at = text; at && (at = strpbrk(at, "\r\n"));) {
 		size_t indent = strspn(++at, " \t");
@@ -148,8 +148,8 @@ static void check_indented_lines(struct arch_view *view)
 
 		if (!indent || !strchr("#\r\n", at[indent]))
 			continue;
-		diag = diag_error(view->diags, source_place(&view->mapfile, at - text), view->rule,
-				  "jevents.py takes %s for a row",
+		diag = diag_error(view->diags, source_place(&view->arch->mapfile, at - text),
+				  view->rule, "jevents.py takes %s for a row",
 				  at[indent] == '#' ? "an indented comment" : "a line of spaces");
 		diag_repair(diag, at - text, indent, "");
 	}
@@ -296,6 +296,6 @@ void check_mapfile_shadowed_row(struct arch_view *view)
 		       "no CPU reaches '%s' through '%s': the earlier row '%s'%s every id",
 		       field(line, FOLDER), field(line, CPUID), field(shadowing.taker, CPUID),
 		       shadowing.several ? " and others take" : " takes")
-			->other = source_place(&view->mapfile, shadowing.taker->row.offset);
+			->other = source_place(&view->arch->mapfile, shadowing.taker->row.offset);
 	}
 }

@@ -38,10 +38,7 @@ void check_missing_field(struct record_view *view)
 {
 	const key_set codes = keys_used_as(USE_CODE), present = view->converter->keyed.present;
 	const intern_id *field = view->record->field;
-	struct diag *readers = view->first ? readers_finding(view, KEY_METRIC_NAME) : NULL;
 
-	if (readers && view->misspelt & (KEY_BIT(KEY_METRIC_EXPR) | KEY_BIT(KEY_ARCH_STD_EVENT)))
-		readers->message = NULL;
 	if (has_any(view, KEY_BIT(KEY_ARCH_STD_EVENT)) && !view->standard)
 		return;
 	if (field[FIELD_NAME] && !view->standard && !arch_is(view->file->arch, "x86") &&
@@ -56,11 +53,11 @@ void check_missing_field(struct record_view *view)
 		report_nameless(view, KEY_BIT(KEY_METRIC_EXPR), "MetricName");
 	else if (!(present & codes) && lost_without_name(view))
 		report_nameless(view, lost_without_name(view), "a name");
-	/* The reader holds this back if it has other errors, and for Linux 6.1. */
-	if (!readers && present & KEY_BIT(KEY_METRIC_NAME) && field[FIELD_METRIC_NAME] &&
-	    !field[FIELD_METRIC_EXPR] && view->file->kind != FILE_STANDARD &&
-	    !has_any(view, KEY_BIT(KEY_METRIC_EXPR)))
-		complain(view, KEY_METRIC_NAME, "has no MetricExpr");
+	if (field[FIELD_METRIC_NAME] && !field[FIELD_METRIC_EXPR] &&
+	    view->file->kind != FILE_STANDARD && !has_any(view, KEY_BIT(KEY_METRIC_EXPR)))
+		complain(view,
+			 present & KEY_BIT(KEY_METRIC_NAME) ? KEY_METRIC_NAME : KEY_ARCH_STD_EVENT,
+			 "has no MetricExpr");
 }
 
 void check_missing_description(struct record_view *view)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Rules on the names of one model: those that it defines, and those that its formulas use. */
 #include "gen/analysis/provided.h"
+#include "gen/base/dict.h"
 #include "gen/check/rules.h"
 
 static intern_id spelling_of(const struct model_view *view, const struct symbol *symbol)
@@ -12,8 +13,8 @@ static struct place place_of(const struct model_view *view, const struct symbol 
 {
 	if (!symbol->metric)
 		return entry_place(view->tree, symbol->entry);
-	return place_at(view->tree->files.at[symbol->entry->file]->path,
-			notes_of(view->tree, symbol->entry)->metric->name_offset);
+	return place_in_entry(view->tree, symbol->entry,
+			      notes_of(view->tree, symbol->entry)->metric->name_offset);
 }
 
 /* A copy that follows its original in one file can go, with the comma before it. */
@@ -21,14 +22,16 @@ static void repair_copy(struct model_view *view, struct diag *diag, const struct
 {
 	const struct entry *entry = symbol->entry, *first = symbol->first->entry;
 	const struct metric_notes *before;
+	size_t start, end;
 
 	if (entry->record != first->record || entry->file != first->file)
 		return;
 	before = notes_of(view->tree, entry - 1)->metric;
-	if (before)
-		diag_repair(diag, before->end_offset,
-			    notes_of(view->tree, entry)->metric->end_offset - before->end_offset,
-			    "");
+	if (!before)
+		return;
+	start = entry[-1].offset + before->end_offset;
+	end = entry->offset + notes_of(view->tree, entry)->metric->end_offset;
+	diag_repair(diag, start, end - start, "");
 }
 
 static void report_duplicates(struct model_view *view, bool metrics, bool all_stay)
@@ -63,19 +66,10 @@ void check_duplicate_metric(struct model_view *view)
 	report_duplicates(view, true, !tree_has(view->tree, UNIQUE_METRICS));
 }
 
-/* A set of names in the store, which only this call of a rule sees. */
-static bool remember(const void *set, intern_id a, intern_id b)
+/* A set is a dictionary at a new address in the store. Returns whether the pair is new to it. */
+static bool remember(const void *set, uint32_t a, uint32_t b)
 {
-	uintptr_t key[] = { (uintptr_t)set, a, b };
-
-	return !interned(intern(INTERN_SEEN, key, sizeof(key)))->note++;
-}
-
-static bool remembers(const void *set, intern_id a, intern_id b)
-{
-	uintptr_t key[] = { (uintptr_t)set, a, b };
-
-	return intern_find(INTERN_SEEN, key, sizeof(key));
+	return !dict_get(set, a, b) && dict_set(set, a, b, set);
 }
 
 /* Returns false if the file could have held any name. */
@@ -90,8 +84,10 @@ static bool remember_lost(const void *set, const struct file *file)
 	for (size_t i = 0; i < notes->string_count; i++)
 		remember(set, notes->strings[i], 0);
 	for (size_t i = 0; i < file->content->count; i++) {
-		if (notes->entries[i].meant)
-			remember(set, notes->entries[i].meant, 0);
+		const struct entry_notes *entry = file->content->entry_notes[i];
+
+		if (entry->meant)
+			remember(set, entry->meant, 0);
 	}
 	return true;
 }
@@ -155,7 +151,7 @@ static void for_each_use(struct model_view *view, enum meaning meaning,
 		lost = lost ? lost : lost_names(view);
 		if (!lost)
 			return;
-		if (!remembers(lost, use->resolution.name, 0))
+		if (!dict_get(lost, use->resolution.name, 0))
 			report(view, reported, use, count++);
 	}
 }

@@ -221,7 +221,7 @@ static struct diag *report_syntax(struct record_view *view, enum key key,
 {
 	struct diag *diag = complain(view, key, ": %s", error);
 
-	diag->place.offset = written_offset(written, index);
+	diag->place.offset = written_offset(view->entry, written, index);
 	return diag;
 }
 
@@ -237,8 +237,8 @@ void check_expr_syntax(struct record_view *view)
 		return;
 	end = strpbrk(formula->text, "\r\n") ? bare_line_break(formula->text) : NULL;
 	if (!formula->root)
-		report_syntax(view, KEY_METRIC_EXPR, &view->expr, formula->error,
-			      formula->error_offset);
+		report_syntax(view, KEY_METRIC_EXPR, &view->expr, formula->error.message,
+			      formula->error.offset);
 	else if (formula->reference_count > PROGRAM_MOST_OPERANDS)
 		complain(view, KEY_METRIC_EXPR, "has more names than the limit of %d",
 			 PROGRAM_MOST_OPERANDS);
@@ -277,19 +277,20 @@ void check_threshold_syntax(struct record_view *view)
 
 	if (!formula || view->faulty & KEY_BIT(KEY_THRESHOLD))
 		return;
-	at = formula->text + (formula->root ? 0 : formula->error_offset);
+	at = formula->text + (formula->root ? 0 : formula->error.offset);
 	if (at > formula->text && (*at == '&' || *at == '|') && at[-1] == *at) {
-		size_t index = formula->error_offset,
-		       start = written_offset(&view->threshold, index);
+		size_t index = formula->error.offset,
+		       start = written_offset(view->entry, &view->threshold, index);
 
 		diag_repair(report_syntax(view, KEY_THRESHOLD, &view->threshold,
 					  *at == '&' ? "perf has no '&&'; did you mean '&'?"
 						     : "perf has no '||'; did you mean '|'?",
 					  index - 1),
-			    start, written_offset(&view->threshold, index + 1) - start, "");
+			    start, written_offset(view->entry, &view->threshold, index + 1) - start,
+			    "");
 	} else if (!formula->root) {
-		report_syntax(view, KEY_THRESHOLD, &view->threshold, formula->error,
-			      formula->error_offset);
+		report_syntax(view, KEY_THRESHOLD, &view->threshold, formula->error.message,
+			      formula->error.offset);
 	} else if ((expr = visit_formula(&visit, view, KEY_THRESHOLD, is_mislexed))) {
 		visit_report(&visit, expr->offset, expr_quote(expr), visit.fault);
 	} else {

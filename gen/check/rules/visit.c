@@ -30,7 +30,7 @@ struct diag *visit_report(const struct visit *visit, size_t index, const char *d
 	struct diag *diag = complain_at(view, view->converter->keyed.member[visit->key],
 					"%s: '%s' %s", keys[visit->key].name, detail, complaint);
 
-	diag->place.offset = written_offset(visit->written, index);
+	diag->place.offset = written_offset(visit->view->entry, visit->written, index);
 	diag->detail = detail;
 	return diag;
 }

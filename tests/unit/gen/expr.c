@@ -10,11 +10,13 @@ static struct buffer printed;
 /* NULL for an error. */
 static const char *rewrite(const char *text)
 {
-	struct expr *expr = expr_parse(&parser, text, strlen(text), EXPR_FOLD);
+	const struct expr *expr = expr_parse(&parser, text, strlen(text));
 
 	printed.size = 0;
 	if (expr)
-		expr_print(expr_simplify(expr), &printed);
+		expr = expr_simplify(expr, &parser.error);
+	if (expr)
+		expr_print(expr, &printed);
 	return expr ? buffer_string(&printed) : NULL;
 }
 
@@ -25,7 +27,7 @@ static void expect_rewritten(const char *const (*cases)[2], size_t count)
 		const char *got = rewrite(cases[i][0]);
 
 		if (!got || strcmp(got, cases[i][1] ? cases[i][1] : cases[i][0]))
-			fail_msg("%s gave %s", cases[i][0], got ? got : parser.error);
+			fail_msg("%s gave %s", cases[i][0], got ? got : parser.error.message);
 	}
 }
 
@@ -123,9 +125,10 @@ static void errors_point_at_their_cause(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		if (rewrite(cases[i].text))
 			fail_msg("%s was accepted", cases[i].text);
-		if (parser.error_offset != cases[i].offset || !strstr(parser.error, cases[i].word))
-			fail_msg("%s: at %zu: %s", cases[i].text, parser.error_offset,
-				 parser.error);
+		if (parser.error.offset != cases[i].offset ||
+		    !strstr(parser.error.message, cases[i].word))
+			fail_msg("%s: at %zu: %s", cases[i].text, parser.error.offset,
+				 parser.error.message);
 	}
 }
 
@@ -154,11 +157,11 @@ static void depth_is_accepted_up_to_its_limits(void **state)
 		assert_true(accepts_repeated(nestings[i][0], nestings[i][1], EXPR_DEEPEST_NESTING));
 		assert_false(
 			accepts_repeated(nestings[i][0], nestings[i][1], EXPR_DEEPEST_NESTING + 1));
-		assert_non_null(strstr(parser.error, "limit of 256"));
+		assert_non_null(strstr(parser.error.message, "limit of 256"));
 	}
 	assert_true(accepts_repeated("", " + b", EXPR_GREATEST_HEIGHT));
 	assert_false(accepts_repeated("", " + b", 1000000));
-	assert_non_null(strstr(parser.error, "limit of 4096"));
+	assert_non_null(strstr(parser.error.message, "limit of 4096"));
 }
 
 int main(void)

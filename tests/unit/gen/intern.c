@@ -23,7 +23,7 @@ static void assert_all_are_found(void)
 		assert_int_equal(intern_find(INTERN_TEXT, text, spell(text, i)), ids[i]);
 		assert_string_equal(text_of(ids[i]), text);
 		assert_int_equal(intern_string(text), ids[i]);
-		assert_int_equal(intern_find(INTERN_SEEN, text, strlen(text)), 0);
+		assert_int_equal(intern_find(INTERN_ROW, text, strlen(text)), 0);
 	}
 	assert_int_equal(intern_find(INTERN_TEXT, text, spell(text, VALUES)), 0);
 }

@@ -36,7 +36,7 @@ static void add_string(struct buffer *text, uint64_t *seed)
 		"\xe2\x80\x94",
 		"\xf0\x9f\x98\x80",
 		"\x7f",
-		"a stretch of text that is long enough to cross from one block to the next",
+		"a span of text that is long enough to cross from one block to the next",
 	};
 
 	buffer_add_char(text, '"');

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "gen/analysis/formula.h"
+#include "gen/expr/formula.h"
 
 #include "gen/base/bytes.h"
+#include "gen/base/dict.h"
 
 /* Each process reuses its own. */
 static struct expr_parser parser;
@@ -82,27 +83,22 @@ static struct expr *keep(const struct expr *expr)
 }
 
 /* Workers that race here make equal formulas, and either will do. */
-const struct formula *formula_parse(const char *text, size_t size)
+const struct formula *formula_of(intern_id text)
 {
-	struct interned *key = interned(intern(INTERN_PARSED, text, size));
-	uint32_t note = __atomic_load_n(&key->note, __ATOMIC_ACQUIRE);
+	const struct formula *known = dict_get(&parser, text, 0);
+	struct formula formula = { .text = text_of(text) };
 	const struct expr *root;
-	struct formula *formula;
 
-	if (note)
-		return (const struct formula *)(store_base + note);
-	root = expr_parse(&parser, key->bytes, size, 0);
+	if (known || !text)
+		return known;
+	root = expr_parse(&parser, text_of(text), text_size(text));
+	formula.error = parser.error;
 	found.count = 0;
-	if (root)
+	if (root) {
 		gather(root, false);
-	formula = store_alloc(sizeof(*formula));
-	*formula = (struct formula){ .text = key->bytes,
-				     .root = root ? keep(root) : NULL,
-				     .error = parser.error,
-				     .error_offset = parser.error_offset,
-				     .references =
-					     store_copy(found.at, found.count * sizeof(*found.at)),
-				     .reference_count = found.count };
-	__atomic_store_n(&key->note, (char *)formula - store_base, __ATOMIC_RELEASE);
-	return formula;
+		formula.root = keep(root);
+	}
+	formula.references = store_array(&found);
+	formula.reference_count = found.count;
+	return dict_set(&parser, text, 0, store_copy(&formula, sizeof(formula)));
 }

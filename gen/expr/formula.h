@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* A formula or threshold as it is written, with the names in it. Each text is parsed once. */
-#ifndef PMUTAB_GEN_ANALYSIS_FORMULA_H
-#define PMUTAB_GEN_ANALYSIS_FORMULA_H
+#ifndef PMUTAB_GEN_EXPR_FORMULA_H
+#define PMUTAB_GEN_EXPR_FORMULA_H
 
-#include "gen/analysis/text.h"
+#include "gen/base/intern.h"
 #include "gen/expr/expr.h"
 
 /* A name in a formula, taken apart: "EVENT:k", "pmu@EVENT\,cmask\=1@k" or "EVENT@cmask\=1@". */
@@ -19,20 +19,14 @@ struct reference {
 /* In the store, with all that it points to. */
 struct formula {
 	const char *text;
-	const struct expr *root; /* not folded or simplified; NULL if the text does not parse */
-	const char *error;
-	size_t error_offset;
+	const struct expr *root; /* not simplified; NULL if the text does not parse */
+	struct expr_error error;
 	const struct reference *references; /* in the order of the text */
 	size_t reference_count;
 };
 
-const struct formula *formula_parse(const char *text, size_t size);
-
 /* NULL for no text. */
-static inline const struct formula *formula_of(intern_id text)
-{
-	return text ? formula_parse(text_of(text), text_size(text)) : NULL;
-}
+const struct formula *formula_of(intern_id text);
 
 /* Returns the first node, from the root down and from left to right, that passes the test. */
 const struct expr *expr_find(const struct expr *expr,
