@@ -3,9 +3,6 @@
 
 #include <endian.h>
 
-/* Records and strings lie scattered over megabytes: ask for them this many turns ahead. */
-#define AHEAD 12
-
 void rows_init(struct rows *rows, const struct column *column, trait_set traits)
 {
 	*rows = (struct rows){ 0 };
@@ -42,11 +39,8 @@ void rows_add(struct rows *rows, const struct table *table)
 {
 	for (size_t i = 0; i < table->count; i++) {
 		intern_id record = table->entries[i]->record;
-		uint32_t row;
+		uint32_t row = index_in(&rows->records, record);
 
-		if (i + AHEAD < table->count)
-			__builtin_prefetch(interned(table->entries[i + AHEAD]->record));
-		row = index_in(&rows->records, record);
 		*array_push(&rows->list) = row;
 	}
 }
@@ -66,8 +60,6 @@ void rows_place_rests(struct rows *rows, struct strings *strings)
 		const struct record *record = record_of(rows->records.at[i]);
 		uint32_t rest[FIELD_COUNT], differs = !last;
 
-		if (i + AHEAD < rows->records.count)
-			__builtin_prefetch(record_of(rows->records.at[i + AHEAD]));
 		for (size_t j = 0; j < rows->own_count; j++)
 			*cell++ = record->field[rows->own[j].field];
 		for (size_t j = 0; last && j < rows->rest_count; j++)
@@ -101,11 +93,8 @@ static void place_cells(struct rows *rows, struct strings *strings, size_t first
 	for (size_t i = rows->placed; i < rows->records.count; i++) {
 		uint32_t *cells = rows->cells.at + i * stride;
 
-		for (size_t j = first; j < end; j++) {
-			if (i + AHEAD < rows->records.count)
-				__builtin_prefetch(interned(cells[AHEAD * stride + j]));
+		for (size_t j = first; j < end; j++)
 			cells[j] = strings_place(strings, cells[j]);
-		}
 	}
 }
 

@@ -6,7 +6,6 @@
 #include "tools/common/memory.h"
 #include "tools/lib/tables/unpack.h"
 
-#define AHEAD 8
 #define LARGEST_TEXT ((uint32_t)1 << 31)
 
 void strings_init(struct strings *strings, bool packed)
@@ -123,10 +122,6 @@ void strings_write(struct strings *strings, struct literal *literal)
 	for (size_t i = 0; i < strings->placed.count; i++) {
 		intern_id text = strings->placed.at[i];
 
-		if (i + AHEAD < strings->placed.count) {
-			__builtin_prefetch(text_of(strings->placed.at[i + AHEAD]) + 64);
-			__builtin_prefetch(text_of(strings->placed.at[i + AHEAD]) + 128);
-		}
 		literal_add_string(literal, text_of(text), text_size(text));
 	}
 	strings->placed.count = 0;

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/model/order.h"
 
-#define AHEAD 16
-
 typedef int compare_fn(const struct sort_item *a, const struct sort_item *b);
 
 static inline int by_pmu_and_name(const struct sort_item *a, const struct sort_item *b)
@@ -128,11 +126,6 @@ void order_add(struct sorter *sorter, const struct tree *tree, const struct file
 		const struct entry *entry = &content->entries[i];
 		const intern_id *field = record_of(entry->record)->field;
 		intern_id pmu = grouped ? field[FIELD_PMU] : 0;
-
-		/* Records and names lie scattered, and the sort would wait for each in turn. */
-		if (i + AHEAD < content->count)
-			__builtin_prefetch(record_of(entry[AHEAD].record));
-		__builtin_prefetch(text_of(field[FIELD_NAME]));
 
 		if (field[FIELD_NAME] || !grouped)
 			*array_push(&sorter->events) =

@@ -2,14 +2,13 @@
 #include "gen/read/marks.h"
 
 #if defined(__x86_64__)
-#include <immintrin.h>
-#elif defined(__aarch64__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#include <emmintrin.h>
+#elif MARKS_BY_VECTOR
 #include <arm_neon.h>
-#define HAVE_NEON
 #endif
 
-/* The definition that the vector versions are tested against. Non-ASCII is negative. */
-static void find_scalar(const char *text, size_t size, unsigned char *marks)
+/* Non-ASCII is negative. */
+void marks_find_scalar(const char *text, size_t size, unsigned char *marks)
 {
 	for (size_t i = 0; i < size; i += 8) {
 		unsigned int bits = 0;
@@ -25,7 +24,7 @@ static void find_scalar(const char *text, size_t size, unsigned char *marks)
 
 #if defined(__x86_64__)
 
-static void find_sse2(const char *text, size_t size, unsigned char *marks)
+void marks_find(const char *text, size_t size, unsigned char *marks)
 {
 #pragma GCC unroll 4
 	for (size_t i = 0; i < size; i += 16) {
@@ -38,30 +37,10 @@ static void find_sse2(const char *text, size_t size, unsigned char *marks)
 	}
 }
 
-__attribute__((target("avx2"))) static void find_avx2(const char *text, size_t size,
-						      unsigned char *marks)
-{
-#pragma GCC unroll 2
-	for (size_t i = 0; i < size; i += 32) {
-		__m256i bytes = _mm256_loadu_si256((const __m256i *)(text + i));
-		uint32_t bits =
-			_mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(' '), bytes) |
-					     _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('"')) |
-					     _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\\')));
-
-		memcpy(marks + i / 8, &bits, sizeof(bits));
-	}
-}
-
-static bool has_avx2(void)
-{
-	return __builtin_cpu_supports("avx2");
-}
-
-#elif defined(HAVE_NEON)
+#elif MARKS_BY_VECTOR
 
 /* NEON has no instruction that gathers a bit from each byte: weigh the bytes, and add them up. */
-static void find_neon(const char *text, size_t size, unsigned char *marks)
+void marks_find(const char *text, size_t size, unsigned char *marks)
 {
 	uint8x16_t weights = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201ULL));
 
@@ -81,25 +60,11 @@ static void find_neon(const char *text, size_t size, unsigned char *marks)
 	}
 }
 
-#endif
+#else
 
-const struct marker markers[] = {
-#if defined(__x86_64__)
-	{ "avx2", has_avx2, find_avx2 },
-	{ "sse2", NULL, find_sse2 },
-#elif defined(HAVE_NEON)
-	{ "neon", NULL, find_neon },
-#endif
-	{ "scalar", NULL, find_scalar },
-};
-
-const size_t marker_count = sizeof(markers) / sizeof(markers[0]);
-
-const struct marker *marker_best(void)
+void marks_find(const char *text, size_t size, unsigned char *marks)
 {
-	const struct marker *marker = markers;
-
-	while (marker->usable && !marker->usable())
-		marker++;
-	return marker;
+	marks_find_scalar(text, size, marks);
 }
+
+#endif

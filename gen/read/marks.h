@@ -6,25 +6,23 @@
 #ifndef PMUTAB_GEN_READ_MARKS_H
 #define PMUTAB_GEN_READ_MARKS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #define MARKS_BLOCK 64
 
-struct marker {
-	const char *name;
-	bool (*usable)(void); /* NULL if it always is */
-	/* The size is a multiple of MARKS_BLOCK. Byte n's bit is 1 << n % 8 of marks[n / 8]. */
-	void (*find)(const char *text, size_t size, unsigned char *marks);
-};
+#if defined(__x86_64__) || (defined(__aarch64__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+#define MARKS_BY_VECTOR 1 /* SSE2 or NEON */
+#else
+#define MARKS_BY_VECTOR 0
+#endif
 
-/* This machine's kinds, quickest first. The last is the scalar one. */
-extern const struct marker markers[];
-extern const size_t marker_count;
+/* The size is a multiple of MARKS_BLOCK. Byte n's bit is 1 << n % 8 of marks[n / 8]. */
+void marks_find(const char *text, size_t size, unsigned char *marks);
 
-const struct marker *marker_best(void);
+/* The definition, which the vector versions are tested against. */
+void marks_find_scalar(const char *text, size_t size, unsigned char *marks);
 
 /* The first mark at or after the offset. There must be one, with eight bytes of marks after it. */
 static inline size_t marks_next(const unsigned char *marks, size_t offset)

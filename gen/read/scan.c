@@ -19,8 +19,7 @@ void scan_start(struct scanner *scanner, const struct source *source, enum scan_
 	/* The padding's zeros are marks, and end an unclosed string. */
 	size_t size = (source->size / MARKS_BLOCK + 2) * MARKS_BLOCK;
 
-	marker_best()->find(source->text, size,
-			    (unsigned char *)buffer_room(&scanner->marks, size / 8));
+	marks_find(source->text, size, (unsigned char *)buffer_room(&scanner->marks, size / 8));
 
 	/* Decoding never lengthens a string, so this buffer does not move. */
 	scanner->decoded.size = 0;

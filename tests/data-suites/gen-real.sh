@@ -14,7 +14,7 @@ test_neon_agrees_with_the_scalar_scanner() {
 	aarch64-linux-gnu-gcc -O2 -Wall -Wextra -Werror -static -I"$TOP" -o marks-agree \
 		"$TOP/tests/gen/marks-agree.c" "$TOP/gen/read/marks.c"
 	qemu-aarch64 ./marks-agree >results
-	grep -q '^ok 1 - neon' results
+	grep -q '^ok 1 - vectors, to seed' results
 }
 
 test_a_full_disk_leaves_the_old_output() {
