@@ -37,14 +37,14 @@ static struct baseline_entry entry_for(const struct finding *finding)
 					as_stored(finding->diag->detail) };
 }
 
-static const char *text_at(const struct spot *object, const char *key, bool required)
+static const char *text_at(const struct element *object, const char *key, bool required)
 {
-	struct spot spot = spot_member(object, key);
+	struct element element = element_member(object, key);
 
 	if (required)
-		spot_require(&spot);
-	return as_stored(json_string_length(spot.value) || !json_is_string(spot.value)
-				 ? spot_string(&spot, LONGEST_TEXT)
+		element_require(&element);
+	return as_stored(json_string_length(element.value) || !json_is_string(element.value)
+				 ? element_string(&element, LONGEST_TEXT)
 				 : NULL);
 }
 
@@ -54,15 +54,16 @@ bool baseline_read(struct baseline *baseline, const struct source *source, struc
 	struct document document;
 
 	if (document_open(&document, source, "pmutab_baseline", BASELINE_VERSION, diags)) {
-		struct spot root = spot_root(&document), list = spot_member(&root, "accepted");
-		size_t count = spot_require(&list) ? spot_length(&list) : 0;
+		struct element root = element_root(&document),
+			       list = element_member(&root, "accepted");
+		size_t count = element_require(&list) ? element_length(&list) : 0;
 
 		for (size_t i = 0; i < count; i++) {
-			struct spot item = spot_item(&list, i);
+			struct element item = element_item(&list, i);
 
-			if (!spot_require(&item) || !spot_is_object(&item))
+			if (!element_require(&item) || !element_is_object(&item))
 				continue;
-			spot_allow(&item, "model rule name detail");
+			element_allow(&item, "model rule name detail");
 			*array_push(&baseline->entries) = (struct baseline_entry){
 				text_at(&item, "rule", true), text_at(&item, "model", true),
 				text_at(&item, "name", false), text_at(&item, "detail", false)

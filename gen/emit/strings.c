@@ -4,7 +4,7 @@
 #include "gen/os/pool.h"
 #include "gen/pack/compress.h"
 #include "tools/common/memory.h"
-#include "tools/lib/tables/unpack.h"
+#include "tools/lib/tables/layout.h"
 
 #define LARGEST_TEXT ((uint32_t)1 << 31)
 

@@ -45,29 +45,29 @@ static bool key_is(const char *at, const char *key)
 }
 
 /* Where a member's key or an item starts, else where the object that lacks it does. */
-static const char *locate(const struct spot *spot)
+static const char *locate(const struct element *element)
 {
 	const char *parent, *at;
 
-	if (!spot->parent)
-		return skip_space(spot->document->source->text);
-	parent = at = locate(spot->parent);
-	if (!spot->parent->value)
+	if (!element->parent)
+		return skip_space(element->document->source->text);
+	parent = at = locate(element->parent);
+	if (!element->parent->value)
 		return parent;
-	if (spot->parent->key)
+	if (element->parent->key)
 		at = skip_space(skip_space(skip_string(at)) + 1);
 	at = skip_space(at + 1);
 	for (size_t i = 0; *at != '}' && *at != ']'; i++, at = skip_element(at)) {
-		if (spot->key ? key_is(at, spot->key) : i == spot->index)
+		if (element->key ? key_is(at, element->key) : i == element->index)
 			return at;
 	}
 	return parent;
 }
 
-void spot_error(const struct spot *spot, const char *format, ...)
+void element_error(const struct element *element, const char *format, ...)
 {
-	struct document *document = spot->document;
-	const struct spot *named = spot->key || !spot->parent ? spot : spot->parent;
+	struct document *document = element->document;
+	const struct element *named = element->key || !element->parent ? element : element->parent;
 	const char *key = named->key ?: "the file";
 	/* A key that is a node's number says little without its object's. */
 	const char *map = is_digit(*key) && named->parent->key ? named->parent->key : "";
@@ -80,8 +80,8 @@ void spot_error(const struct spot *spot, const char *format, ...)
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
 	diag_error(document->diags,
-		   source_place(document->source, locate(spot) - document->source->text),
-		   TOPOLOGY_RULE, "%s%s%s%s %s", named == spot ? "" : "an item of ", map,
+		   source_place(document->source, locate(element) - document->source->text),
+		   TOPOLOGY_RULE, "%s%s%s%s %s", named == element ? "" : "an item of ", map,
 		   *map ? "." : "", diag_quote(key, strlen(key)), message);
 }
 
@@ -90,103 +90,103 @@ static json_t *unless_null(json_t *value)
 	return json_is_null(value) ? NULL : value;
 }
 
-struct spot spot_root(struct document *document)
+struct element element_root(struct document *document)
 {
-	return (struct spot){ .document = document, .value = document->root };
+	return (struct element){ .document = document, .value = document->root };
 }
 
-struct spot spot_member(const struct spot *object, const char *key)
+struct element element_member(const struct element *object, const char *key)
 {
-	return (struct spot){ object->document, unless_null(json_object_get(object->value, key)),
-			      object, key, 0 };
+	return (struct element){ object->document, unless_null(json_object_get(object->value, key)),
+				 object, key, 0 };
 }
 
-struct spot spot_item(const struct spot *array, size_t index)
+struct element element_item(const struct element *array, size_t index)
 {
-	return (struct spot){ array->document, unless_null(json_array_get(array->value, index)),
-			      array, NULL, index };
+	return (struct element){ array->document, unless_null(json_array_get(array->value, index)),
+				 array, NULL, index };
 }
 
-static bool has_type(const struct spot *spot, json_type type, const char *what)
+static bool has_type(const struct element *element, json_type type, const char *what)
 {
-	if (spot->value && json_typeof(spot->value) != type)
-		spot_error(spot, "must be %s", what);
-	return spot->value && json_typeof(spot->value) == type;
+	if (element->value && json_typeof(element->value) != type)
+		element_error(element, "must be %s", what);
+	return element->value && json_typeof(element->value) == type;
 }
 
-bool spot_is_object(const struct spot *spot)
+bool element_is_object(const struct element *element)
 {
-	return has_type(spot, JSON_OBJECT, "an object");
+	return has_type(element, JSON_OBJECT, "an object");
 }
 
-size_t spot_length(const struct spot *spot)
+size_t element_length(const struct element *element)
 {
-	return has_type(spot, JSON_ARRAY, "an array") ? json_array_size(spot->value) : 0;
+	return has_type(element, JSON_ARRAY, "an array") ? json_array_size(element->value) : 0;
 }
 
-const char *spot_string(const struct spot *spot, size_t longest)
+const char *element_string(const struct element *element, size_t longest)
 {
-	if (!has_type(spot, JSON_STRING, "a string"))
+	if (!has_type(element, JSON_STRING, "a string"))
 		return NULL;
-	if (json_string_length(spot->value) <= longest)
-		return json_string_value(spot->value);
-	spot_error(spot, "is longer than %zu bytes", longest);
+	if (json_string_length(element->value) <= longest)
+		return json_string_value(element->value);
+	element_error(element, "is longer than %zu bytes", longest);
 	return NULL;
 }
 
-const char *spot_name(const struct spot *spot, size_t longest)
+const char *element_name(const struct element *element, size_t longest)
 {
-	const char *name = spot_string(spot, longest), *at = name;
+	const char *name = element_string(element, longest), *at = name;
 
 	while (at && (unsigned char)*at >= ' ' && *at != 0x7f)
 		at++;
 	if (!name)
 		return NULL;
 	if (!*name || *at)
-		spot_error(spot, *at ? "has a control character in it" : "is empty");
+		element_error(element, *at ? "has a control character in it" : "is empty");
 	else if (*name == ' ' || at[-1] == ' ')
-		spot_error(spot, "starts or ends with a space");
+		element_error(element, "starts or ends with a space");
 	else
 		return name;
 	return NULL;
 }
 
-uint32_t spot_number(const struct spot *spot, uint32_t largest)
+uint32_t element_number(const struct element *element, uint32_t largest)
 {
-	double number = json_number_value(spot->value);
+	double number = json_number_value(element->value);
 
-	if (!spot->value)
+	if (!element->value)
 		return 0;
-	if (json_is_number(spot->value) && number >= 0 && number <= largest &&
+	if (json_is_number(element->value) && number >= 0 && number <= largest &&
 	    number == (uint32_t)number)
 		return (uint32_t)number;
-	spot_error(spot, "must be a whole number from 0 to %u, without quotes", largest);
+	element_error(element, "must be a whole number from 0 to %u, without quotes", largest);
 	return 0;
 }
 
-bool spot_require(const struct spot *spot)
+bool element_require(const struct element *element)
 {
-	if (!spot->value)
-		spot_error(spot, "is missing");
-	return spot->value;
+	if (!element->value)
+		element_error(element, "is missing");
+	return element->value;
 }
 
-void spot_allow(const struct spot *object, const char *keys)
+void element_allow(const struct element *object, const char *keys)
 {
 	const char *key;
 	json_t *value;
 
 	json_object_foreach(object->value, key, value) {
 		const char *known = keys;
-		struct spot member;
+		struct element member;
 
 		while (*known && !bytes_are(known, strcspn(known, " "), key)) {
 			known += strcspn(known, " ");
 			known += *known == ' ';
 		}
-		member = spot_member(object, key);
+		member = element_member(object, key);
 		if (!*known)
-			spot_error(&member, "is not a known key; here there are: %s", keys);
+			element_error(&member, "is not a known key; here there are: %s", keys);
 	}
 }
 
@@ -194,7 +194,7 @@ bool document_open(struct document *document, const struct source *source, const
 		   int newest, struct diags *diags)
 {
 	const char *at = source->text, *message;
-	struct spot root, version;
+	struct element root, version;
 	json_error_t error;
 	uint32_t number;
 
@@ -207,14 +207,14 @@ bool document_open(struct document *document, const struct source *source, const
 			   message);
 		return false;
 	}
-	root = spot_root(document);
-	if (!spot_is_object(&root))
+	root = element_root(document);
+	if (!element_is_object(&root))
 		return false;
-	version = spot_member(&root, version_key);
-	number = spot_require(&version) ? spot_number(&version, UINT32_MAX) : 0;
+	version = element_member(&root, version_key);
+	number = element_require(&version) ? element_number(&version, UINT32_MAX) : 0;
 	if (!document->errors && (!number || number > (uint32_t)newest))
-		spot_error(&version, "is %u, and this release reads up to version %d", number,
-			   newest);
+		element_error(&version, "is %u, and this release reads up to version %d", number,
+			      newest);
 	return !document->errors;
 }
 

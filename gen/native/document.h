@@ -21,10 +21,10 @@ struct document {
 };
 
 /* It points to its parent, which must outlast it. */
-struct spot {
+struct element {
 	struct document *document;
 	json_t *value; /* NULL if it is absent or null */
-	const struct spot *parent;
+	const struct element *parent;
 	const char *key; /* NULL for an item of an array */
 	size_t index;
 };
@@ -37,25 +37,26 @@ bool document_open(struct document *document, const struct source *source, const
 		   int newest, struct diags *diags);
 void document_close(struct document *document);
 
-struct spot spot_root(struct document *document);
-struct spot spot_member(const struct spot *object, const char *key);
-struct spot spot_item(const struct spot *array, size_t index);
+struct element element_root(struct document *document);
+struct element element_member(const struct element *object, const char *key);
+struct element element_item(const struct element *array, size_t index);
 
-/* The message follows the spot's name. After some dozens of errors, a document adds no more. */
-__attribute__((format(printf, 2, 3))) void spot_error(const struct spot *spot, const char *format,
-						      ...);
+/* The message follows the element's name. After some dozens of errors, a document adds no more. */
+__attribute__((format(printf, 2, 3))) void element_error(const struct element *element,
+							 const char *format, ...);
 
 /* These report a value of another type, and treat it as absent: false, NULL or 0. */
-bool spot_is_object(const struct spot *spot);
-size_t spot_length(const struct spot *spot);
-const char *spot_string(const struct spot *spot, size_t longest);
-const char *spot_name(const struct spot *spot, size_t longest); /* not empty, and printable */
-uint32_t spot_number(const struct spot *spot, uint32_t largest);
+bool element_is_object(const struct element *element);
+size_t element_length(const struct element *element);
+const char *element_string(const struct element *element, size_t longest);
+const char *element_name(const struct element *element,
+			 size_t longest); /* not empty, and printable */
+uint32_t element_number(const struct element *element, uint32_t largest);
 
 /* Reports a value that is absent. */
-bool spot_require(const struct spot *spot);
+bool element_require(const struct element *element);
 
 /* Reports each member that is not among keys, which are separated by spaces. */
-void spot_allow(const struct spot *object, const char *keys);
+void element_allow(const struct element *object, const char *keys);
 
 #endif

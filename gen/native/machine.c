@@ -22,58 +22,59 @@ static void must(int err)
 		fatal("out of memory");
 }
 
-static bool read_list(const struct spot *spot, struct pmutab_cpuset *set)
+static bool read_list(const struct element *element, struct pmutab_cpuset *set)
 {
-	const char *list = spot_string(spot, SIZE_MAX);
+	const char *list = element_string(element, SIZE_MAX);
 	struct pmutab_error error;
 	int err = list ? pmutab_cpuset_parse(set, list, &error) : 0;
 
 	must(err);
 	if (err)
-		spot_error(spot, "is not a list such as 0-3,8: %s",
-			   diag_quote(error.message, strlen(error.message)));
+		element_error(element, "is not a list such as 0-3,8: %s",
+			      diag_quote(error.message, strlen(error.message)));
 	else if (list && pmutab_cpuset_last(set) >= MOST_CPUS)
-		spot_error(spot, "goes past the limit of %d", MOST_CPUS - 1);
+		element_error(element, "goes past the limit of %d", MOST_CPUS - 1);
 	return list && !err && pmutab_cpuset_last(set) < MOST_CPUS;
 }
 
 /* Reads into describer->cpus a list that must be given, of online CPUs only. */
-static bool read_members(struct describer *describer, const struct spot *spot, bool may_be_empty)
+static bool read_members(struct describer *describer, const struct element *element,
+			 bool may_be_empty)
 {
 	int cpu;
 
-	if (!spot_require(spot) || !read_list(spot, &describer->cpus))
+	if (!element_require(element) || !read_list(element, &describer->cpus))
 		return false;
 	pmutab_cpuset_for_each(cpu, &describer->cpus) {
 		if (!pmutab_cpuset_has(&describer->draft.online, cpu)) {
-			spot_error(spot, "has CPU %d, which is not in \"online\"", cpu);
+			element_error(element, "has CPU %d, which is not in \"online\"", cpu);
 			return false;
 		}
 	}
 	if (may_be_empty || !pmutab_cpuset_is_empty(&describer->cpus))
 		return true;
-	spot_error(spot, "has no CPUs");
+	element_error(element, "has no CPUs");
 	return false;
 }
 
-static void check_added(const struct spot *spot, int err)
+static void check_added(const struct element *element, int err)
 {
 	must(err);
 	if (err == -EEXIST)
-		spot_error(spot, "has a CPU that an earlier one has too");
+		element_error(element, "has a CPU that an earlier one has too");
 	else if (err)
-		spot_error(spot, "is there twice, or is past the limit of %d nodes",
-			   PMUTAB__NODE_LIMIT);
+		element_error(element, "is there twice, or is past the limit of %d nodes",
+			      PMUTAB__NODE_LIMIT);
 }
 
-static void read_groups(struct describer *describer, const struct spot *root, const char *key,
+static void read_groups(struct describer *describer, const struct element *root, const char *key,
 			enum pmutab_level level)
 {
-	struct spot groups = spot_member(root, key);
-	size_t count = spot_length(&groups);
+	struct element groups = element_member(root, key);
+	size_t count = element_length(&groups);
 
 	for (size_t i = 0; i < count; i++) {
-		struct spot group = spot_item(&groups, i);
+		struct element group = element_item(&groups, i);
 
 		if (read_members(describer, &group, false))
 			check_added(&group, pmutab__draft_group(&describer->draft, level,
@@ -81,24 +82,24 @@ static void read_groups(struct describer *describer, const struct spot *root, co
 	}
 }
 
-static bool read_node_id(const struct spot *node, unsigned int *id)
+static bool read_node_id(const struct element *node, unsigned int *id)
 {
 	size_t digits = strspn(node->key, "0123456789");
 	bool valid = digits && digits <= 5 && !node->key[digits];
 
 	*id = valid ? strtoul(node->key, NULL, 10) : 0;
 	if (!valid)
-		spot_error(node, "is not the number of a node");
+		element_error(node, "is not the number of a node");
 	return valid;
 }
 
-static void read_nodes(struct describer *describer, const struct spot *nodes)
+static void read_nodes(struct describer *describer, const struct element *nodes)
 {
 	const char *key;
 	json_t *value;
 
 	json_object_foreach(nodes->value, key, value) {
-		struct spot node = spot_member(nodes, key);
+		struct element node = element_member(nodes, key);
 		unsigned int id;
 
 		if (read_node_id(&node, &id) && read_members(describer, &node, true))
@@ -107,35 +108,37 @@ static void read_nodes(struct describer *describer, const struct spot *nodes)
 	}
 }
 
-static void read_distance_row(struct pmutab__draft *draft, const struct spot *row, unsigned int id)
+static void read_distance_row(struct pmutab__draft *draft, const struct element *row,
+			      unsigned int id)
 {
 	unsigned int count = pmutab_cpuset_count(&draft->nodes), from = 0;
 	int node;
 
 	if (!pmutab_cpuset_has(&draft->nodes, id)) {
-		spot_error(row, "is not a node of \"numa_nodes\"");
+		element_error(row, "is not a node of \"numa_nodes\"");
 		return;
 	}
 	if (json_array_size(row->value) != count) {
-		spot_error(row, "must be an array of %u distances, one for each node", count);
+		element_error(row, "must be an array of %u distances, one for each node", count);
 		return;
 	}
 	pmutab_cpuset_for_each(node, &draft->nodes)
 		from += (unsigned int)node < id;
 	for (unsigned int to = 0; to < count; to++) {
-		struct spot distance = spot_item(row, to);
+		struct element distance = element_item(row, to);
 
-		must(pmutab__draft_distance(draft, from, to, spot_number(&distance, UINT16_MAX)));
+		must(pmutab__draft_distance(draft, from, to,
+					    element_number(&distance, UINT16_MAX)));
 	}
 }
 
-static void read_distances(struct pmutab__draft *draft, const struct spot *rows)
+static void read_distances(struct pmutab__draft *draft, const struct element *rows)
 {
 	const char *key;
 	json_t *value;
 
 	json_object_foreach(rows->value, key, value) {
-		struct spot row = spot_member(rows, key);
+		struct element row = element_member(rows, key);
 		unsigned int id;
 
 		if (read_node_id(&row, &id))
@@ -144,86 +147,90 @@ static void read_distances(struct pmutab__draft *draft, const struct spot *rows)
 }
 
 /* Leaves the field as it is if the member is absent. */
-static void copy_string(const struct spot *object, const char *key, char *field, size_t size)
+static void copy_string(const struct element *object, const char *key, char *field, size_t size)
 {
-	struct spot member = spot_member(object, key);
+	struct element member = element_member(object, key);
 	/* The model is whatever text the firmware gave. */
-	const char *text = (strcmp(key, "model") ? spot_name : spot_string)(&member, size - 1);
+	const char *text =
+		(strcmp(key, "model") ? element_name : element_string)(&member, size - 1);
 
 	if (text)
 		memcpy(memset(field, 0, size), text, strlen(text) + 1);
 }
 
-static uint32_t member_number(const struct spot *object, const char *key, uint32_t largest)
+static uint32_t member_number(const struct element *object, const char *key, uint32_t largest)
 {
-	struct spot member = spot_member(object, key);
+	struct element member = element_member(object, key);
 
-	return spot_number(&member, largest);
+	return element_number(&member, largest);
 }
 
-static void read_kind(struct describer *describer, const struct spot *spot)
+static void read_kind(struct describer *describer, const struct element *element)
 {
 	/* So that the sum over all CPUs fits in 32 bits. */
 	const uint32_t fastest = UINT32_MAX / MOST_CPUS;
-	struct spot name = spot_member(spot, "name"), cpus = spot_member(spot, "cpus");
+	struct element name = element_member(element, "name"),
+		       cpus = element_member(element, "cpus");
 	struct pmutab_kind kind = { 0 };
 
-	spot_allow(spot, "name cpus cores core_name pmu mhz mhz_source base_mhz max_mhz capacity");
-	spot_require(&name);
-	kind.mhz = member_number(spot, "mhz", fastest);
-	kind.base_mhz = member_number(spot, "base_mhz", fastest);
-	kind.max_mhz = member_number(spot, "max_mhz", fastest);
-	kind.capacity = member_number(spot, "capacity", UINT32_MAX);
+	element_allow(element,
+		      "name cpus cores core_name pmu mhz mhz_source base_mhz max_mhz capacity");
+	element_require(&name);
+	kind.mhz = member_number(element, "mhz", fastest);
+	kind.base_mhz = member_number(element, "base_mhz", fastest);
+	kind.max_mhz = member_number(element, "max_mhz", fastest);
+	kind.capacity = member_number(element, "capacity", UINT32_MAX);
 	snprintf(kind.mhz_source, sizeof(kind.mhz_source), "%s",
 		 kind.mhz ? "machine file" : "unknown");
-	copy_string(spot, "name", kind.name, sizeof(kind.name));
-	copy_string(spot, "core_name", kind.core_name, sizeof(kind.core_name));
-	copy_string(spot, "pmu", kind.pmu, sizeof(kind.pmu));
-	copy_string(spot, "mhz_source", kind.mhz_source, sizeof(kind.mhz_source));
+	copy_string(element, "name", kind.name, sizeof(kind.name));
+	copy_string(element, "core_name", kind.core_name, sizeof(kind.core_name));
+	copy_string(element, "pmu", kind.pmu, sizeof(kind.pmu));
+	copy_string(element, "mhz_source", kind.mhz_source, sizeof(kind.mhz_source));
 	if (read_members(describer, &cpus, false))
-		check_added(spot, pmutab__draft_kind(&describer->draft, &kind, &describer->cpus));
+		check_added(element,
+			    pmutab__draft_kind(&describer->draft, &kind, &describer->cpus));
 }
 
-static void read_kinds(struct describer *describer, const struct spot *root)
+static void read_kinds(struct describer *describer, const struct element *root)
 {
-	struct spot kinds = spot_member(root, "kinds");
-	size_t count = spot_length(&kinds);
+	struct element kinds = element_member(root, "kinds");
+	size_t count = element_length(&kinds);
 
 	for (size_t i = 0; i < count; i++) {
-		struct spot kind = spot_item(&kinds, i);
+		struct element kind = element_item(&kinds, i);
 
-		if (spot_require(&kind) && spot_is_object(&kind))
+		if (element_require(&kind) && element_is_object(&kind))
 			read_kind(describer, &kind);
 	}
 }
 
-static void read_remarks(struct pmutab__draft *draft, const struct spot *root)
+static void read_remarks(struct pmutab__draft *draft, const struct element *root)
 {
-	struct spot fingerprint = spot_member(root, "fingerprint"),
-		    notes = spot_member(root, "notes");
-	size_t count = spot_length(&notes);
+	struct element fingerprint = element_member(root, "fingerprint"),
+		       notes = element_member(root, "notes");
+	size_t count = element_length(&notes);
 
-	if (spot_is_object(&fingerprint)) {
+	if (element_is_object(&fingerprint)) {
 		copy_string(&fingerprint, "architecture", draft->architecture,
 			    sizeof(draft->architecture));
 		copy_string(&fingerprint, "model", draft->model, sizeof(draft->model));
 	}
 	for (size_t i = 0; i < count; i++) {
-		struct spot note = spot_item(&notes, i);
-		const char *text = spot_string(&note, LONGEST_NOTE);
+		struct element note = element_item(&notes, i);
+		const char *text = element_string(&note, LONGEST_NOTE);
 
 		if (text)
 			pmutab__draft_note(draft, "%s", text);
 	}
 }
 
-static void describe(struct describer *describer, const struct spot *root)
+static void describe(struct describer *describer, const struct element *root)
 {
-	struct spot allowed = spot_member(root, "allowed_cpus"),
-		    isolated = spot_member(root, "isolated");
-	struct spot nodes = spot_member(root, "numa_nodes"),
-		    distances = spot_member(root, "distances");
-	struct spot allowed_nodes = spot_member(root, "allowed_nodes");
+	struct element allowed = element_member(root, "allowed_cpus"),
+		       isolated = element_member(root, "isolated");
+	struct element nodes = element_member(root, "numa_nodes"),
+		       distances = element_member(root, "distances");
+	struct element allowed_nodes = element_member(root, "allowed_nodes");
 	struct pmutab__draft *draft = &describer->draft;
 
 	if (allowed.value && read_members(describer, &allowed, true))
@@ -234,9 +241,9 @@ static void describe(struct describer *describer, const struct spot *root)
 	read_groups(describer, root, "llcs", PMUTAB_LLC);
 	read_groups(describer, root, "packages", PMUTAB_PACKAGE);
 	draft->llc_level = member_number(root, "llc_level", 9);
-	if (spot_is_object(&nodes))
+	if (element_is_object(&nodes))
 		read_nodes(describer, &nodes);
-	if (spot_is_object(&distances) && !root->document->errors)
+	if (element_is_object(&distances) && !root->document->errors)
 		read_distances(draft, &distances);
 	read_list(&allowed_nodes, &draft->allowed_nodes);
 	read_kinds(describer, root);
@@ -245,18 +252,19 @@ static void describe(struct describer *describer, const struct spot *root)
 
 static const struct pmutab_topology *read_document(struct document *document)
 {
-	struct spot root = spot_root(document), online = spot_member(&root, "online");
+	struct element root = element_root(document), online = element_member(&root, "online");
 	struct pmutab_topology *block, *stored = NULL;
 	struct describer describer = { 0 };
 
-	spot_allow(&root, "version online allowed_cpus allowed_nodes isolated packages numa_nodes "
-			  "distances llc_level llcs cores kinds fingerprint notes");
-	if (spot_require(&online) && read_list(&online, &describer.cpus)) {
+	element_allow(&root,
+		      "version online allowed_cpus allowed_nodes isolated packages numa_nodes "
+		      "distances llc_level llcs cores kinds fingerprint notes");
+	if (element_require(&online) && read_list(&online, &describer.cpus)) {
 		int err = pmutab__draft_init(&describer.draft, &describer.cpus);
 
 		must(err);
 		if (err)
-			spot_error(&online, "has no CPUs");
+			element_error(&online, "has no CPUs");
 		else
 			describe(&describer, &root);
 	}

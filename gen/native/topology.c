@@ -15,10 +15,10 @@
 #define MEMBER_SIZE(type, member) sizeof(((type *)0)->member)
 
 /* Each string must fit where the library will put it. */
-static const char *stored_string(const struct spot *object, const char *key, size_t room)
+static const char *stored_string(const struct element *object, const char *key, size_t room)
 {
-	struct spot member = spot_member(object, key);
-	const char *text = spot_name(&member, room - 1);
+	struct element member = element_member(object, key);
+	const char *text = element_name(&member, room - 1);
 
 	return text ? store_copy(text, strlen(text)) : NULL;
 }
@@ -29,40 +29,40 @@ static bool is_midr(const char *text)
 	       !text[2 + strspn(text + 2, "0123456789abcdefABCDEF")];
 }
 
-static void check_id(const struct spot *id, const char *arch, const char *pattern)
+static void check_id(const struct element *id, const char *arch, const char *pattern)
 {
 	struct pattern_fault fault;
 
 	if (!strcmp(arch, "arm64")) {
 		if (!is_midr(pattern))
-			spot_error(id, "must be a MIDR such as 0x00000000410fd0c0");
+			element_error(id, "must be a MIDR such as 0x00000000410fd0c0");
 	} else if (!pmutab__pattern_is_valid(pattern, &fault)) {
-		spot_error(id, "must be a POSIX extended pattern, as in mapfile.csv: %s",
-			   fault.text);
+		element_error(id, "must be a POSIX extended pattern, as in mapfile.csv: %s",
+			      fault.text);
 	}
 }
 
-static void read_core(struct topology_files *files, const struct spot *row, const char *arch)
+static void read_core(struct topology_files *files, const struct element *row, const char *arch)
 {
-	struct spot id = spot_member(row, "CpuId"), name = spot_member(row, "Core");
-	struct spot kind = spot_member(row, "Kind"), mhz = spot_member(row, "NominalMHz");
+	struct element id = element_member(row, "CpuId"), name = element_member(row, "Core");
+	struct element kind = element_member(row, "Kind"), mhz = element_member(row, "NominalMHz");
 	struct core_facts core = { .arch = arch };
 
-	spot_allow(row, "CpuId Processor Core Kind Pmu NominalMHz");
-	spot_require(&id);
-	spot_require(&name);
+	element_allow(row, "CpuId Processor Core Kind Pmu NominalMHz");
+	element_require(&id);
+	element_require(&name);
 	core.pattern = stored_string(row, "CpuId", LONGEST_PATTERN + 1);
 	core.processor =
 		stored_string(row, "Processor", MEMBER_SIZE(struct pmutab_fingerprint, model));
 	core.name = stored_string(row, "Core", MEMBER_SIZE(struct pmutab_kind, core_name));
 	core.kind = stored_string(row, "Kind", MEMBER_SIZE(struct pmutab_kind, name));
 	core.pmu = stored_string(row, "Pmu", MEMBER_SIZE(struct pmutab_kind, pmu));
-	core.mhz = spot_number(&mhz, FASTEST_MHZ);
+	core.mhz = element_number(&mhz, FASTEST_MHZ);
 
 	if (core.pattern)
 		check_id(&id, arch, core.pattern);
 	if (core.kind && strcmp(core.kind, "performance") && strcmp(core.kind, "efficiency"))
-		spot_error(&kind, "must be \"performance\" or \"efficiency\"");
+		element_error(&kind, "must be \"performance\" or \"efficiency\"");
 	*array_push(&files->cores) = core;
 }
 
@@ -72,14 +72,15 @@ void core_facts_read(struct topology_files *files, const struct source *source, 
 	struct document document;
 
 	if (document_open(&document, source, "Version", CORE_FACTS_VERSION, diags)) {
-		struct spot root = spot_root(&document), rows = spot_member(&root, "Cores");
-		size_t count = spot_require(&rows) ? spot_length(&rows) : 0;
+		struct element root = element_root(&document),
+			       rows = element_member(&root, "Cores");
+		size_t count = element_require(&rows) ? element_length(&rows) : 0;
 
-		spot_allow(&root, "Version Cores");
+		element_allow(&root, "Version Cores");
 		for (size_t i = 0; i < count; i++) {
-			struct spot row = spot_item(&rows, i);
+			struct element row = element_item(&rows, i);
 
-			if (spot_require(&row) && spot_is_object(&row))
+			if (element_require(&row) && element_is_object(&row))
 				read_core(files, &row, arch);
 		}
 	}

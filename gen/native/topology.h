@@ -5,7 +5,7 @@
 
 #include "gen/model/tree.h"
 #include "gen/read/source.h"
-#include "tools/lib/topology/layout.h"
+#include "tools/lib/topology/draft.h"
 
 #define CORE_FACTS_VERSION 1
 

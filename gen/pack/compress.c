@@ -3,7 +3,7 @@
 #include "gen/pack/compress.h"
 
 #include "gen/base/bytes.h"
-#include "tools/lib/tables/unpack.h"
+#include "tools/lib/tables/layout.h"
 
 #define HASH_BITS 14
 #define FARTHEST 65535

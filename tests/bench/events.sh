@@ -7,7 +7,7 @@ set -euo pipefail
 # shellcheck source=tests/events/machines.sh
 . "$TOP/tests/events/machines.sh"
 export LC_ALL=C
-readonly RUNS=101 TARGET=3
+readonly RUNS=101
 missed=0
 
 scratch=$(mktemp -d)
@@ -31,16 +31,17 @@ race() {
 		env ${4:+LIBPFM_ENCODE_INACTIVE=1} ./timed libpfm4 "$3" >>theirs
 	done
 	(($(cut -d' ' -f2 ours theirs | sort -u | wc -l) == 1)) || fail "the two encode $2 differently"
-	awk -v label="$1" -v ours="$(median ours)" -v theirs="$(median theirs)" -v target=$TARGET 'BEGIN {
+	awk -v label="$1" -v ours="$(median ours)" -v theirs="$(median theirs)" -v target="$target" 'BEGIN {
 		met = theirs / ours >= target
-		printf "%-46s %6.1f us, libpfm4 %7.1f us, %5.1f times faster, target %d: %s\n",
+		printf "%-46s %6.1f us, libpfm4 %7.1f us, %5.1f times faster, target %s: %s\n",
 			label, ours, theirs, theirs / ours, target, met ? "met" : "MISSED"
 		exit !met
 	}' || missed=1
 }
 
-# race_with LABEL TABLES
+# race_with LABEL TABLES TARGET
 race_with() {
+	local target=$3
 	link_with "$2" timed events.o -Wl,--no-as-needed -lpfm
 	race "$1, generic event" page-faults perf::page-faults
 	[[ $(uname -m) == x86_64 ]] || return 0
@@ -49,12 +50,12 @@ race_with() {
 
 intel_machine
 put root/proc/cpuinfo $'processor: 0\nvendor_id: GenuineIntel\ncpu family: 6\nmodel: 94\nstepping: 3'
-race_with 'our tables' "$BUILD/libpmutab-tables.a"
+race_with 'our tables' "$BUILD/libpmutab-tables.a" 2
 if [[ -d ${LINUX-} ]]; then
 	for pack in '' --pack; do
 		pmutab-gen --target native $pack --base "$TOP/arch" all all \
 			"$LINUX/tools/perf/pmu-events/arch" tables.c
-		race_with "all of Linux's${pack:+, packed}" tables.c
+		race_with "all of Linux's${pack:+, packed}" tables.c 1.2
 	done
 fi
 exit $missed

@@ -29,7 +29,7 @@ test_the_event_schema_has_the_keys_and_words_of_the_reader() {
 
 test_the_other_schemas_have_the_keys_of_their_readers() {
 	for pair in machine:native/machine topology:native/topology baseline:check/baseline; do
-		diff <(sed -n '/spot_allow(/{:more; /;/!{N;b more;}; p;}' "$TOP/gen/${pair#*:}.c" | quoted) \
+		diff <(sed -n '/element_allow(/{:more; /;/!{N;b more;}; p;}' "$TOP/gen/${pair#*:}.c" | quoted) \
 			<(schema "${pair%:*}" '.. | select(.additionalProperties? == false).properties | keys[]')
 	done
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2016,SC2119
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-# What pmutab-sweep stores: kills, mishaps, sweeps side by side, watching and forgetting.
+# What pmutab-sweep stores: kills, losses, sweeps side by side, watching and forgetting.
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
 # shellcheck source=../sweep/fixtures.sh
@@ -52,7 +52,7 @@ test_a_run_that_ended_after_the_kill_is_not_repeated() {
 	expect_equal "$(count_runs passed) $(wc -l <../started)" '1 1'
 }
 
-test_a_dead_runner_is_a_mishap_and_its_orphans_are_ended() {
+test_a_dead_runner_is_a_lost_run_and_its_orphans_are_ended() {
 	new_repository
 	count_up 0 1
 	sweep HEAD~1..HEAD 2>stderr -x 'mkdir $HERE/once || exit 0

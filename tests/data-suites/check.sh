@@ -26,6 +26,7 @@ test_cases_give_what_they_expect() {
 			fail "$case: $(cat report)"
 		count=$((count + 1))
 	done
+	((count)) || fail "$SHARED/check/cases has no cases"
 	echo "# $count cases" >&3
 }
 
@@ -41,6 +42,7 @@ test_known_defects_are_found() {
 		[[ $what != line\ * ]] || expect_in hits "	$(grep -oE '[0-9]+' <<<"$what" | head -n 1)	"
 		count=$((count + 1))
 	done < <(tail -n +2 "$SHARED/check/defects-7.3.tsv")
+	((count)) || fail "$SHARED/check/defects-7.3.tsv lists no defects"
 	echo "# $count defects" >&3
 }
 

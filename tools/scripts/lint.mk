@@ -28,8 +28,10 @@ $(O)/lint/%.strict: %.c
 		-MMD -MP -MT $@ -MF $@.d $< && \
 		clang $(SOURCE_FLAGS) $(LINT_FLAGS) $(STRICT_WARNINGS) -fsyntax-only $< && touch $@
 
-.PHONY: lint lint-format lint-shell lint-python lint-strict lint-tidy format
-lint: lint-format lint-shell lint-python lint-strict lint-tidy ## run clang-format, shellcheck, ruff, mypy, strict warnings and clang-tidy
+.PHONY: lint lint-structure lint-format lint-shell lint-python lint-strict lint-tidy format
+lint: lint-structure lint-format lint-shell lint-python lint-strict lint-tidy ## check the structure; run clang-format, shellcheck, ruff, mypy, strict warnings and clang-tidy
+lint-structure:
+	$(Q)tools/scripts/lint-structure
 lint-format:
 	$(Q)$(if $(lint_c),clang-format --dry-run --Werror $(lint_c),:)
 lint-shell:

@@ -33,12 +33,12 @@ static int compare_encodings(const struct sibling *a, const struct sibling *b)
 /* Calls report() for each set of two or more that compare as equal, in the order of the file. */
 static void for_each_set(struct file_view *view,
 			 int (*compare)(const struct sibling *, const struct sibling *),
-			 int (*sort)(const void *, const void *),
+			 int (*order)(const void *, const void *),
 			 void (*report)(struct file_view *, struct sibling *, struct sibling *))
 {
 	struct sibling *set = view->siblings, *end = set + view->sibling_count;
 
-	qsort(set, view->sibling_count, sizeof(*set), sort);
+	qsort(set, view->sibling_count, sizeof(*set), order);
 	for (struct sibling *next; set < end; set = next) {
 		for (next = set + 1; next < end && !compare(set, next);)
 			next++;

@@ -62,7 +62,7 @@ static enum pmutab_lease_state state_of(size_t index)
 	return state;
 }
 
-static int inside, mishaps;
+static int inside, losses;
 
 static void *take_turns(void *pool)
 {
@@ -73,7 +73,7 @@ static void *take_turns(void *pool)
 		usleep(200);
 		__atomic_fetch_sub(&inside, 1, __ATOMIC_SEQ_CST);
 		if (!lease || pmutab_lease_release(lease, NULL) || others)
-			__atomic_fetch_add(&mishaps, 1, __ATOMIC_SEQ_CST);
+			__atomic_fetch_add(&losses, 1, __ATOMIC_SEQ_CST);
 	}
 	return NULL;
 }
@@ -89,7 +89,7 @@ static void threads_of_one_process_exclude_each_other(void **state)
 		assert_int_equal(pthread_create(&threads[i], NULL, take_turns, &one), 0);
 	for (int i = 0; i < THREADS; i++)
 		pthread_join(threads[i], NULL);
-	assert_int_equal(mishaps, 0);
+	assert_int_equal(losses, 0);
 }
 
 static void a_holder_that_entered_is_moved_back(void **state)

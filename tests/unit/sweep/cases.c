@@ -241,7 +241,7 @@ static size_t check_candidates_of(const struct board *board, const struct task *
 
 	blame_init(&blame, &board->graph);
 	for (uint32_t commit = 0; commit < names.count; commit++)
-		if (task->standing[commit] == STANDING_ABSENT)
+		if (task->state[commit] == TASK_ABSENT)
 			blame_exclude(&blame, commit);
 	json_array_foreach(json_object_get(row, "runs"), i, run)
 		if (!strcmp(text_at(run, "task"), task->name))

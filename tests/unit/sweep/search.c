@@ -222,7 +222,9 @@ static void ends_that_cannot_be_tested_are_approached(void **state)
 
 		sweep_line(&world, &cases[i], 1);
 		assert_change(world.verdicts, 0, CHANGE_BROKE, cases[i].breaks[0]);
-		assert_in_range(world.runs, 1, 26);
+		/* The ends; log2(1000) to get past the untestable ones; and as many to pin the
+		 * break. */
+		assert_in_range(world.runs, 1, 2 + 10 + 10);
 		world_free(&world);
 	}
 }
@@ -258,7 +260,11 @@ static void a_long_broken_build_is_not_tried_commit_by_commit(void **state)
 	assert_change(&world.verdicts[0], 1, CHANGE_FIXED, 700);
 	assert_int_equal(world.verdicts[1].changes.at->state, CHANGE_HIDDEN);
 	assert_int_equal(world.verdicts[1].changes.at->suspects.count, 400);
-	assert_in_range(world.runs, 1, 60);
+	/*
+	 * Both tasks at both ends, and the build in the middle. Then each edge of the broken builds
+	 * is among 500 commits: log2(500) probes, each a build and at most one test.
+	 */
+	assert_in_range(world.runs, 1, 2 * 2 + 1 + 2 * 9 * 2);
 	world_free(&world);
 }
 

@@ -170,9 +170,17 @@ struct pmutab_lease_info {
 	const struct pmutab_outcome *outcome; /* NULL until a job has ended */
 };
 
+/* The function hides the struct in C++, so write "struct pmutab_lease_info" there too. */
+#if defined(__cplusplus) && defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
 /* Both results belong to the lease. The topology is the one that its CPUs were chosen from. */
 const struct pmutab_lease_info *pmutab_lease_info(const struct pmutab_lease *lease);
 const struct pmutab_topology *pmutab_lease_topology(const struct pmutab_lease *lease);
+#if defined(__cplusplus) && defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
 
 /* "affinity", "stuck", ...; NULL past the last value. */
 const char *pmutab_enforcement_name(enum pmutab_enforcement enforcement);

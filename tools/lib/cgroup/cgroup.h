@@ -3,7 +3,7 @@
 #ifndef PMUTAB_CGROUP_CGROUP_H
 #define PMUTAB_CGROUP_CGROUP_H
 
-#include "tools/lib/base/sysfs.h"
+#include "tools/lib/sysfs/sysfs.h"
 
 #include <sys/types.h>
 

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #define PARTITION_FILE "cpuset.cpus.partition"
-#define TURN_PATIENCE_MS 20000
+#define TURN_TIMEOUT_MS 20000
 
 struct change {
 	bool dissolving;
@@ -59,7 +59,7 @@ static int note_affinities(struct change *change)
 static int begin(struct change *change, struct pmutab__cgroup *parent,
 		 struct pmutab__cgroup *cgroup)
 {
-	struct patience patience = patience_for(TURN_PATIENCE_MS, 20);
+	struct backoff backoff = backoff_for(TURN_TIMEOUT_MS, 20);
 	int err;
 
 	change->root.dir = -1;
@@ -67,7 +67,7 @@ static int begin(struct change *change, struct pmutab__cgroup *parent,
 	if (change->lock < 0)
 		return -errno;
 	while (flock(change->lock, LOCK_EX | LOCK_NB))
-		if (errno != EWOULDBLOCK || nap(&patience) == -ETIMEDOUT)
+		if (errno != EWOULDBLOCK || nap(&backoff) == -ETIMEDOUT)
 			return -EBUSY;
 	err = pmutab__sysfs_open(&change->root, NULL, NULL);
 	err = err

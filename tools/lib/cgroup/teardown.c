@@ -113,10 +113,10 @@ static int explain_busy(struct pmutab__cgroup *cgroup, const char *path, struct 
 	return pmutab__fail_errno(error, -EBUSY, "cannot remove %s", path);
 }
 
-int pmutab__cgroup_tear_down(const char *path, uid_t owner, unsigned int patience_ms,
+int pmutab__cgroup_tear_down(const char *path, uid_t owner, unsigned int timeout_ms,
 			     struct pmutab_error *error)
 {
-	struct patience patience = patience_for(patience_ms, 20);
+	struct backoff backoff = backoff_for(timeout_ms, 20);
 	SCOPED_CGROUP(parent);
 	SCOPED_CGROUP(cgroup);
 	int err = pmutab__cgroup_open_owned(&parent, &cgroup, path, owner);
@@ -132,7 +132,7 @@ int pmutab__cgroup_tear_down(const char *path, uid_t owner, unsigned int patienc
 		return pmutab__fail_errno(error, err, "cannot open %s", path);
 	do
 		err = try_removal(&parent, &cgroup, strrchr(path, '/') + 1);
-	while (err == -EBUSY && nap(&patience) != -ETIMEDOUT);
+	while (err == -EBUSY && nap(&backoff) != -ETIMEDOUT);
 
 	if (err == -EBUSY)
 		return explain_busy(&cgroup, path, error);

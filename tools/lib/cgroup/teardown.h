@@ -13,10 +13,10 @@ int pmutab__cgroup_open_owned(struct pmutab__cgroup *parent, struct pmutab__cgro
 			      const char *path, uid_t owner);
 
 /*
- * Kills what runs in that cgroup, waits up to @patience_ms for it to die, and removes it with its
+ * Kills what runs in that cgroup, waits up to @timeout_ms for it to die, and removes it with its
  * descendants. Succeeds if it is gone already. A cgroup that is not @owner's is not touched.
  */
-int pmutab__cgroup_tear_down(const char *path, uid_t owner, unsigned int patience_ms,
+int pmutab__cgroup_tear_down(const char *path, uid_t owner, unsigned int timeout_ms,
 			     struct pmutab_error *error);
 
 #endif

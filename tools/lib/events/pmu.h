@@ -3,7 +3,7 @@
 #ifndef PMUTAB_EVENTS_PMU_H
 #define PMUTAB_EVENTS_PMU_H
 
-#include "tools/lib/base/sysfs.h"
+#include "tools/lib/sysfs/sysfs.h"
 
 #include <limits.h>
 #include <stdint.h>

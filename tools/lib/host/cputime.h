@@ -3,7 +3,7 @@
 #ifndef PMUTAB_HOST_CPUTIME_H
 #define PMUTAB_HOST_CPUTIME_H
 
-#include "tools/lib/base/sysfs.h"
+#include "tools/lib/sysfs/sysfs.h"
 
 #include <stdint.h>
 

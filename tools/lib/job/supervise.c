@@ -231,7 +231,7 @@ static bool kill_children(struct pmutab_job *job)
 
 void pmutab__end_stragglers(struct pmutab_job *job)
 {
-	struct patience patience = patience_for(STRAGGLERS_WAIT_MS, 20);
+	struct backoff backoff = backoff_for(STRAGGLERS_WAIT_MS, 20);
 
 	do {
 		int status;
@@ -239,5 +239,5 @@ void pmutab__end_stragglers(struct pmutab_job *job)
 		errno = 0;
 		while (reap_orphan(job, -1, &status))
 			job->usage.stragglers += WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-	} while (errno != ECHILD && kill_children(job) && nap(&patience) != -ETIMEDOUT);
+	} while (errno != ECHILD && kill_children(job) && nap(&backoff) != -ETIMEDOUT);
 }

@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LOCK_PATIENCE_MS 20000
+#define LOCK_TIMEOUT_MS 20000
 #define LONGEST_POLL_MS 100
 /* A user's finished leases stay listed up to the first number, and are then cut to the second. */
 #define FILED_LIMIT 128
@@ -181,7 +181,7 @@ static int try_once(struct acquisition *acquisition, struct pmutab_error *error)
 
 	err = err
 		      ?: pmutab__store_lock(store,
-					    wait_ms > LOCK_PATIENCE_MS ? wait_ms : LOCK_PATIENCE_MS,
+					    wait_ms > LOCK_TIMEOUT_MS ? wait_ms : LOCK_TIMEOUT_MS,
 					    error);
 	if (err)
 		return err;
@@ -212,18 +212,18 @@ static int try_reclaiming(struct acquisition *acquisition, struct pmutab_error *
 static int wait_for_grant(struct acquisition *acquisition, struct pmutab_error *why)
 {
 	const struct pmutab_lease_options *options = &acquisition->decision.options;
-	struct patience patience = patience_for(options->wait_ms, LONGEST_POLL_MS);
+	struct backoff backoff = backoff_for(options->wait_ms, LONGEST_POLL_MS);
 	int err = try_reclaiming(acquisition, why);
 
 	if (err != -EBUSY || !options->wait_ms)
 		return err;
 	if (options->wait_ms == PMUTAB_WAIT_FOREVER)
-		patience.deadline_ns = UINT64_MAX;
+		backoff.deadline_ns = UINT64_MAX;
 	if (options->waiting)
 		options->waiting(options->context, why->message);
 	while (err == -EBUSY) {
 		err = pmutab__line_wait(&acquisition->lease->store,
-					acquisition->decision.ahead.blocker, &patience);
+					acquisition->decision.ahead.blocker, &backoff);
 		if (err)
 			return pmutab__fail(why, err, "%s waiting: %s",
 					    err == -ETIMEDOUT ? "timed out" : "interrupted while",

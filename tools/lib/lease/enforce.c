@@ -148,7 +148,7 @@ int pmutab__enforce(struct pmutab_lease *lease, bool may_fall_back, struct pmuta
 	    pmutab__get_affinity(0, &lease->read_back))
 		return pmutab__fail_errno(error, -errno, "cannot read the caller's affinity");
 	if (*info->cgroup && make_cpuset(lease, &why)) {
-		if (!pmutab__cgroup_tear_down(info->cgroup, info->uid, TEARDOWN_PATIENCE_MS, NULL))
+		if (!pmutab__cgroup_tear_down(info->cgroup, info->uid, TEARDOWN_TIMEOUT_MS, NULL))
 			*info->cgroup = '\0';
 		if (!may_fall_back || *info->cgroup)
 			return pmutab__fail(error, -EOPNOTSUPP, "cannot make a %s: %s",

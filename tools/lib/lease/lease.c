@@ -107,7 +107,7 @@ int pmutab_lease_finish(struct pmutab_lease *lease, struct pmutab_error *error)
 	pmutab__store_save(lease->record_fd, &lease->record);
 
 	err = pmutab__settle_open(&lease->store, lease->record_fd, &lease->record,
-				  TEARDOWN_PATIENCE_MS, &why);
+				  TEARDOWN_TIMEOUT_MS, &why);
 	info->holds_cpus = err;
 	pmutab__lease_let_go(lease);
 	if (!err || err == -EINPROGRESS)

@@ -110,24 +110,24 @@ static int sleep_on(int fifo, const struct pmutab__record *blocker, uint64_t dea
 }
 
 int pmutab__line_wait(struct pmutab__store *store, const struct pmutab__record *blocker,
-		      struct patience *patience)
+		      struct backoff *backoff)
 {
 	struct stat status;
 	char byte;
 	int fifo, err;
 
 	if (!blocker)
-		return nap(patience);
+		return nap(backoff);
 	fifo = openat(store->dir, NAME_OF(blocker->info.id, TURN_SUFFIX),
 		      O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
 	if (fifo < 0)
-		return nap(patience);
+		return nap(backoff);
 	/* EAGAIN says that the writer is still there. */
 	if (!fstat(fifo, &status) && S_ISFIFO(status.st_mode) && read(fifo, &byte, 1) < 0 &&
 	    errno == EAGAIN)
-		err = sleep_on(fifo, blocker, patience->deadline_ns);
+		err = sleep_on(fifo, blocker, backoff->deadline_ns);
 	else
-		err = nap(patience);
+		err = nap(backoff);
 	close(fifo);
 	return err;
 }

@@ -25,6 +25,6 @@ void pmutab__line_leave(struct pmutab__store *store, const char *id, int fd);
 
 /* Sleeps until another try could succeed; @blocker may be NULL. Returns as nap() does. */
 int pmutab__line_wait(struct pmutab__store *store, const struct pmutab__record *blocker,
-		      struct patience *patience);
+		      struct backoff *backoff);
 
 #endif

@@ -54,7 +54,7 @@ static void settle(struct reclaim *reclaim, const struct pmutab__record *record)
 			      info->uid);
 		return;
 	}
-	err = pmutab__settle(&reclaim->store, info->id, TEARDOWN_PATIENCE_MS, &why);
+	err = pmutab__settle(&reclaim->store, info->id, TEARDOWN_TIMEOUT_MS, &why);
 	if (!err && info->state != PMUTAB_LEASE_WAITING)
 		found(reclaim, PMUTAB_RECLAIMED, info->id, "CPUs %s are free", BRIEF(&info->cpus));
 	else if (err && err != -EALREADY && err != -EINPROGRESS)

@@ -45,13 +45,13 @@ static void file_away(struct pmutab__store *store, int fd, struct pmutab__record
 }
 
 int pmutab__settle_open(struct pmutab__store *store, int fd, struct pmutab__record *record,
-			unsigned int patience_ms, struct pmutab_error *error)
+			unsigned int timeout_ms, struct pmutab_error *error)
 {
 	struct pmutab_lease_info *info = &record->info;
 	struct pmutab_error why;
 
-	if (*info->cgroup && pmutab__cgroup_tear_down(info->cgroup, info->uid, patience_ms, &why)) {
-		if (patience_ms || why.code != -EBUSY) {
+	if (*info->cgroup && pmutab__cgroup_tear_down(info->cgroup, info->uid, timeout_ms, &why)) {
+		if (timeout_ms || why.code != -EBUSY) {
 			info->state = PMUTAB_LEASE_STUCK;
 			SET_TEXT(info->problem, why.message);
 			pmutab__store_save(fd, record);
@@ -78,7 +78,7 @@ static void mend_partition(const struct pmutab__record *record)
 }
 
 static int settle_loaded(struct pmutab__store *store, int fd, struct pmutab__record *record,
-			 unsigned int patience_ms, struct pmutab_error *error)
+			 unsigned int timeout_ms, struct pmutab_error *error)
 {
 	struct pmutab_lease_info *info = &record->info;
 	enum pmutab_lease_state stored = info->state;
@@ -94,10 +94,10 @@ static int settle_loaded(struct pmutab__store *store, int fd, struct pmutab__rec
 		return 0;
 	}
 	mend_partition(record);
-	return pmutab__settle_open(store, fd, record, patience_ms, error);
+	return pmutab__settle_open(store, fd, record, timeout_ms, error);
 }
 
-int pmutab__settle(struct pmutab__store *store, const char *id, unsigned int patience_ms,
+int pmutab__settle(struct pmutab__store *store, const char *id, unsigned int timeout_ms,
 		   struct pmutab_error *error)
 {
 	struct pmutab__record record = { 0 };
@@ -112,7 +112,7 @@ int pmutab__settle(struct pmutab__store *store, const char *id, unsigned int pat
 	if (err)
 		pmutab__fail_errno(error, err, "cannot read its record");
 	else
-		err = settle_loaded(store, fd, &record, patience_ms, error);
+		err = settle_loaded(store, fd, &record, timeout_ms, error);
 	pmutab__record_release(&record);
 	pmutab__store_let_go(fd);
 	return err;

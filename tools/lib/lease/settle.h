@@ -6,7 +6,7 @@
 #include "tools/lib/lease/survey.h"
 
 /* How long a killed job gets to die before its lease counts as stuck. */
-#define TEARDOWN_PATIENCE_MS 3000
+#define TEARDOWN_TIMEOUT_MS 3000
 
 /* Whether the caller may change what @record's owner has left. */
 bool pmutab__may_settle(const struct pmutab__record *record);
@@ -17,10 +17,10 @@ bool pmutab__may_settle(const struct pmutab__record *record);
  * that, unless it was merely busy and no time was given.
  */
 int pmutab__settle_open(struct pmutab__store *store, int fd, struct pmutab__record *record,
-			unsigned int patience_ms, struct pmutab_error *error);
+			unsigned int timeout_ms, struct pmutab_error *error);
 
 /* The same by name, for a lease without a holder; -EALREADY if there is nothing for us to do. */
-int pmutab__settle(struct pmutab__store *store, const char *id, unsigned int patience_ms,
+int pmutab__settle(struct pmutab__store *store, const char *id, unsigned int timeout_ms,
 		   struct pmutab_error *error);
 
 /* Settles what the caller can without waiting. Returns how many leases that ended. */

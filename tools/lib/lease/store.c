@@ -115,21 +115,20 @@ static int try_lock(struct pmutab__store *store)
 	return err;
 }
 
-int pmutab__store_lock(struct pmutab__store *store, uint32_t patience_ms,
-		       struct pmutab_error *error)
+int pmutab__store_lock(struct pmutab__store *store, uint32_t timeout_ms, struct pmutab_error *error)
 {
-	struct patience patience = patience_for(patience_ms, 500);
+	struct backoff backoff = backoff_for(timeout_ms, 500);
 	int err;
 
 	/*
 	 * A lock that blocks could only be timed out by a signal, which is not a library's to use.
 	 */
 	while ((err = try_lock(store)) == -EWOULDBLOCK)
-		if (nap(&patience) == -ETIMEDOUT)
+		if (nap(&backoff) == -ETIMEDOUT)
 			return pmutab__fail(error, -EAGAIN,
 					    "%s has been locked for %" PRIu32
 					    " s; lslocks shows by whom",
-					    store->path, patience_ms / 1000);
+					    store->path, timeout_ms / 1000);
 	return err ? pmutab__fail_errno(error, err, "cannot lock %s", store->path) : 0;
 }
 

@@ -34,7 +34,7 @@ int pmutab__store_open(struct pmutab__store *store, const char *state_dir, bool 
 		       struct pmutab_error *error);
 void pmutab__store_close(struct pmutab__store *store);
 
-int pmutab__store_lock(struct pmutab__store *store, uint32_t patience_ms,
+int pmutab__store_lock(struct pmutab__store *store, uint32_t timeout_ms,
 		       struct pmutab_error *error);
 void pmutab__store_unlock(struct pmutab__store *store);
 

@@ -31,31 +31,31 @@ static inline struct timespec timespec_of(uint64_t ns)
 }
 
 /* Naps that start short and grow, so that a short wait is quick and a long one is cheap. */
-struct patience {
+struct backoff {
 	uint64_t deadline_ns;
 	uint64_t nap_ns;
 	uint64_t longest_ns;
 };
 
-static inline struct patience patience_for(uint64_t total_ms, uint64_t longest_nap_ms)
+static inline struct backoff backoff_for(uint64_t total_ms, uint64_t longest_nap_ms)
 {
-	return (struct patience){ now_ns() + total_ms * NS_PER_MS, 100 * NS_PER_US,
-				  longest_nap_ms * NS_PER_MS };
+	return (struct backoff){ now_ns() + total_ms * NS_PER_MS, 100 * NS_PER_US,
+				 longest_nap_ms * NS_PER_MS };
 }
 
 /* Returns 0, -EINTR, or -ETIMEDOUT without sleeping once the time is up. */
-static inline int nap(struct patience *patience)
+static inline int nap(struct backoff *backoff)
 {
-	uint64_t now = now_ns(), length = patience->nap_ns;
+	uint64_t now = now_ns(), length = backoff->nap_ns;
 	struct timespec time;
 
-	if (now >= patience->deadline_ns)
+	if (now >= backoff->deadline_ns)
 		return -ETIMEDOUT;
-	if (length > patience->deadline_ns - now)
-		length = patience->deadline_ns - now;
-	patience->nap_ns += patience->nap_ns / 2;
-	if (patience->nap_ns > patience->longest_ns)
-		patience->nap_ns = patience->longest_ns;
+	if (length > backoff->deadline_ns - now)
+		length = backoff->deadline_ns - now;
+	backoff->nap_ns += backoff->nap_ns / 2;
+	if (backoff->nap_ns > backoff->longest_ns)
+		backoff->nap_ns = backoff->longest_ns;
 	time = timespec_of(length);
 	return nanosleep(&time, NULL) ? -EINTR : 0;
 }

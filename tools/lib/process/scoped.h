@@ -3,8 +3,8 @@
 #ifndef PMUTAB_PROCESS_SCOPED_H
 #define PMUTAB_PROCESS_SCOPED_H
 
-#include "tools/lib/base/sysfs.h"
 #include "tools/lib/cpuset/cpuset.h"
+#include "tools/lib/sysfs/sysfs.h"
 
 /* clang-format off */
 #define SCOPED_CPUSET(name) \

@@ -3,7 +3,7 @@
 #ifndef PMUTAB_PROCESS_TASK_H
 #define PMUTAB_PROCESS_TASK_H
 
-#include "tools/lib/base/sysfs.h"
+#include "tools/lib/sysfs/sysfs.h"
 
 #include <stdint.h>
 #include <sys/types.h>

@@ -21,6 +21,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "tools/lib/tables/unpack.h"
+
 #define TABLES_MAGIC 0x706d7574U
 
 /* No record has more fields; the records start with this many zeros. */

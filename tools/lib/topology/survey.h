@@ -6,7 +6,7 @@
 #ifndef PMUTAB_TOPOLOGY_SURVEY_H
 #define PMUTAB_TOPOLOGY_SURVEY_H
 
-#include "tools/lib/base/sysfs.h"
+#include "tools/lib/sysfs/sysfs.h"
 #include "tools/lib/topology/draft.h"
 
 struct survey {

@@ -10,7 +10,7 @@ static bool fell_short(const struct session *session)
 	uint32_t file = board->file[survey_tip(&session->survey)];
 
 	array_for_each(task, &board->tasks)
-		if (count_standing(session, task, STANDING_LOST))
+		if (count_standing(session, task, TASK_LOST))
 			return true;
 	return file != NONE && board->files.at[file]->error;
 }
@@ -32,7 +32,7 @@ static bool found_regression(const struct session *session)
 	array_for_each(task, &session->survey.board.tasks) {
 		uint32_t newest = newest_tested(session, task);
 
-		if ((newest != NONE && task->standing[newest] == STANDING_FAILED) ||
+		if ((newest != NONE && task->state[newest] == TASK_FAILED) ||
 		    drifts_for_the_worse(task, session_verdict(session, task)))
 			return true;
 		array_for_each(change, &session_verdict(session, task)->changes)

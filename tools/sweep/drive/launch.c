@@ -143,17 +143,17 @@ static int make_locked_folder(const char *folder)
 
 static void start_run(struct driver *driver, const struct ticket *ticket, struct buffer *job)
 {
-	struct result mishap = { .state = RUN_LOST, .worker_at_fault = true };
+	struct result loss = { .state = RUN_LOST, .worker_at_fault = true };
 	char *handle = NULL;
 
-	mishap.message = write_job(driver, ticket, job);
-	if (!mishap.message)
-		mishap.message = driver->pool->operations->start(driver->pool, ticket, &handle);
-	if (mishap.message)
-		driver_finish(driver, ticket->attempt, &mishap);
+	loss.message = write_job(driver, ticket, job);
+	if (!loss.message)
+		loss.message = driver->pool->operations->start(driver->pool, ticket, &handle);
+	if (loss.message)
+		driver_finish(driver, ticket->attempt, &loss);
 	else if (handle)
 		store_set_handle(&driver->session->store, ticket->attempt->id, handle);
-	result_free(&mishap);
+	result_free(&loss);
 	free(handle);
 }
 

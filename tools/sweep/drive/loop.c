@@ -63,7 +63,7 @@ static void make_plan(struct loop *loop, unsigned int starts, unsigned int waiti
 		   &options);
 }
 
-/* With --bisect, a split whose stretch has been cleared meanwhile only holds a worker up. */
+/* With --bisect, a split whose range has been cleared meanwhile only holds a worker up. */
 static void cancel_needless_runs(struct driver *driver)
 {
 	const struct session *session = driver->session;
@@ -155,16 +155,16 @@ static void report_unmet(const struct loop *loop)
 static void consider_ending(struct loop *loop)
 {
 	bool unreachable = loop->driver.pool->unreachable;
-	double patience = unreachable ? UNREACHABLE_SECONDS : 0;
+	double longest_stall = unreachable ? UNREACHABLE_SECONDS : 0;
 
 	list_workers(loop);
 	make_plan(loop, 0, UNMET_LISTED);
 	array_for_each(entry, &loop->queue)
 		if (has_suitable_worker(loop, entry, WORKER_DEAD))
-			patience = fmax(patience, DEAD_WORKER_SECONDS);
+			longest_stall = fmax(longest_stall, DEAD_WORKER_SECONDS);
 	if (!loop->stalled_since)
 		loop->stalled_since = steady_clock();
-	if (loop->queue.count && steady_clock() < loop->stalled_since + patience)
+	if (loop->queue.count && steady_clock() < loop->stalled_since + longest_stall)
 		return;
 	loop->over = true;
 	if (!loop->queue.count)

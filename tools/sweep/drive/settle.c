@@ -10,7 +10,7 @@
 
 /*
  * The runs of one round end at nearly the same time. Planning after the first would send its worker
- * to a stretch that the next result may clear, so the plan waits this share of the run's time.
+ * to a range that the next result may clear, so the plan waits this share of the run's time.
  */
 #define HOLD_SHARE 0.2
 #define MAX_HOLD_SECONDS 60

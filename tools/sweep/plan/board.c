@@ -39,7 +39,7 @@ uint32_t board_add_file(struct board *board, struct taskfile *file)
 			task->name = (*spec)->name;
 			task->keys.key_size = sizeof(struct digest);
 			task->key = none_for_each_commit(board);
-			task->standing = xcalloc(graph_size(&board->graph), 1);
+			task->state = xcalloc(graph_size(&board->graph), 1);
 		}
 		while (task->specs.count < position)
 			*array_push(&task->specs) = NULL;
@@ -92,7 +92,7 @@ void board_free(struct board *board)
 		catalog_free(&task->keys);
 		free(task->key);
 		free(task->evidence);
-		free(task->standing);
+		free(task->state);
 	}
 	array_for_each(file, &board->files)
 		taskfile_free(*file);
@@ -126,10 +126,10 @@ void board_record(struct board *board, struct task *task, uint32_t key, const st
 	*place = *run;
 
 	memset(evidence->count, 0, sizeof(evidence->count));
-	evidence->mishaps = 0;
+	evidence->losses = 0;
 	array_for_each(each, &evidence->runs) {
 		evidence->count[each->state]++;
-		evidence->mishaps += each->state == RUN_LOST && each->id >= board->first_run;
+		evidence->losses += each->state == RUN_LOST && each->id >= board->first_run;
 	}
 }
 
@@ -146,7 +146,7 @@ uint32_t task_figure(struct task *task, const char *name, const char *unit, bool
 
 bool evidence_exhausted(const struct evidence *evidence, const struct spec *spec)
 {
-	return evidence->mishaps >= MISHAP_LIMIT && evidence->mishaps >= spec->attempts;
+	return evidence->losses >= MOST_LOSSES && evidence->losses >= spec->attempts;
 }
 
 static bool may_retry(const struct evidence *evidence, const struct spec *spec)
@@ -155,53 +155,53 @@ static bool may_retry(const struct evidence *evidence, const struct spec *spec)
 	       evidence_results(evidence) < spec->attempts && !evidence_exhausted(evidence, spec);
 }
 
-static enum standing readiness(const struct board *board, const struct spec *spec, uint32_t commit)
+static enum task_state readiness(const struct board *board, const struct spec *spec,
+				 uint32_t commit)
 {
-	enum standing standing = STANDING_READY;
+	enum task_state state = TASK_READY;
 
 	array_for_each(need, &spec->needs) {
 		const struct task *task = &board->tasks.at[(*need)->task];
 
-		switch (task->standing[commit]) {
-		case STANDING_PASSED:
-		case STANDING_FLAKY:
+		switch (task->state[commit]) {
+		case TASK_PASSED:
+		case TASK_FLAKY:
 			break;
-		case STANDING_READY:
-		case STANDING_UNPREPARED:
-			standing = STANDING_UNPREPARED;
+		case TASK_READY:
+		case TASK_UNPREPARED:
+			state = TASK_UNPREPARED;
 			break;
-		case STANDING_FAILED:
+		case TASK_FAILED:
 			if (!may_retry(task_evidence(task, commit), *need))
-				return STANDING_BLOCKED;
+				return TASK_BLOCKED;
 			__attribute__((fallthrough));
-		case STANDING_WAITING:
-		case STANDING_RUNNING:
-			if (standing == STANDING_READY)
-				standing = STANDING_WAITING;
+		case TASK_WAITING:
+		case TASK_RUNNING:
+			if (state == TASK_READY)
+				state = TASK_WAITING;
 			break;
 		default:
-			return STANDING_BLOCKED;
+			return TASK_BLOCKED;
 		}
 	}
-	return standing;
+	return state;
 }
 
-static enum standing standing_of(const struct board *board, const struct spec *spec,
-				 uint32_t commit)
+static enum task_state state_of(const struct board *board, const struct spec *spec, uint32_t commit)
 {
 	const struct evidence *evidence = task_evidence(&board->tasks.at[spec->task], commit);
 
 	if (!evidence)
 		return readiness(board, spec, commit);
 	if (evidence->count[RUN_PASSED])
-		return evidence->count[RUN_FAILED] ? STANDING_FLAKY : STANDING_PASSED;
+		return evidence->count[RUN_FAILED] ? TASK_FLAKY : TASK_PASSED;
 	if (evidence->count[RUN_FAILED])
-		return STANDING_FAILED;
+		return TASK_FAILED;
 	if (evidence->count[RUN_SKIPPED])
-		return STANDING_SKIPPED;
+		return TASK_SKIPPED;
 	if (evidence->count[RUN_ACTIVE])
-		return STANDING_RUNNING;
-	return evidence_exhausted(evidence, spec) ? STANDING_LOST : readiness(board, spec, commit);
+		return TASK_RUNNING;
+	return evidence_exhausted(evidence, spec) ? TASK_LOST : readiness(board, spec, commit);
 }
 
 void board_refresh(struct board *board)
@@ -213,21 +213,21 @@ void board_refresh(struct board *board)
 			continue;
 		file = board->files.at[board->file[commit]];
 		array_for_each(spec, &file->specs)
-			board->tasks.at[(*spec)->task].standing[commit] =
-				standing_of(board, *spec, commit);
+			board->tasks.at[(*spec)->task].state[commit] =
+				state_of(board, *spec, commit);
 		if (file->error)
 			array_for_each(task, &board->tasks)
-				task->standing[commit] = STANDING_MALFORMED;
+				task->state[commit] = TASK_MALFORMED;
 	}
 }
 
 bool board_is_candidate(const struct board *board, const struct task *task, uint32_t commit)
 {
-	enum standing standing = task->standing[commit];
+	enum task_state state = task->state[commit];
 	const struct evidence *evidence;
 	const struct spec *spec;
 
-	if (standing != STANDING_READY && standing != STANDING_FAILED)
+	if (state != TASK_READY && state != TASK_FAILED)
 		return false;
 	evidence = task_evidence(task, commit);
 	if (!evidence)
@@ -235,8 +235,8 @@ bool board_is_candidate(const struct board *board, const struct task *task, uint
 	if (evidence->queued || evidence->count[RUN_ACTIVE])
 		return false;
 	spec = board_spec(board, task, commit);
-	return standing == STANDING_READY ||
-	       (may_retry(evidence, spec) && readiness(board, spec, commit) == STANDING_READY);
+	return state == TASK_READY ||
+	       (may_retry(evidence, spec) && readiness(board, spec, commit) == TASK_READY);
 }
 
 /*

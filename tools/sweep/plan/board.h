@@ -10,14 +10,14 @@
 #include "tools/sweep/task/taskfile.h"
 
 /* How often one sweep loses a run before it gives the commit up, unless "attempts" says more. */
-#define MISHAP_LIMIT 3
+#define MOST_LOSSES 3
 
 enum run_state {
 	RUN_ACTIVE,
 	RUN_PASSED,
 	RUN_FAILED,
 	RUN_SKIPPED,
-	RUN_LOST, /* a mishap, which says nothing of the commit */
+	RUN_LOST, /* its runner or worker failed, which says nothing of the commit */
 	RUN_CANCELLED,
 	RUN_STATES
 };
@@ -40,24 +40,24 @@ struct run {
 struct evidence {
 	ARRAY(struct run) runs;
 	unsigned int count[RUN_STATES];
-	unsigned int mishaps; /* runs lost in this sweep */
+	unsigned int losses; /* runs lost in this sweep */
 	unsigned int queued; /* by the plan being made */
 };
 
 /* Where a task stands at a commit. */
-enum standing {
-	STANDING_ABSENT, /* the commit does not define it */
-	STANDING_MALFORMED, /* the commit's task file has an error */
-	STANDING_READY,
-	STANDING_UNPREPARED, /* something that it needs has yet to start */
-	STANDING_WAITING, /* something that it needs is under way */
-	STANDING_BLOCKED, /* something that it needs did not pass */
-	STANDING_RUNNING,
-	STANDING_PASSED,
-	STANDING_FLAKY, /* passed and failed */
-	STANDING_FAILED,
-	STANDING_SKIPPED,
-	STANDING_LOST, /* given up after mishaps */
+enum task_state {
+	TASK_ABSENT, /* the commit does not define it */
+	TASK_MALFORMED, /* the commit's task file has an error */
+	TASK_READY,
+	TASK_UNPREPARED, /* something that it needs has yet to start */
+	TASK_WAITING, /* something that it needs is under way */
+	TASK_BLOCKED, /* something that it needs did not pass */
+	TASK_RUNNING,
+	TASK_PASSED,
+	TASK_FLAKY, /* passed and failed */
+	TASK_FAILED,
+	TASK_SKIPPED,
+	TASK_LOST, /* given up after lost runs */
 };
 
 struct figure {
@@ -71,7 +71,7 @@ struct task {
 	struct catalog keys;
 	uint32_t *key; /* by commit: a number in "keys", or NONE */
 	struct evidence **evidence; /* by key; NULL where nothing ran */
-	uint8_t *standing; /* by commit, after board_refresh() */
+	uint8_t *state; /* by commit, after board_refresh() */
 	ARRAY(struct figure) figures;
 };
 
@@ -81,7 +81,7 @@ struct board {
 	uint32_t *file; /* by commit: a position in "files", or NONE */
 	ARRAY(struct task) tasks;
 	struct string_list classes;
-	int64_t first_run; /* mishaps with a lower id belong to earlier sweeps */
+	int64_t first_run; /* lost runs with a lower id belong to earlier sweeps */
 };
 
 /* Takes over the graph. Then add the files, set "file" and the keys, and seal the board. */
@@ -99,7 +99,7 @@ struct evidence *task_open_evidence(struct task *task, uint32_t key);
 void board_record(struct board *board, struct task *task, uint32_t key, const struct run *run);
 void board_forget_runs(struct board *board);
 uint32_t task_figure(struct task *task, const char *name, const char *unit, bool higher_is_better);
-/* Works out every standing from the runs. */
+/* Works out every state from the runs. */
 void board_refresh(struct board *board);
 
 /* Whether a run may start here: all that it needs passed, and it has no final result yet. */
@@ -127,9 +127,9 @@ static inline unsigned int evidence_results(const struct evidence *evidence)
 	       evidence->count[RUN_SKIPPED];
 }
 
-static inline bool standing_passed(enum standing standing)
+static inline bool state_passed(enum task_state state)
 {
-	return standing == STANDING_PASSED || standing == STANDING_FLAKY;
+	return state == TASK_PASSED || state == TASK_FLAKY;
 }
 
 #endif

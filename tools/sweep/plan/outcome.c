@@ -79,21 +79,21 @@ static enum cell cell_at(const struct judge *judge, uint32_t commit, uint64_t *l
 {
 	const struct run *failure;
 
-	switch (judge->task->standing[commit]) {
-	case STANDING_ABSENT:
+	switch (judge->task->state[commit]) {
+	case TASK_ABSENT:
 		return CELL_ABSENT;
-	case STANDING_UNPREPARED:
+	case TASK_UNPREPARED:
 		return needs_the_hopeless(judge, commit) ? CELL_UNTESTABLE : CELL_OPEN;
-	case STANDING_READY:
+	case TASK_READY:
 		return CELL_OPEN;
-	case STANDING_WAITING:
-	case STANDING_RUNNING:
+	case TASK_WAITING:
+	case TASK_RUNNING:
 		return CELL_PENDING;
-	case STANDING_PASSED:
-	case STANDING_FLAKY:
+	case TASK_PASSED:
+	case TASK_FLAKY:
 		*level = LEVEL_PASS;
 		return CELL_KNOWN;
-	case STANDING_FAILED:
+	case TASK_FAILED:
 		failure = typical_failure(task_evidence(judge->task, commit));
 		*level = (judge->verdict->wordy ? (uint64_t)failure->status : failure->signature)
 				 << 1 |
@@ -196,7 +196,7 @@ void judge_outcomes(struct judge *judge)
 
 	for (uint32_t commit = 0; commit < count; commit++) {
 		series->cell[commit] = cell_at(judge, commit, &series->level[commit]);
-		if (judge->task->standing[commit] == STANDING_FAILED &&
+		if (judge->task->state[commit] == TASK_FAILED &&
 		    board_is_candidate(judge->board, judge->task, commit))
 			judge_wish(judge, commit, 1, REASON_RETRY);
 	}

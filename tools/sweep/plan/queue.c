@@ -59,18 +59,18 @@ static bool prepare(struct planner *planner, const struct entry *entry, const st
 
 	array_for_each(need, &spec->needs) {
 		struct task *task = &planner->board->tasks.at[(*need)->task];
-		enum standing standing = task->standing[entry->commit];
+		enum task_state state = task->state[entry->commit];
 		struct entry first = *entry;
 
-		ready &= standing_passed(standing);
+		ready &= state_passed(state);
 		if (visited[(*need)->task])
 			continue;
 		visited[(*need)->task] = true;
 		first.task = task;
 		first.needed_by = entry->needed_by ? entry->needed_by : entry->task;
-		if (standing == STANDING_READY)
+		if (state == TASK_READY)
 			planner_add(planner, &first, 1);
-		else if (standing == STANDING_UNPREPARED)
+		else if (state == TASK_UNPREPARED)
 			prepare(planner, entry, *need, visited);
 	}
 	return ready;
@@ -144,8 +144,7 @@ static void plan_wishes(struct planner *planner)
 
 		if (!planner->left.starts && !planner->left.waiting)
 			break;
-		if (entry.reason == REASON_NEWEST &&
-		    entry.task->standing[entry.commit] == STANDING_READY)
+		if (entry.reason == REASON_NEWEST && entry.task->state[entry.commit] == TASK_READY)
 			score_newest(planner, &entry);
 		planner_add(planner, &entry, next->wish->runs);
 	}

@@ -82,17 +82,17 @@ static enum cell cell_at(const struct scale *scale, uint32_t commit)
 	const struct judge *judge = scale->judge;
 	const struct evidence *evidence = task_evidence(judge->task, commit);
 
-	switch (judge->task->standing[commit]) {
-	case STANDING_ABSENT:
+	switch (judge->task->state[commit]) {
+	case TASK_ABSENT:
 		return CELL_ABSENT;
-	case STANDING_READY:
-	case STANDING_UNPREPARED:
+	case TASK_READY:
+	case TASK_UNPREPARED:
 		return judge->verdict->hopeless[commit] ? CELL_UNTESTABLE : CELL_OPEN;
-	case STANDING_WAITING:
-	case STANDING_RUNNING:
+	case TASK_WAITING:
+	case TASK_RUNNING:
 		return CELL_PENDING;
-	case STANDING_PASSED:
-	case STANDING_FLAKY:
+	case TASK_PASSED:
+	case TASK_FLAKY:
 		break;
 	default:
 		return CELL_UNTESTABLE;

@@ -221,7 +221,7 @@ static void cut_gap(struct splitter *splitter, const struct gap *gap, unsigned i
 			double cost = fabs(mark->rank - (gap->low + cut * stride));
 
 			/* A commit that is already built is worth a detour. */
-			if (gap->task->standing[mark->commit] == STANDING_UNPREPARED)
+			if (gap->task->state[mark->commit] == TASK_UNPREPARED)
 				cost += stride / 2;
 			if (mark->open && cost < least) {
 				least = cost;

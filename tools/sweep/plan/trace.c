@@ -225,7 +225,7 @@ static void approach_bottom(struct tracer *tracer, uint32_t known)
 	free(reversed.at);
 }
 
-/* With nothing known, tries the middle of the longest stretch that is still open. */
+/* With nothing known, tries the middle of the longest range that is still open. */
 static void find_foothold(struct tracer *tracer, const struct commits *line)
 {
 	size_t longest = 0, end = 0, length = 0;

@@ -6,7 +6,7 @@
 
 #include "tools/common/clock.h"
 
-#define QUARANTINE_AFTER 3 /* mishaps in a row */
+#define QUARANTINE_AFTER 3 /* losses in a row */
 #define QUARANTINE_SECONDS 600
 
 struct host *pool_find_host(const struct pool *pool, const char *name)
@@ -61,16 +61,16 @@ bool pool_note_result(struct pool *pool, const struct attempt *attempt, const st
 	if (!host || result->state == RUN_CANCELLED)
 		return false;
 	if (result->state != RUN_LOST || !result->worker_at_fault) {
-		host->mishaps = 0;
+		host->losses = 0;
 		return false;
 	}
-	if (!host->mishaps++)
-		host->first_mishap = attempt->key;
-	/* Mishaps of one task at one commit may be that commit's doing. */
-	if (host->mishaps < QUARANTINE_AFTER ||
-	    !memcmp(&host->first_mishap, &attempt->key, sizeof(attempt->key)))
+	if (!host->losses++)
+		host->first_loss = attempt->key;
+	/* Lost runs of one task at one commit may be that commit's doing. */
+	if (host->losses < QUARANTINE_AFTER ||
+	    !memcmp(&host->first_loss, &attempt->key, sizeof(attempt->key)))
 		return false;
-	host->mishaps = 0;
+	host->losses = 0;
 	host->quarantine_end = steady_clock() + QUARANTINE_SECONDS;
 	return true;
 }

@@ -28,8 +28,8 @@ struct host {
 	unsigned int taken; /* slots that others are using */
 	bool dead;
 
-	unsigned int mishaps; /* in a row */
-	struct digest first_mishap; /* the key of that run */
+	unsigned int losses; /* in a row */
+	struct digest first_loss; /* the key of that run */
 	double quarantine_end; /* on the steady clock */
 };
 
@@ -77,7 +77,7 @@ struct host *pool_find_host(const struct pool *pool, const char *name);
 /* Lists every slot. The sweep's own active runs each make one busy. */
 void pool_list_workers(const struct pool *pool, const struct attempts *active, int64_t sweep,
 		       struct workers *workers);
-/* Keeps count of a host's mishaps. True if this one has put it in quarantine. */
+/* Keeps count of a host's losses. True if this one has put it in quarantine. */
 bool pool_note_result(struct pool *pool, const struct attempt *attempt,
 		      const struct result *result);
 

@@ -41,14 +41,14 @@ struct result {
 	enum run_state state;
 	int status;
 	uint64_t signature;
-	char *message; /* a failure's error lines, or the cause of a mishap; may be NULL */
-	bool worker_at_fault; /* for a mishap */
+	char *message; /* a failure's error lines, or the cause of a lost run; may be NULL */
+	bool worker_at_fault; /* for a lost run */
 	double seconds;
 	ARRAY(struct reading) readings;
 };
 
 bool result_write(const struct result *result, const char *folder);
-/* False if there is no result yet. A damaged one reads as a mishap. */
+/* False if there is no result yet. A damaged one reads as a lost run. */
 bool result_read(struct result *result, const char *folder);
 void result_free(struct result *result);
 

@@ -150,7 +150,7 @@ static char *prepare(struct runner *runner)
 	return take_outputs(runner);
 }
 
-/* An output that was not made fails the task; one that cannot be copied is a mishap. */
+/* An output that was not made fails the task; one that cannot be copied loses the run. */
 static char *keep_outputs(struct runner *runner)
 {
 	char *store = xasprintf("%s/" RUN_OUTPUTS, runner->folder), *error = NULL;
@@ -178,8 +178,7 @@ static char *keep_outputs(struct runner *runner)
 }
 
 /* Returns the cause if how the task ended says nothing of the commit. */
-static char *find_mishap(struct runner *runner, const struct pmutab_usage *usage,
-			 const char *failure)
+static char *find_loss(struct runner *runner, const struct pmutab_usage *usage, const char *failure)
 {
 	struct pmutab_error error;
 
@@ -194,7 +193,7 @@ static char *find_mishap(struct runner *runner, const struct pmutab_usage *usage
 	return xstrdup("its runner was told to stop");
 }
 
-/* One kill may be anybody's doing, and is a mishap. A second at the same commit is the task's. */
+/* One kill may be anybody's doing, and is a lost run. A second at the same commit is the task's. */
 static char *judge_kill(struct runner *runner)
 {
 	int signal = runner->result.status - 128;
@@ -259,44 +258,44 @@ static char *run_task(struct runner *runner)
 	struct result *result = &runner->result;
 	const struct pmutab_usage *usage;
 	struct pmutab_error error;
-	char *mishap;
+	char *loss;
 
 	runner->output = output_new(job_value(runner, "errors"), runner->worktree.tree);
 	usage = run_shell(runner, &error);
-	mishap = find_mishap(runner, usage, error.message);
+	loss = find_loss(runner, usage, error.message);
 	if (usage)
 		result->seconds = usage->wall_ns / 1e9;
-	if (usage && !mishap) {
+	if (usage && !loss) {
 		result->status = usage->timed_out ? STATUS_TIMED_OUT : usage->status;
 		if (usage->timed_out)
 			note(runner, "timed out");
 		if (status_is_kill(result->status))
-			mishap = judge_kill(runner);
+			loss = judge_kill(runner);
 		else if (!result->status)
-			mishap = keep_outputs(runner);
+			loss = keep_outputs(runner);
 	}
 	output_finish(runner->output, result);
 	if (*job_value(runner, "time"))
 		add_wall_time(result);
-	return mishap;
+	return loss;
 }
 
 int runner_main(const char *folder)
 {
 	struct runner runner = { .folder = folder, .result.worker_at_fault = true };
 	char *job = xasprintf("%s/" RUN_JOB, folder), *log = xasprintf("%s/" RUN_LOG, folder);
-	char *mishap;
+	char *loss;
 
 	runner.log = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 	if (runner.log < 0 || !file_read(job, &runner.job))
 		fatal("cannot use the run in %s: %s", folder, strerror(errno));
-	mishap = prepare(&runner);
-	if (!mishap)
-		mishap = run_task(&runner);
-	if (mishap) {
-		note(&runner, mishap);
+	loss = prepare(&runner);
+	if (!loss)
+		loss = run_task(&runner);
+	if (loss) {
+		note(&runner, loss);
 		free(runner.result.message);
-		runner.result.message = mishap;
+		runner.result.message = loss;
 		runner.result.state = RUN_LOST;
 	}
 	if (!result_write(&runner.result, folder))

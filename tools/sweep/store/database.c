@@ -12,7 +12,7 @@
 #include "tools/sweep/store/sql.h"
 
 #define APPLICATION_ID 0x706d7573 /* "pmus" */
-#define PATIENCE_SECONDS 120
+#define BUSY_SECONDS 120
 
 /* upgrades[N] turns version N into version N + 1. A release may only ever append to this. */
 static const char *const upgrades[STORE_VERSION] = {
@@ -132,7 +132,7 @@ static int64_t checked_version(struct store *store)
 /* Changing the journal does not wait for other connections as other statements do. */
 static void use_write_ahead_log(struct store *store)
 {
-	double deadline = steady_clock() + PATIENCE_SECONDS;
+	double deadline = steady_clock() + BUSY_SECONDS;
 
 	while (sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) ==
 		       SQLITE_BUSY &&
@@ -173,7 +173,7 @@ void store_open(struct store *store, bool create)
 	if (sqlite3_open(create || path_exists(path) ? path : ":memory:", &store->db))
 		give_up(store);
 	free(path);
-	sqlite3_busy_timeout(store->db, PATIENCE_SECONDS * 1000);
+	sqlite3_busy_timeout(store->db, BUSY_SECONDS * 1000);
 	if (checked_version(store) < STORE_VERSION)
 		upgrade(store);
 	/* A kill loses nothing. A power failure may undo the last commits, but does no damage. */

@@ -9,8 +9,7 @@
 static bool look_alike(const struct board *board, uint32_t a, uint32_t b)
 {
 	array_for_each(task, &board->tasks)
-		if (standing_look(task->standing[a])->mark !=
-		    standing_look(task->standing[b])->mark)
+		if (state_look(task->state[a])->mark != state_look(task->state[b])->mark)
 			return false;
 	return true;
 }
@@ -18,7 +17,7 @@ static bool look_alike(const struct board *board, uint32_t a, uint32_t b)
 static bool has_run(const struct board *board, uint32_t commit)
 {
 	array_for_each(task, &board->tasks)
-		if (task->standing[commit] >= STANDING_RUNNING)
+		if (task->state[commit] >= TASK_RUNNING)
 			return true;
 	return false;
 }

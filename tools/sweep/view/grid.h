@@ -5,7 +5,7 @@
 
 #include "tools/sweep/view/words.h"
 
-/* One commit, or a stretch of commits that all look the same. */
+/* One commit, or a range of commits that all look the same. */
 struct row {
 	uint32_t commit; /* the newest */
 	uint32_t count;

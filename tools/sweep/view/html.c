@@ -121,8 +121,7 @@ static void put_task(FILE *out, struct session *session, const struct task *task
 	fputs("<li>", out);
 	put_element(out, "b", "", task->name);
 	fprintf(out, ": %s at the newest commit; %u run%s",
-		standing_look(task->standing[survey_tip(&session->survey)])->name, runs,
-		plural(runs));
+		state_look(task->state[survey_tip(&session->survey)])->name, runs, plural(runs));
 	describe_task(session, task, &notes);
 	array_for_each(note, &notes) {
 		fputs("<br>It ", out);
@@ -154,9 +153,9 @@ static void put_tasks(FILE *out, struct session *session)
 			put_plot(out, session, task, figure);
 }
 
-static void put_mark(FILE *out, const char *element, const char *class, enum standing standing)
+static void put_mark(FILE *out, const char *element, const char *class, enum task_state state)
 {
-	const struct look *look = standing_look(standing);
+	const struct look *look = state_look(state);
 
 	fprintf(out, "<%s class=\"%s%s\" title=\"%s\">%c</%s>", element, class, look->name,
 		look->name, look->mark, element);
@@ -172,7 +171,7 @@ static void put_row(FILE *out, const struct session *session, const struct row *
 		: row->count > 1 ? " class=\"fold\""
 				 : "");
 	array_for_each(task, &board->tasks)
-		put_mark(out, "td", "", task->standing[row->commit]);
+		put_mark(out, "td", "", task->state[row->commit]);
 	fputs("<td>", out);
 	if (row->count > 1)
 		fprintf(out, "&hellip; %" PRIu32 " commits", row->count);
@@ -185,14 +184,14 @@ static void put_row(FILE *out, const struct session *session, const struct row *
 
 static void put_table(FILE *out, const struct session *session)
 {
-	static const enum standing keys[] = { STANDING_PASSED,	STANDING_FAILED,  STANDING_FLAKY,
-					      STANDING_SKIPPED, STANDING_BLOCKED, STANDING_READY };
+	static const enum task_state keys[] = { TASK_PASSED,  TASK_FAILED,  TASK_FLAKY,
+						TASK_SKIPPED, TASK_BLOCKED, TASK_READY };
 	struct rows rows = { 0 };
 
 	fputs("<h2>Commits</h2>\n<p class=\"faint\">Newest first.", out);
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		put_mark(out, "span", "key ", keys[i]);
-		fprintf(out, "&nbsp;%s ", standing_look(keys[i])->name);
+		fprintf(out, "&nbsp;%s ", state_look(keys[i])->name);
 	}
 	fputs("</p>\n<div class=\"grid\"><table>\n<thead><tr>", out);
 	array_for_each(task, &session->survey.board.tasks) {

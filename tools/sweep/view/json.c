@@ -114,13 +114,13 @@ static json_t *json_results(const struct session *session, const struct task *ta
 	for (uint32_t commit = 0; commit <= survey_tip(&session->survey); commit++) {
 		const struct evidence *evidence = task_evidence(task, commit);
 
-		if (task->standing[commit] >= STANDING_BLOCKED)
+		if (task->state[commit] >= TASK_BLOCKED)
 			json_array_append_new(
 				results,
 				json_pack("{so ss si si}", "commit", json_commit(session, commit),
-					  "state", standing_look(task->standing[commit])->name,
-					  "runs", evidence ? (int)evidence_results(evidence) : 0,
-					  "covers", (int)blame.size[commit]));
+					  "state", state_look(task->state[commit])->name, "runs",
+					  evidence ? (int)evidence_results(evidence) : 0, "covers",
+					  (int)blame.size[commit]));
 	}
 	blame_free(&blame);
 	return results;
@@ -141,7 +141,7 @@ static json_t *json_task(struct session *session, const struct task *task)
 		json_array_append_new(figures, json_figure(session, task, figure));
 	return json_pack("{so si ss sb so so so so}", "name", json_text(task->name), "runs",
 			 (int)verdict->runs, "state",
-			 standing_look(task->standing[survey_tip(&session->survey)])->name, "flaky",
+			 state_look(task->state[survey_tip(&session->survey)])->name, "flaky",
 			 verdict->flaky, "culprits", culprits, "ranges", ranges, "figures", figures,
 			 "results", json_results(session, task));
 }

@@ -39,18 +39,17 @@ void progress_clear(struct progress *progress)
 }
 
 /* Where one mark stands for many commits, the most telling shows. */
-static enum standing most_telling(const struct task *task, uint32_t first, uint32_t end)
+static enum task_state most_telling(const struct task *task, uint32_t first, uint32_t end)
 {
-	static const enum standing order[] = {
-		STANDING_RUNNING, STANDING_FAILED,     STANDING_FLAKY,	 STANDING_PASSED,
-		STANDING_SKIPPED, STANDING_LOST,       STANDING_BLOCKED, STANDING_MALFORMED,
-		STANDING_READY,	  STANDING_UNPREPARED, STANDING_WAITING,
+	static const enum task_state order[] = {
+		TASK_RUNNING, TASK_FAILED,    TASK_FLAKY, TASK_PASSED,	   TASK_SKIPPED, TASK_LOST,
+		TASK_BLOCKED, TASK_MALFORMED, TASK_READY, TASK_UNPREPARED, TASK_WAITING,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++)
-		if (memchr(task->standing + first, order[i], end - first))
+		if (memchr(task->state + first, order[i], end - first))
 			return order[i];
-	return STANDING_ABSENT;
+	return TASK_ABSENT;
 }
 
 static void draw_task(const struct session *session, const struct task *task, unsigned int columns)
@@ -63,7 +62,7 @@ static void draw_task(const struct session *session, const struct task *task, un
 	put_column(stderr, task->name, NAME_WIDTH);
 	fputc(' ', stderr);
 	for (unsigned int i = 0; i < width; i++) {
-		const struct look *look = standing_look(
+		const struct look *look = state_look(
 			most_telling(task, commits * i / width, commits * (i + 1) / width));
 
 		put_coloured(stderr, look->colour, (char[]){ look->mark, 0 });

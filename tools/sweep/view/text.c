@@ -78,13 +78,13 @@ void put_faults(FILE *out, const struct session *session, struct string_list *to
 
 static void put_task(FILE *out, struct session *session, const struct task *task)
 {
-	enum standing tip = task->standing[survey_tip(&session->survey)];
+	enum task_state tip = task->state[survey_tip(&session->survey)];
 	unsigned int runs = session_verdict(session, task)->runs;
 	struct string_list notes = { 0 };
 
 	put_coloured(out, "1", task->name);
 	fputs(": ", out);
-	put_coloured(out, standing_look(tip)->colour, standing_look(tip)->name);
+	put_coloured(out, state_look(tip)->colour, state_look(tip)->name);
 	fprintf(out, " at the newest commit; %u run%s\n", runs, plural(runs));
 	describe_task(session, task, &notes);
 	array_for_each(note, &notes) {
@@ -151,10 +151,10 @@ void put_heading(FILE *out, struct session *session)
 
 static void put_legend(FILE *out, const bool *used)
 {
-	for (enum standing standing = STANDING_MALFORMED; standing <= STANDING_LOST; standing++) {
-		const struct look *look = standing_look(standing);
+	for (enum task_state state = TASK_MALFORMED; state <= TASK_LOST; state++) {
+		const struct look *look = state_look(state);
 
-		if (!used[standing])
+		if (!used[state])
 			continue;
 		put_coloured(out, look->colour, (char[]){ look->mark, 0 });
 		fprintf(out, " %s  ", look->name);
@@ -167,10 +167,10 @@ static void put_row(FILE *out, const struct session *session, const struct row *
 	const struct board *board = &session->survey.board;
 
 	array_for_each(task, &board->tasks) {
-		enum standing standing = task->standing[row->commit];
-		const struct look *look = standing_look(standing);
+		enum task_state state = task->state[row->commit];
+		const struct look *look = state_look(state);
 
-		used[look->mark == '.' ? STANDING_READY : standing] = true;
+		used[look->mark == '.' ? TASK_READY : state] = true;
 		put_coloured(out, look->colour, (char[]){ look->mark, ' ', 0 });
 	}
 	fputs(row->blamed ? "> " : "  ", out);
@@ -184,7 +184,7 @@ static void put_row(FILE *out, const struct session *session, const struct row *
 void put_grid(FILE *out, const struct session *session, bool fold)
 {
 	const struct board *board = &session->survey.board;
-	bool used[STANDING_LOST + 1] = { 0 };
+	bool used[TASK_LOST + 1] = { 0 };
 	struct rows rows = { 0 };
 
 	for (size_t column = 0; column < board->tasks.count; column++) {

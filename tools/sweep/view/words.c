@@ -12,24 +12,24 @@
 
 #define STATUS_NOT_FOUND 127
 
-const struct look *standing_look(enum standing standing)
+const struct look *state_look(enum task_state state)
 {
 	static const struct look looks[] = {
-		[STANDING_ABSENT] = { "absent", ' ', "0" },
-		[STANDING_MALFORMED] = { "malformed", '!', "35" },
-		[STANDING_READY] = { "untested", '.', "2" },
-		[STANDING_UNPREPARED] = { "untested", '.', "2" },
-		[STANDING_WAITING] = { "untested", '.', "2" },
-		[STANDING_BLOCKED] = { "blocked", '-', "2" },
-		[STANDING_RUNNING] = { "running", '*', "36" },
-		[STANDING_PASSED] = { "passed", '+', "32" },
-		[STANDING_FLAKY] = { "flaky", '~', "33" },
-		[STANDING_FAILED] = { "failed", 'X', "1;31" },
-		[STANDING_SKIPPED] = { "skipped", 's', "34" },
-		[STANDING_LOST] = { "lost", '?', "35" },
+		[TASK_ABSENT] = { "absent", ' ', "0" },
+		[TASK_MALFORMED] = { "malformed", '!', "35" },
+		[TASK_READY] = { "untested", '.', "2" },
+		[TASK_UNPREPARED] = { "untested", '.', "2" },
+		[TASK_WAITING] = { "untested", '.', "2" },
+		[TASK_BLOCKED] = { "blocked", '-', "2" },
+		[TASK_RUNNING] = { "running", '*', "36" },
+		[TASK_PASSED] = { "passed", '+', "32" },
+		[TASK_FLAKY] = { "flaky", '~', "33" },
+		[TASK_FAILED] = { "failed", 'X', "1;31" },
+		[TASK_SKIPPED] = { "skipped", 's', "34" },
+		[TASK_LOST] = { "lost", '?', "35" },
 	};
 
-	return &looks[standing];
+	return &looks[state];
 }
 
 const char *change_name(enum change_kind kind)
@@ -192,12 +192,12 @@ char *describe_effect(struct session *session, const struct task *task, const st
 }
 
 uint32_t count_standing(const struct session *session, const struct task *task,
-			enum standing standing)
+			enum task_state state)
 {
 	uint32_t count = 0;
 
 	for (uint32_t commit = 0; commit <= survey_tip(&session->survey); commit++)
-		count += task->standing[commit] == standing;
+		count += task->state[commit] == state;
 	return count;
 }
 
@@ -215,14 +215,12 @@ uint32_t newest_tested(const struct session *session, const struct task *task)
 	const struct graph *graph = &session->survey.board.graph;
 	uint32_t commit = survey_tip(&session->survey);
 
-	while ((task->standing[commit] == STANDING_SKIPPED ||
-		task->standing[commit] == STANDING_BLOCKED ||
-		task->standing[commit] == STANDING_LOST) &&
+	while ((task->state[commit] == TASK_SKIPPED || task->state[commit] == TASK_BLOCKED ||
+		task->state[commit] == TASK_LOST) &&
 	       graph->nodes.at[commit].parent_count)
 		commit = graph->edges.at[graph->nodes.at[commit].first_edge];
-	return task->standing[commit] == STANDING_FAILED || standing_passed(task->standing[commit])
-		       ? commit
-		       : NONE;
+	return task->state[commit] == TASK_FAILED || state_passed(task->state[commit]) ? commit
+										       : NONE;
 }
 
 static void describe_untested_tip(struct session *session, const struct task *task,
@@ -232,10 +230,10 @@ static void describe_untested_tip(struct session *session, const struct task *ta
 	char id[ID_TEXT_SIZE];
 
 	if (commit != NONE && commit != survey_tip(&session->survey))
-		strings_adopt(notes, xasprintf("%s at the newest commit that could be tested, %s",
-					       standing_passed(task->standing[commit]) ? "passes"
-										       : "fails",
-					       short_id(session, commit, id)));
+		strings_adopt(notes,
+			      xasprintf("%s at the newest commit that could be tested, %s",
+					state_passed(task->state[commit]) ? "passes" : "fails",
+					short_id(session, commit, id)));
 }
 
 static void describe_old_failure(struct session *session, const struct task *task,
@@ -244,10 +242,10 @@ static void describe_old_failure(struct session *session, const struct task *tas
 	uint32_t commit = 0, tip = survey_tip(&session->survey);
 	char id[ID_TEXT_SIZE], *failure;
 
-	while (commit < tip && task->standing[commit] != STANDING_FAILED &&
-	       !standing_passed(task->standing[commit]))
+	while (commit < tip && task->state[commit] != TASK_FAILED &&
+	       !state_passed(task->state[commit]))
 		commit++;
-	if (task->standing[commit] != STANDING_FAILED)
+	if (task->state[commit] != TASK_FAILED)
 		return;
 	failure = describe_failure_at(session, task, commit, NONE);
 	strings_adopt(notes, xasprintf("already fails at the oldest commit tested, %s: %s",
@@ -286,7 +284,7 @@ void describe_task(struct session *session, const struct task *task, struct stri
 
 	describe_untested_tip(session, task, notes);
 	describe_old_failure(session, task, notes);
-	count = count_standing(session, task, STANDING_FLAKY);
+	count = count_standing(session, task, TASK_FLAKY);
 	if (count)
 		strings_adopt(notes, xasprintf("is flaky: it both passed and failed at %" PRIu32
 					       " commit%s",
@@ -295,7 +293,7 @@ void describe_task(struct session *session, const struct task *task, struct stri
 		strings_add(
 			notes,
 			"words its errors anew in each run, so only exit statuses are compared");
-	count = count_standing(session, task, STANDING_LOST);
+	count = count_standing(session, task, TASK_LOST);
 	if (count)
 		strings_adopt(notes, xasprintf("was given up at %" PRIu32
 					       " commit%s, where its runs kept being lost",

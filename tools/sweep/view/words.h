@@ -13,7 +13,7 @@ struct look {
 	const char *colour; /* parameters of a terminal's SGR sequence */
 };
 
-const struct look *standing_look(enum standing standing);
+const struct look *state_look(enum task_state state);
 const char *change_name(enum change_kind kind);
 /* Writes text in a colour, if "out" is a terminal that wants one. */
 void put_coloured(FILE *out, const char *colour, const char *text);
@@ -37,7 +37,7 @@ void describe_task(struct session *session, const struct task *task, struct stri
 void put_run(FILE *out, const struct attempt *attempt, const struct result *result);
 
 uint32_t count_standing(const struct session *session, const struct task *task,
-			enum standing standing);
+			enum task_state state);
 /* The commits of the range proper, without its base. */
 uint32_t count_commits(const struct session *session);
 /*

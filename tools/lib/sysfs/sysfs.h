@@ -4,8 +4,8 @@
  * Paths are printf formats, relative to the reader's folder even if they start with a slash.
  * A reader belongs to one thread. Calls return 0 or a negative errno.
  */
-#ifndef PMUTAB_BASE_SYSFS_H
-#define PMUTAB_BASE_SYSFS_H
+#ifndef PMUTAB_SYSFS_SYSFS_H
+#define PMUTAB_SYSFS_SYSFS_H
 
 #include "tools/lib/base/error.h"
 

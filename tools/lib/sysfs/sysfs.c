@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Small files under a root folder. */
-#include "tools/lib/base/sysfs.h"
+#include "tools/lib/sysfs/sysfs.h"
 #include "tools/lib/cpuset/cpuset.h"
 
 #include <fcntl.h>
