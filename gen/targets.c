@@ -48,14 +48,10 @@ void target_choose(struct choice *choice, const char *name, const char *folder)
 void target_warn(struct choice *choice)
 {
 	struct diag *doubt = choice->survey.doubts.first;
-	struct buffer message = { 0 };
+	const char *name = choice->target == &perf ? choice->name : release_newest()->name;
 
-	if (!doubt)
-		return;
-	buffer_printf(&message, "%s; going on as %s", doubt->message,
-		      choice->target == &perf ? choice->name : release_newest()->name);
-	diag_warn(doubt->place, message.data);
-	buffer_free(&message);
+	if (doubt)
+		diag_warn(doubt->place, store_printf("%s; going on as %s", doubt->message, name));
 }
 
 static void take_model(const struct model *model, void *context)

@@ -222,9 +222,7 @@ bool row_is_kept(const struct map_row *row)
 
 const struct map_row *row_for_cpuid(const struct tree *tree, const char *arch, const char *id)
 {
-	for (size_t i = 0; i < tree->map.count; i++) {
-		const struct map_row *row = &tree->map.at[i];
-
+	array_for_each(row, &tree->map) {
 		if ((!arch || !strcmp(row->arch, arch)) && row_is_kept(row) &&
 		    cpuid_matches(row->arch, row->cpuid, id))
 			return row;

@@ -2,9 +2,9 @@
 #include "gen/analysis/fields.h"
 
 #include "gen/analysis/terms.h"
-#include "gen/analysis/text.h"
 #include "gen/base/bytes.h"
 #include "gen/expr/formula.h"
+#include "tools/common/text.h"
 
 enum {
 	EVENT = 1,

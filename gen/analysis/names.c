@@ -152,7 +152,7 @@ static const struct model *partner_of(const struct model *model)
 	size_t size = strlen(model->name);
 
 	if (!model->sys)
-		return arch_find_model(model->arch, joined(model->name, "/sys"));
+		return arch_find_model(model->arch, store_printf("%s/sys", model->name));
 	return arch_find_model(model->arch, store_copy(model->name, size > 4 ? size - 4 : 0));
 }
 

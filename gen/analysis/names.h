@@ -3,9 +3,9 @@
 #ifndef PMUTAB_GEN_ANALYSIS_NAMES_H
 #define PMUTAB_GEN_ANALYSIS_NAMES_H
 
-#include "gen/analysis/text.h"
 #include "gen/expr/formula.h"
 #include "gen/model/tree.h"
+#include "tools/common/text.h"
 
 /* An entry that is both an event and a metric has two. */
 struct symbol {

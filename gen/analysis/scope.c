@@ -5,11 +5,11 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "gen/analysis/text.h"
 #include "gen/base/bytes.h"
 #include "gen/model/walk.h"
 #include "gen/os/files.h"
 #include "gen/read/report.h"
+#include "tools/common/text.h"
 
 const char *path_below(const char *folder, const char *path)
 {
@@ -20,15 +20,10 @@ const char *path_below(const char *folder, const char *path)
 
 static bool has_mapfile(const char *folder, size_t size, const char *below)
 {
-	struct buffer path = { 0 }, text = { 0 };
-	int error;
+	int error = file_probe(store_printf("%.*s/%s/mapfile.csv", size ? (int)size : 1,
+					    size ? folder : ".", below));
 
-	buffer_printf(&path, "%.*s/%s/mapfile.csv", size ? (int)size : 1, size ? folder : ".",
-		      below);
-	error = file_read(path.data, 0, &text);
-	buffer_free(&path);
-	buffer_free(&text);
-	return !error || error == EFBIG;
+	return !error;
 }
 
 enum content {
@@ -63,7 +58,7 @@ static const char *tree_below(const char *path, size_t fixed)
 
 	for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
 		const char *slash = path[fixed] && !ends_with(path, "/") ? "/" : "";
-		const char *below = joined(path, slash, ways[i]);
+		const char *below = store_printf("%s%s%s", path, slash, ways[i]);
 
 		if (content_of(below) == HOLDS_ARCHS)
 			return below;

@@ -123,4 +123,10 @@ static inline int text_compare(intern_id a, intern_id b)
 	return a == b ? 0 : strcmp(text_of(a), text_of(b));
 }
 
+/* For sorting and searching an array of ids. */
+static inline int ids_by_text(const void *a, const void *b)
+{
+	return text_compare(*(const intern_id *)a, *(const intern_id *)b);
+}
+
 #endif

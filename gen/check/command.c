@@ -34,7 +34,7 @@ static const char *choose_scope(const struct options *options, struct tree_reque
 	if (options->arch)
 		request->arch = options->arch;
 	if (scope == SCOPE_MODEL) {
-		within = joined(request->arch, "/", request->models);
+		within = store_printf("%s/%s", request->arch, request->models);
 		request->models = "all";
 	}
 	return within;

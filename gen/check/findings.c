@@ -51,10 +51,8 @@ static int by_fault_and_name(const void *left, const void *right)
 static int by_place(const void *left, const void *right)
 {
 	const struct finding *a = left, *b = right;
-	int order = strcmp(a->diag->place.path, b->diag->place.path);
+	int order = compare_places(&a->diag->place, &b->diag->place);
 
-	/* Adding 1 puts NO_OFFSET first. */
-	order = order ? order : ORDER(a->diag->place.offset + 1, b->diag->place.offset + 1);
 	order = order ? order : ORDER(a->rule, b->rule);
 	return order ? order : strcmp(a->diag->message, b->diag->message);
 }
@@ -117,7 +115,6 @@ void findings_gather(struct findings *findings, const struct tree *tree, const c
 void findings_locate(struct findings *findings)
 {
 	ARRAY(struct place *) places = { 0 };
-	struct buffer other = { 0 };
 
 	for (size_t i = 0; i < findings->list.count; i++) {
 		struct diag *diag = findings->list.at[i].diag;
@@ -127,18 +124,15 @@ void findings_locate(struct findings *findings)
 			*array_push(&places) = &diag->other;
 	}
 	places_locate(places.at, places.count);
-	for (size_t i = 0; i < findings->list.count; i++) {
-		const struct finding *finding = &findings->list.at[i];
+	array_for_each(finding, &findings->list) {
+		const struct place *other = &finding->diag->other;
 
-		if (!finding->diag->other.path)
-			continue;
-		other.size = 0;
-		buffer_printf(&other, " (%s at %s:%u)", finding->rule->other,
-			      finding->diag->other.path, finding->diag->other.line);
-		diag_extend(finding->diag, other.data);
+		if (other->path)
+			diag_extend(finding->diag,
+				    store_printf(" (%s at %s:%u)", finding->rule->other,
+						 other->path, other->line));
 	}
 	free(places.at);
-	buffer_free(&other);
 }
 
 size_t findings_count(const struct findings *findings, enum severity severity)

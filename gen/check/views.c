@@ -8,7 +8,7 @@ struct diag *diag_about(struct diag *diag, intern_id name, const char *detail)
 	diag->detail = detail;
 	if (name) {
 		diag->subject = quoted(name);
-		diag->message = joined(diag->subject, ": ", diag->message);
+		diag->message = store_printf("%s: %s", diag->subject, diag->message);
 	}
 	return diag;
 }
@@ -24,7 +24,7 @@ struct diag *readers_finding(const struct record_view *view, enum key key)
 
 void diag_extend(struct diag *diag, const char *more)
 {
-	diag->message = joined(diag->message, more);
+	diag->message = store_printf("%s%s", diag->message, more);
 }
 
 void diag_repair(struct diag *diag, size_t offset, size_t size, const char *text)

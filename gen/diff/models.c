@@ -98,8 +98,7 @@ static void find_renames(struct comparer *comparer, bool same_description)
 {
 	ARRAY(struct orphan) orphans = { 0 };
 
-	for (size_t i = 0; i < comparer->changes.count; i++) {
-		struct change *change = &comparer->changes.at[i];
+	array_for_each(change, &comparer->changes) {
 		const struct record *record = change_record(change);
 
 		if (change->kind == CHANGE_ADDED || change->kind == CHANGE_REMOVED)
@@ -147,9 +146,7 @@ static struct model_changes *finish(const struct comparer *comparer)
 		next[i / 2][i % 2] = result->count;
 		result->count += result->counts[i / 2][i % 2];
 	}
-	for (size_t i = 0; i < comparer->changes.count; i++) {
-		const struct change *change = &comparer->changes.at[i];
-
+	array_for_each(change, &comparer->changes) {
 		if (change->kind < CHANGE_KINDS)
 			sorted[next[change->kind][change->metric]++] = *change;
 	}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Pairs the models of two trees by their paths, and shares the pairs out among the workers. */
 #include "gen/diff/changes.h"
+#include "gen/os/files.h"
 #include "gen/os/pool.h"
 
 struct keyed_model {
@@ -22,7 +23,7 @@ struct work {
 
 const char *model_title(const struct model *model)
 {
-	return *model->arch->path ? joined(model->arch->name, "/", model->name) : model->path;
+	return *model->arch->path ? path_join(model->arch->name, model->name) : model->path;
 }
 
 /* The path below what the command line has named, or NULL for a model that is not there. */

@@ -125,8 +125,7 @@ static size_t add_model(struct layout *layout, const struct model *model)
 
 static void add_map(struct layout *layout)
 {
-	for (size_t i = 0; i < layout->tree->map.count; i++) {
-		const struct map_row *row = &layout->tree->map.at[i];
+	array_for_each(row, &layout->tree->map) {
 		const struct model_tables *tables = row->model->tables;
 		uint32_t arch, cpuid;
 
@@ -150,25 +149,21 @@ static void add_sys_tables(struct layout *layout, bool with_events)
 		prefix = "pme_";
 	for (size_t i = 0; i < layout->tree->models.count; i++) {
 		const struct model *model = layout->tree->models.at[i];
-		struct buffer name = { 0 };
 		uint32_t offset;
 
 		if (!model->sys || !model->tables->events.count == with_events ||
 		    (!with_events && !model->tables->metrics.count))
 			continue;
-		buffer_printf(&name, "%s%s", prefix, model->id);
-		offset = place(layout, name.data);
+		offset = place(layout, store_printf("%s%s", prefix, model->id));
 		buffer_printf(&layout->sys, "\t{ %u, 0, %zu },\n", offset,
 			      add_model(layout, model));
-		buffer_free(&name);
 	}
 }
 
 static void add_descriptions(struct layout *layout)
 {
 	strings_part(&layout->strings);
-	for (size_t i = 0; i < layout->tree->descriptions.count; i++) {
-		const struct group_description *group = &layout->tree->descriptions.at[i];
+	array_for_each(group, &layout->tree->descriptions) {
 		uint32_t name = strings_place(&layout->strings, group->name);
 
 		buffer_printf(&layout->descriptions, "\t{ %u, %u },\n", name,

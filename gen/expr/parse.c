@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A recursive-descent parser for perf's expression grammar. */
 #include "gen/base/bytes.h"
+#include "gen/base/store.h"
 #include "gen/expr/expr.h"
 #include "gen/read/diag.h"
 #include "tools/common/memory.h"
@@ -90,22 +91,17 @@ static struct expr *fail_expecting(struct reader *reader, const char *wanted)
 {
 	char c = peek(reader);
 	const char *at = reader->at, *end = at + 1;
-	struct buffer message = { 0 };
 
 	if (c == '=' || (c == '!' && end < reader->end && *end == '='))
 		return fail(reader, at, no_equality);
-	if (at == reader->end) {
-		buffer_printf(&message, "expected %s, but the expression ends", wanted);
-	} else {
-		while (end < reader->end && !stops_name[(unsigned char)c] &&
-		       !stops_name[(unsigned char)*end])
-			end++;
-		buffer_printf(&message, "expected %s before '%s'", wanted,
-			      diag_quote(at, end - at));
-	}
-	fail(reader, at, diag_quote(message.data, message.size));
-	buffer_free(&message);
-	return NULL;
+	if (at == reader->end)
+		return fail(reader, at,
+			    store_printf("expected %s, but the expression ends", wanted));
+	while (end < reader->end && !stops_name[(unsigned char)c] &&
+	       !stops_name[(unsigned char)*end])
+		end++;
+	return fail(reader, at,
+		    store_printf("expected %s before '%s'", wanted, diag_quote(at, end - at)));
 }
 
 static bool accept(struct reader *reader, char c)

@@ -159,9 +159,7 @@ static void read_records(struct reader *reader, const struct tree *tree, const s
 
 static void read_descriptions(struct reader *reader, struct diags *diags)
 {
-	for (size_t i = 0; i < reader->scanner.members.count; i++) {
-		const struct member *member = &reader->scanner.members.at[i];
-
+	array_for_each(member, &reader->scanner.members) {
 		if (member->type == VALUE_STRING)
 			*array_push(&reader->descriptions) = (struct group_description){
 				intern_text(member->key, member->key_size),

@@ -51,9 +51,7 @@ bool filter_skips(struct filter *filter, const char *path)
 
 void filter_finish(struct filter *filter, struct diags *diags)
 {
-	for (size_t i = 0; i < filter->entries.count; i++) {
-		const struct filter_entry *entry = &filter->entries.at[i];
-
+	array_for_each(entry, &filter->entries) {
 		if (entry->used)
 			continue;
 		diag_error(

@@ -87,9 +87,7 @@ static bool is_model(const struct tree *tree, const struct folder_listing *listi
 {
 	bool has_models = false;
 
-	for (size_t i = 0; i < listing->items.count; i++) {
-		const struct folder_item *item = &listing->items.at[i];
-
+	array_for_each(item, &listing->items) {
 		if (is_json(item) && !holds_groups(tree, item->name))
 			return true;
 		has_models |= item->is_folder && strcmp(item->name, "sys");

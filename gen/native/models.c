@@ -176,12 +176,10 @@ static uint32_t add_table(struct compiler *compiler, struct tree *tree, const st
 uint32_t native_model(struct compiler *compiler, struct tree *tree, const struct model *model)
 {
 	uint64_t fields[MODEL_FIELDS];
-	struct buffer name = { 0 };
 
-	buffer_printf(&name, "%s/%s", model->arch->name, model->name);
-	fields[MODEL_NAME] = image_plain(compiler->image, name.data, name.size);
+	fields[MODEL_NAME] = image_plain_string(
+		compiler->image, store_printf("%s/%s", model->arch->name, model->name));
 	fields[MODEL_EVENTS] = add_table(compiler, tree, model, FIELD_NAME);
 	fields[MODEL_METRICS] = add_table(compiler, tree, model, FIELD_METRIC_NAME);
-	buffer_free(&name);
 	return image_record(compiler->image, fields, MODEL_FIELDS);
 }

@@ -51,8 +51,7 @@ static uint32_t add_cores(struct native *native)
 {
 	struct image *image = &native->image;
 
-	for (size_t i = 0; i < native->topology.cores.count; i++) {
-		const struct core_facts *core = &native->topology.cores.at[i];
+	array_for_each(core, &native->topology.cores) {
 		uint64_t fields[CORE_FIELDS];
 
 		fields[CORE_ARCH] = image_plain_string(image, core->arch);
@@ -71,8 +70,7 @@ static uint32_t add_cores(struct native *native)
 static uint32_t add_machines(struct native *native)
 {
 	native->header.records = sizeof(native->header);
-	for (size_t i = 0; i < native->topology.machines.count; i++) {
-		const struct machine *machine = &native->topology.machines.at[i];
+	array_for_each(machine, &native->topology.machines) {
 		uint64_t fields[MACHINE_FIELDS];
 
 		fields[MACHINE_NAME] = image_plain_string(&native->image, machine->name);
@@ -127,8 +125,7 @@ static uint32_t add_rows(struct native *native)
 		for (size_t layer = 0; layer < native->layer_count; layer++)
 			gather_rows(native, layer, role);
 	}
-	for (size_t i = 0; i < native->rows.count; i++) {
-		const struct row *row = &native->rows.at[i];
+	array_for_each(row, &native->rows) {
 		uint64_t fields[ROW_FIELDS] = {
 			[ROW_ROLE] = row->role, [ROW_LAYER] = row->layer, [ROW_MODEL] = row->model
 		};
@@ -148,8 +145,7 @@ static uint32_t add_groups(struct native *native)
 	for (size_t layer = 0; layer < native->layer_count; layer++) {
 		const struct tree *tree = native->layers[layer];
 
-		for (size_t i = 0; i < tree->descriptions.count; i++) {
-			const struct group_description *group = &tree->descriptions.at[i];
+		array_for_each(group, &tree->descriptions) {
 			struct indexed item = { .name = text_of(group->name),
 						.order = items.count };
 			uint64_t fields[GROUP_FIELDS];

@@ -151,6 +151,15 @@ int file_read(const char *path, size_t limit, struct buffer *text)
 		       : read_from_disk(path, limit, text);
 }
 
+int file_probe(const char *path)
+{
+	struct buffer text = { 0 };
+	int error = file_read(path, 0, &text);
+
+	buffer_free(&text);
+	return error == EFBIG ? 0 : error;
+}
+
 int folder_list(const char *path, struct folder_listing *listing)
 {
 	struct overlay *overlay = overlay_of(path);

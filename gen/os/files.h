@@ -13,6 +13,8 @@
  * for a pipe or a device.
  */
 int file_read(const char *path, size_t limit, struct buffer *text);
+/* 0 if the file could be read, or else the errno. */
+int file_probe(const char *path);
 
 /* In the store. The folder may be "". */
 const char *path_join(const char *folder, const char *name);

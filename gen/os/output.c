@@ -11,6 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "gen/base/store.h"
 #include "gen/os/cleanup.h"
 #include "tools/common/memory.h"
 
@@ -117,16 +118,17 @@ static void name_temporary(struct output *output)
 	cleanup_resume(&signals);
 }
 
+static const char *folder_of(const char *path)
+{
+	return store_printf("%.*s.", (int)folder_length(path), path);
+}
+
 /* A nameless file vanishes even after SIGKILL. It needs /proc, and not every file system has it. */
 static int open_nameless(const char *beside)
 {
-	struct buffer folder = { 0 };
+	int fd = open(folder_of(beside), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
 	char source[32];
-	int fd;
 
-	buffer_printf(&folder, "%.*s.", (int)folder_length(beside), beside);
-	fd = open(folder.data, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-	buffer_free(&folder);
 	if (fd >= 0 && access(proc_name(fd, source), F_OK)) {
 		close(fd);
 		return -1;
@@ -261,25 +263,14 @@ void output_finish(struct output *output)
 		fail(output);
 }
 
-static bool stat_folder(const char *path, struct stat *status)
-{
-	struct buffer folder = { 0 };
-	int result;
-
-	buffer_printf(&folder, "%.*s.", (int)folder_length(path), path);
-	result = stat(folder.data, status);
-	buffer_free(&folder);
-	return !result;
-}
-
 bool outputs_collide(const struct output *a, const struct output *b)
 {
 	struct stat x, y;
 
 	return a->path && b->path &&
 	       !strcmp(a->path + folder_length(a->path), b->path + folder_length(b->path)) &&
-	       stat_folder(a->path, &x) && stat_folder(b->path, &y) && x.st_dev == y.st_dev &&
-	       x.st_ino == y.st_ino;
+	       !stat(folder_of(a->path), &x) && !stat(folder_of(b->path), &y) &&
+	       x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
 /*

@@ -5,7 +5,7 @@
 
 #include "gen/read/source.h"
 
-static int compare_places(const struct place *a, const struct place *b)
+int compare_places(const struct place *a, const struct place *b)
 {
 	int order = strcmp(a->path, b->path);
 
@@ -49,8 +49,7 @@ void places_locate(struct place **places, size_t count)
 	struct source source = { 0 };
 	struct diags ignored = { 0 };
 
-	if (count)
-		qsort(places, count, sizeof(*places), by_place);
+	sort(places, count, sizeof(*places), by_place);
 	for (size_t i = 0; i < count; i++) {
 		struct place *place = places[i];
 

@@ -18,4 +18,7 @@ enum status diags_report(struct diags *diags);
 /* Locates the place, and prints the message on standard error. */
 void diag_warn(struct place place, const char *message);
 
+/* By path, and then by offset. */
+int compare_places(const struct place *a, const struct place *b);
+
 #endif

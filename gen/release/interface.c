@@ -95,20 +95,15 @@ static bool belongs(const struct part *part, trait_set traits)
 static const char *describe(const char *part)
 {
 	const char *colon = strstr(part, ": "), *bracket = strchr(part, '(');
-	struct buffer text = { 0 };
 
 	if (*part == '#')
-		buffer_printf(&text, "line '%s'", part);
-	else if (colon)
-		buffer_printf(&text, "member '%s' of %.*s", colon + 2, (int)(colon - part), part);
-	else if (bracket)
-		buffer_printf(&text, "function %.*s with %.*s parameters", (int)(bracket - part),
-			      part, (int)strcspn(bracket + 1, ")"), bracket + 1);
-	else
-		buffer_printf(&text, "constant %s", part);
-	part = store_copy(text.data, text.size);
-	buffer_free(&text);
-	return part;
+		return store_printf("line '%s'", part);
+	if (colon)
+		return store_printf("member '%s' of %.*s", colon + 2, (int)(colon - part), part);
+	if (bracket)
+		return store_printf("function %.*s with %.*s parameters", (int)(bracket - part),
+				    part, (int)strcspn(bracket + 1, ")"), bracket + 1);
+	return store_printf("constant %s", part);
 }
 
 /* Returns the part's row, or the number of rows. */
@@ -128,8 +123,7 @@ size_t interface_misfits(const struct header *header, const struct release *rele
 	bool seen[ARRAY_SIZE(parts)] = { false };
 	size_t count = 0;
 
-	for (size_t i = 0; i < header->parts.count; i++) {
-		const struct header_part *part = &header->parts.at[i];
+	array_for_each(part, &header->parts) {
 		size_t row = find_part(part->text);
 
 		if (row < ARRAY_SIZE(parts) && belongs(&parts[row], traits))

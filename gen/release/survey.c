@@ -17,10 +17,8 @@ struct findings {
 
 static bool exists(const char *path)
 {
-	struct buffer text = { 0 };
-	int error = file_read(path, 0, &text);
+	int error = file_probe(path);
 
-	buffer_free(&text);
 	return error != ENOENT && error != ENOTDIR;
 }
 

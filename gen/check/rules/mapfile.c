@@ -76,15 +76,13 @@ static void repair_row(const struct arch_view *view, struct diag *diag,
 {
 	const char *start = view->arch->mapfile.text + line->row.offset;
 	const struct csv_field *fields = line->row.fields;
-	struct buffer text = { 0 };
 
-	if (!line->model || strcspn(start, "\"") < strcspn(start, "\r\n"))
+	if (!line->model || line->row.separator != ',' ||
+	    strcspn(start, "\"") < strcspn(start, "\r\n"))
 		return;
-	buffer_printf(&text, "%s,%s,%s,%s", fields[CPUID].text, fields[VERSION].text,
-		      line->model->name, fields[TYPE].text);
-	if (line->row.separator == ',')
-		diag_repair(diag, line->row.offset, strcspn(start, "\r\n"), text.data);
-	buffer_free(&text);
+	diag_repair(diag, line->row.offset, strcspn(start, "\r\n"),
+		    store_printf("%s,%s,%s,%s", fields[CPUID].text, fields[VERSION].text,
+				 line->model->name, fields[TYPE].text));
 }
 
 /* The first column that names a model, or CSV_KEPT_FIELDS. The model counts as selected. */

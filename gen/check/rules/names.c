@@ -36,8 +36,7 @@ static void repair_copy(struct model_view *view, struct diag *diag, const struct
 
 static void report_duplicates(struct model_view *view, bool metrics, bool all_stay)
 {
-	for (size_t i = 0; i < view->names.symbols.count; i++) {
-		const struct symbol *symbol = &view->names.symbols.at[i];
+	array_for_each(symbol, &view->names.symbols) {
 		struct diag *diag;
 
 		if (!symbol->first || symbol->metric != metrics ||
@@ -143,9 +142,7 @@ static void for_each_use(struct model_view *view, enum meaning meaning,
 	const void *lost = NULL, *reported = store_alloc(1);
 	size_t count = 0;
 
-	for (size_t i = 0; i < view->uses.count; i++) {
-		const struct use *use = &view->uses.at[i];
-
+	array_for_each(use, &view->uses) {
 		if (use->resolution.meaning != meaning)
 			continue;
 		lost = lost ? lost : lost_names(view);
@@ -177,16 +174,13 @@ static void report_wrong_pmu(struct model_view *view, const void *reported, cons
 			     size_t earlier)
 {
 	const struct symbol *found = &view->names.symbols.at[use->resolution.symbol];
-	struct buffer complaint = { 0 };
-	struct diag *diag;
+	const char *complaint = store_printf("exists on %s but not on %s", quoted(found->pmu),
+					     quoted(use->resolution.pmu));
+	struct diag *diag = report_use(view, reported, use, complaint);
 
 	(void)earlier;
-	buffer_printf(&complaint, "exists on %s but not on %s", quoted(found->pmu),
-		      quoted(use->resolution.pmu));
-	diag = report_use(view, reported, use, complaint.data);
 	if (diag)
 		diag->other = place_of(view, found);
-	buffer_free(&complaint);
 }
 
 void check_wrong_pmu(struct model_view *view)

@@ -106,8 +106,8 @@ static const char *modifier_fault(const struct reference *reference, const struc
 		if (*at == ':')
 			return "needs its modifiers in one run, right after the closing '@' or one ':'";
 		if (!strchr(letters, *at))
-			return joined("has a modifier that perf does not know; there are ",
-				      letters);
+			return store_printf("has a modifier that perf does not know; there are %s",
+					    letters);
 		if (*at == 'p' ? ++precision > 3
 			       : dialect_has(dialect, SINGLE_MODIFIERS) && strchr(at + 1, *at))
 			return "repeats a modifier; only 'p' may come up to three times";

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/model/convert.h"
 
-#include "gen/analysis/text.h"
 #include "tests/unit/unit.h"
+#include "tools/common/text.h"
 
 struct example {
 	const char *release;

@@ -19,8 +19,7 @@ void put_heading(FILE *out, struct session *session);
 void put_status_json(FILE *out, struct session *session);
 void put_status_html(FILE *out, struct session *session);
 
-/* Any bytes as a JSON string, and a commit's full id as one. */
-json_t *json_text(const char *text);
+/* A commit's full id. */
 json_t *json_commit(const struct session *session, uint32_t commit);
 json_t *json_texts(const struct string_list *texts);
 /* A moment, as whole milliseconds since 1970. */
