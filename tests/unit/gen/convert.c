@@ -16,7 +16,7 @@ static void expect_example(const struct example *example)
 	struct source source = { 0 };
 	struct diags diags = { 0 };
 	const struct dialect *dialect =
-		dialect_new(release_named(joined("perf-", example->release)), NULL);
+		dialect_new(release_named(store_printf("perf-%s", example->release)), NULL);
 	struct converter converter = { .dialect = dialect, .source = &source, .diags = &diags };
 	struct scanner scanner = { 0 };
 	struct buffer json = { 0 };
