@@ -63,15 +63,28 @@ test_ctrl_c_reaches_the_command_once_and_stops_the_repeats() {
 test_stragglers_are_killed_and_bystanders_are_not() {
 	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
 	fresh_ledger
-	expect_status 0 "${RUN[@]}" --json sh -c 'setsid sleep 1000 & echo $!; (sleep 1000 & echo $!)'
+	expect_status 0 "${RUN[@]}" --grace 0 --json sh -c 'setsid sleep 1000 & echo $!; (sleep 1000 & echo $!)'
 	expect_json stderr '.stragglers == 2 and .lease.state == "finished"'
 	while read -r pid; do is_gone "$pid"; done <stdout
 
 	# A child from before the exec is none of the job's.
-	expect_status 0 sh -c 'workload hold b & exec "$@"' - "${RUN[@]}" sh -c 'sleep 1000 & echo $!'
+	expect_status 0 sh -c 'workload hold b & exec "$@"' - "${RUN[@]}" --grace 0 sh -c 'sleep 1000 & echo $!'
 	is_gone "$(<stdout)"
 	eventually test -f b.ready
 	! is_gone "$(cut -d ' ' -f 1 b.ready)" || fail "the bystander was killed"
+}
+
+test_what_outlives_the_command_may_finish_and_is_asked_before_it_is_killed() {
+	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
+	fresh_ledger
+	expect_status 0 "${RUN[@]}" --json sh -c '{ sleep 0.2; echo whole; } &'
+	expect_equal "$(<stdout)" whole
+	expect_json stderr '.stragglers == 0'
+	expect_status 0 "${RUN[@]}" --json --grace 0 sh -c '
+		sh -c "trap \"echo asked\" TERM; touch ready; while :; do sleep 0.05; done" &
+		until [ -e ready ]; do sleep 0.01; done'
+	expect_equal "$(<stdout)" asked
+	expect_json stderr '.stragglers > 0'
 }
 
 test_usage_covers_the_children() {

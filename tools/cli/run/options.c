@@ -7,6 +7,7 @@
 #include "tools/common/options.h"
 
 #include <ctype.h>
+#include <pmutab/job.h>
 #include <pmutab/tables.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,12 +63,16 @@ static char **parse(struct run_options *options, int argc, char **argv)
 		  .take = append_to, .context = &options->metrics },
 		{ 'r', "repeat", "N", "run N times, and report the median and the spread",
 		  .count = &options->repeats, .least = 1, .most = REPEAT_LIMIT },
+		{ 0, "grace", "TIME",
+		  "how long what outlives the command may run on; by default 5s",
+		  .seconds = &options->grace },
 		{ 0, "json", NULL, "report as JSON", .flag = &options->json },
 		{ 'o', "output", "FILE", "report to FILE; '-' is standard output",
 		  .text = &options->output },
 		{ 0 },
 	};
 
+	options->grace = PMUTAB_DEFAULT_GRACE_NS / 1e9;
 	return options_parse(&usage, rows, argc, argv);
 }
 

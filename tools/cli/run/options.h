@@ -16,6 +16,7 @@ struct run_options {
 	char *events, *metrics; /* lists with commas, or NULL */
 	char *label; /* the command, quoted as for a shell */
 	unsigned int repeats;
+	double grace; /* seconds */
 	bool json;
 	const char *output;
 	char **command;

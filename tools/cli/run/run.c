@@ -50,7 +50,8 @@ static void say_waiting(void *context, const char *reason)
 static bool prepare(struct run *run)
 {
 	struct pmutab_job_options job = { sizeof(job), run->options.command,
-					  .flags = PMUTAB_JOB_SUPERVISE };
+					  .flags = PMUTAB_JOB_SUPERVISE,
+					  .grace_ns = 1 + run->options.grace * 1e9 };
 
 	/* A misspelt event should not come to light only after an hour in line. */
 	if (run->options.lease.wait_ms && !plan_counters(run, NULL))

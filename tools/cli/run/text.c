@@ -170,7 +170,7 @@ static void print_ending(const struct measurement *measurement, FILE *out)
 		fprintf(out, "  stopped after run %u of %u\n", measurement->runs,
 			measurement->repeats);
 	if (measurement->stragglers)
-		fprintf(out, "  killed %u process%s that outlived the command\n",
+		fprintf(out, "  ended %u process%s that outlived the command and its --grace\n",
 			measurement->stragglers, measurement->stragglers == 1 ? "" : "es");
 }
 

@@ -18,7 +18,7 @@ struct pmutab_job;
  *
  *  - holds back SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 and SIGALRM, and hands them to
  *    the command, unless the terminal has sent them to both;
- *  - adopts the command's orphans, counts their usage, and kills those that outlive the command;
+ *  - adopts the command's orphans, counts their usage, and ends those that outlive the command;
  *  - reaps every child that it has.
  */
 #define PMUTAB_JOB_SUPERVISE (1U << 0)
@@ -40,7 +40,13 @@ struct pmutab_job_options {
 	void (*output)(void *context, int descriptor, const char *bytes, size_t size);
 	void *context;
 	uint64_t timeout_ns; /* then SIGTERM, and 2 seconds later SIGKILL; 0 for no limit */
+	/* How long what outlives a supervised command may run on, before it is ended in the same
+	 * way. */
+	uint64_t grace_ns;
 };
+
+/* For a @grace_ns of 0. */
+#define PMUTAB_DEFAULT_GRACE_NS 5000000000ULL
 
 /*
  * @lease, and what @options points to, must last as long as the job is run. With a NULL @lease the
@@ -61,7 +67,7 @@ struct pmutab_usage {
 	int signal; /* that ended the command, or 0 */
 	int exec_errno; /* why the command never started, or 0; @status is then 126 or 127 */
 	int interrupt; /* a signal that asked the supervisor to stop, or 0 */
-	uint32_t stragglers; /* processes that outlived the command, and were killed */
+	uint32_t stragglers; /* processes that outlived the command, and had to be ended */
 	bool main_thread_only; /* @migrations lacks those of other threads and of children */
 
 	uint64_t wall_ns;

@@ -233,6 +233,7 @@ static int reap_command(struct pmutab_job *job, const struct rusage *since)
 
 	if (UNINTERRUPTED(wait4(job->pid, &status, 0, &used)) < 0)
 		return -errno;
+	job->pid = 0;
 	usage->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	usage->status = usage->signal ? 128 + usage->signal : WEXITSTATUS(status);
 	pmutab__meter_add(usage, &used, since);
@@ -255,7 +256,7 @@ static int run_command(struct pmutab_job *job, int gate, const struct arrival *a
 	recv(gate, &usage->exec_errno, sizeof(usage->exec_errno), MSG_DONTWAIT);
 	pmutab__meter_migrations(job);
 	/* While the command is a zombie, its group's id is nobody else's. */
-	if (!err && is_detached(job))
+	if (!err && is_detached(job) && (usage->timed_out || usage->interrupt))
 		kill(-job->pid, SIGKILL);
 	err = err ?: reap_command(job, &arrival->used);
 	if (job->supervises)

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#define TERMINATING_NS UINT64_C(2000000000) /* between SIGTERM and SIGKILL */
 #define NR_STREAMS 2 /* standard output, and standard error */
 
 struct pmutab_job {
@@ -30,7 +31,7 @@ struct pmutab_job {
 
 	/* Of the present run. */
 	struct pmutab_usage usage;
-	pid_t pid;
+	pid_t pid; /* 0 once it is reaped */
 	int pipes[NR_STREAMS][2]; /* or -1. Both ends stay open, so a read never meets the end. */
 	int migration_counter; /* or -1 */
 	uint64_t first_migrations;
@@ -52,6 +53,13 @@ void pmutab__supervise_end(struct pmutab_job *job);
 void pmutab__forward_signals(struct pmutab_job *job, bool early);
 /* Waits for the command to end, or ends it, and leaves it a zombie. */
 int pmutab__await_command(struct pmutab_job *job);
+/* Sleeps until @exits is readable, output comes or the time is up, and deals with what came. */
+void pmutab__attend(struct pmutab_job *job, int exits, uint64_t longest_ns);
+/* Collects a child that has ended, or for -1 any, and adds its usage. */
+bool pmutab__reap_orphan(struct pmutab_job *job, pid_t pid);
+
+/* stragglers.c */
+
 void pmutab__end_stragglers(struct pmutab_job *job);
 
 /* output.c. These do nothing unless the options ask for the output. */

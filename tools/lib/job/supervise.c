@@ -1,25 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Standing by while the command runs: signals, orphans, and what it leaves behind. */
+/* Standing by while the command runs: signals, orphans, its output and its time. */
 #include "tools/lib/job/job.h"
 #include "tools/lib/process/clock.h"
-#include "tools/lib/process/task.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define CHECK_PERIOD_NS (500 * NS_PER_MS)
 #define BALANCE_PERIOD_NS (20 * NS_PER_MS)
-#define GRACE_NS (2 * NS_PER_S) /* between SIGTERM and SIGKILL */
-#define STRAGGLERS_WAIT_MS 10000 /* then a process is taken to be beyond killing */
 #define NEVER UINT64_MAX
 
 static const struct {
@@ -86,14 +79,14 @@ static bool has_reached_command(const struct pmutab_job *job, const struct signa
 	return signal->ssi_signo != SIGHUP || getsid(0) != getpid();
 }
 
-/* The command is not reaped before the wait ends, so its pid is nobody else's. */
+/* Until the command is reaped, its pid is nobody else's. */
 void pmutab__forward_signals(struct pmutab_job *job, bool early)
 {
 	struct signalfd_siginfo signal;
 
 	while (job->supervises && read(job->signals, &signal, sizeof(signal)) > 0) {
 		note_interrupt(job, signal.ssi_signo);
-		if (signal.ssi_signo == SIGCHLD || is_detached(job))
+		if (signal.ssi_signo == SIGCHLD || is_detached(job) || !job->pid)
 			continue;
 		/* Before its exec the child still blocks them, so one that it has too arrives once.
 		 */
@@ -102,11 +95,11 @@ void pmutab__forward_signals(struct pmutab_job *job, bool early)
 	}
 }
 
-static bool reap_orphan(struct pmutab_job *job, pid_t pid, int *status)
+bool pmutab__reap_orphan(struct pmutab_job *job, pid_t pid)
 {
 	struct rusage used;
 
-	if (wait4(pid, status, WNOHANG, &used) <= 0)
+	if (wait4(pid, NULL, WNOHANG, &used) <= 0)
 		return false;
 	if (!job->had_children)
 		pmutab__meter_add(&job->usage, &used, NULL);
@@ -118,14 +111,13 @@ static int look_for_exit(struct pmutab_job *job)
 {
 	for (;;) {
 		siginfo_t child = { 0 };
-		int status;
 
 		if (waitid(job->supervises ? P_ALL : P_PID, job->pid, &child,
 			   WEXITED | WNOHANG | WNOWAIT))
 			return -errno;
 		if (!child.si_pid || child.si_pid == job->pid)
 			return !!child.si_pid;
-		reap_orphan(job, child.si_pid, &status);
+		pmutab__reap_orphan(job, child.si_pid);
 	}
 }
 
@@ -168,13 +160,26 @@ static uint64_t do_what_is_due(struct pmutab_job *job, struct agenda *due)
 		job->usage.timed_out = !interrupted;
 		kill(target, SIGTERM);
 		due->terminate = NEVER;
-		due->kill = now + GRACE_NS;
+		due->kill = now + TERMINATING_NS;
 	}
 	if (now >= due->kill) {
 		kill(target, SIGKILL);
-		due->kill = now + GRACE_NS;
+		due->kill = now + TERMINATING_NS;
 	}
 	return earlier(earlier(due->check, due->balance), earlier(due->terminate, due->kill)) - now;
+}
+
+void pmutab__attend(struct pmutab_job *job, int exits, uint64_t longest_ns)
+{
+	struct pollfd watched[] = { { exits, POLLIN, 0 },
+				    { job->pipes[0][0], POLLIN, 0 },
+				    { job->pipes[1][0], POLLIN, 0 } };
+	/* Before Linux 5.3, there is no pidfd to tell of the end. */
+	struct timespec longest = timespec_of(exits < 0 ? NS_PER_MS : longest_ns);
+
+	ppoll(watched, 1 + NR_STREAMS, &longest, NULL);
+	pmutab__forward_signals(job, false);
+	pmutab__output_pass_on(job);
 }
 
 int pmutab__await_command(struct pmutab_job *job)
@@ -185,59 +190,11 @@ int pmutab__await_command(struct pmutab_job *job)
 			      .terminate = timeout && timeout < NEVER - now ? now + timeout : NEVER,
 			      .kill = NEVER };
 	int pidfd = open_pidfd(job), ended;
-	struct pollfd watched[] = { { job->supervises ? job->signals : pidfd, POLLIN, 0 },
-				    { job->pipes[0][0], POLLIN, 0 },
-				    { job->pipes[1][0], POLLIN, 0 } };
 
-	while (!(ended = look_for_exit(job))) {
-		uint64_t idle_ns = do_what_is_due(job, &due);
-		/* Before Linux 5.3, there is no pidfd to tell of the end. */
-		struct timespec idle = timespec_of(watched[0].fd < 0 ? NS_PER_MS : idle_ns);
-
-		ppoll(watched, 1 + NR_STREAMS, &idle, NULL);
-		pmutab__forward_signals(job, false);
-		pmutab__output_pass_on(job);
-	}
+	while (!(ended = look_for_exit(job)))
+		pmutab__attend(job, job->supervises ? job->signals : pidfd,
+			       do_what_is_due(job, &due));
 	if (pidfd >= 0)
 		close(pidfd);
 	return ended < 0 ? ended : 0;
-}
-
-static bool holds_lock(const struct pmutab_job *job, pid_t pid)
-{
-	struct stat ours, theirs;
-	char path[64];
-
-	if (!job->lease)
-		return false;
-	snprintf(path, sizeof(path), "proc/%d/fd/%d", pid, job->lease->job_fd);
-	return !fstat(job->lease->job_fd, &ours) && !fstatat(job->root.dir, path, &theirs, 0) &&
-	       ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
-}
-
-/* Only our own children, whose pids stay theirs until we reap them. Theirs then become ours. */
-static bool kill_children(struct pmutab_job *job)
-{
-	struct pmutab__pids children = { 0 };
-	bool found = false;
-
-	pmutab__list_children(&job->root, getpid(), &children);
-	for (size_t i = 0; i < children.count; i++)
-		if (!job->had_children || holds_lock(job, children.ids[i]))
-			found |= pmutab__kill_child(children.ids[i]);
-	free(children.ids);
-	return found;
-}
-
-void pmutab__end_stragglers(struct pmutab_job *job)
-{
-	struct backoff backoff = backoff_for(STRAGGLERS_WAIT_MS, 20);
-
-	do {
-		int status;
-
-		errno = 0;
-		while (reap_orphan(job, -1, &status))
-			job->usage.stragglers += WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-	} while (errno != ECHILD && kill_children(job) && nap(&backoff) != -ETIMEDOUT);
 }

@@ -41,11 +41,11 @@ int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task
 	return err ?: -EINVAL;
 }
 
-bool pmutab__kill_child(pid_t pid)
+bool pmutab__signal_child(pid_t pid, int number)
 {
 	siginfo_t child;
 
-	return !waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) && !kill(pid, SIGKILL);
+	return !waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) && !kill(pid, number);
 }
 
 int pmutab__get_affinity(pid_t tid, struct pmutab_cpuset *cpus)

@@ -17,8 +17,8 @@ struct pmutab__task {
 
 int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task *task);
 
-/* Sends SIGKILL, but only to a child of ours: /proc may be that of another pid namespace. */
-bool pmutab__kill_child(pid_t pid);
+/* Sends a signal, but only to a child of ours: /proc may be that of another pid namespace. */
+bool pmutab__signal_child(pid_t pid, int number);
 
 int pmutab__get_affinity(pid_t tid, struct pmutab_cpuset *cpus);
 /* Safe between fork() and exec. */
