@@ -78,7 +78,8 @@ static struct distance distance_to(const struct findings *findings, const struct
 
 	if (!jevents->digest)
 		return distance;
-	distance.metric = release->metric && findings->metric_digest != release->metric;
+	distance.metric = release_traits(release) & TRAIT(PARSED_FORMULAS) &&
+			  findings->metric_digest != release->metric;
 	release_lookups(release, lookups);
 	for (enum lookup_kind kind = 0; kind < LOOKUP_COUNT; kind++) {
 		if (jevents->has[kind])

@@ -23,6 +23,7 @@ test_each_planted_violation_is_found() {
 		tools/cli/alloc.c|$a #include "tools/sweep/base/file.h"|another part
 		tools/lib/job/job.c|$a #include "tools/common/options.h"|another part
 		gen/read/scan.c|$a #include "gen/model/tree.h"|a later stage
+		gen/base/store.c|$a #include "gen/targets.h"|a later stage
 		tools/sweep/plan/split.c|$a #include "tools/sweep/store/store.h"|a later stage
 		gen/fmt/command.c|$a static int (*parse)() = getopt_long;|options.c alone
 		gen/main.c|$a void helper(void) {}|must be static

@@ -14,8 +14,7 @@
 struct option_row {
 	char letter; /* or 0 */
 	const char *name; /* or NULL */
-	const char
-		*value; /* what the help calls it; NULL if there is none, and "[=X]" if optional */
+	const char *value; /* its name in the help, "[=NAME]" if it is optional, or NULL */
 	const char *help;
 
 	bool *flag;
@@ -23,9 +22,9 @@ struct option_row {
 	struct string_list *texts; /* gets one more each time */
 	unsigned int *count; /* from least to most */
 	double *seconds;
-	uint32_t *ms; /* a time of at least so many ms, and at most so many days; UINT32_MAX for no
-			 value */
-	int *choice; /* the place of the value among the words, counted from least */
+	/* A time from "least" milliseconds to "most" days. UINT32_MAX if it is given no value. */
+	uint32_t *ms;
+	int *choice; /* "least" for the first word, one more for the next, and so on */
 	/* For any other kind. It gets the option as messages spell it, and NULL for no value. */
 	void (*take)(void *context, const char *option, const char *value);
 
