@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # The test programs of pmutab-sweep.
 
-sweep_tests := $(addprefix $(O)/tests/unit/sweep/,taskfile output search chance)
+sweep_tests := $(addprefix $(O)/tests/unit/sweep/,taskfile output search chance noise memory statistics)
 sweep_helpers := $(O)/tests/unit/sweep/cases
 UNIT_TESTS += $(sweep_tests)
 TEST_HELPERS += $(sweep_helpers)

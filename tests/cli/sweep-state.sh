@@ -36,11 +36,11 @@ test_a_killed_sweeps_run_is_adopted() {
 	start --watch -x "$GATED" HEAD
 	eventually status_is '.watch.last_tick > 0' true
 	touch ../go
-	eventually status_is '.tasks[0].state' passed
-	expect_equal "$(wc -l <../started)" 1
+	eventually status_is '.tasks[0] | [.state, .runs, .remembered] | @csv' '"passed",2,1'
+	expect_equal "$(wc -l <../started) $(count_runs lost)" '2 0'
 }
 
-test_a_run_that_ended_after_the_kill_is_not_repeated() {
+test_a_run_that_ended_after_the_kill_is_kept() {
 	new_repository
 	count_up 0 0
 	start -x "$GATED" HEAD
@@ -48,8 +48,9 @@ test_a_run_that_ended_after_the_kill_is_not_repeated() {
 	stop KILL
 	touch ../go
 	eventually is_gone "$(<../runner)"
-	sweep -x "$GATED" HEAD
 	expect_equal "$(count_runs passed) $(wc -l <../started)" '1 1'
+	sweep -x "$GATED" HEAD
+	expect_equal "$(count_runs passed) $(wc -l <../started)" '2 2'
 }
 
 test_a_dead_runner_is_a_lost_run_and_its_orphans_are_ended() {
@@ -98,20 +99,22 @@ test_outputs_that_were_deleted_are_made_again() {
 	count_up 0 0
 	cat >.pmutab-sweep <<-'END'
 		[task "build"]
-		command = cp n made && echo >>$HERE/builds
+		command = cp n made && cat n >>$HERE/builds
 		output = made
 		[task "check"]
 		needs = build
 		command = cmp n made
 	END
+	count_up 1 1
 	commit tasks
-	sweep HEAD
+	count_up 2 3
+	sweep HEAD~2..HEAD
 	rm -r .git/pmutab-sweep/runs
-	sweep HEAD
-	expect_equal "$(wc -l <../builds)" 1
+	sweep HEAD~2..HEAD
+	expect_equal "$(xargs <../builds)" '3 1 2 3 1'
 	pmutab-sweep forget --task check --all
-	sweep HEAD
-	expect_equal "$(wc -l <../builds) $(count_runs lost) $(count_runs passed)" '2 0 2'
+	sweep HEAD~2..HEAD
+	expect_equal "$(xargs <../builds) $(count_runs lost)" '3 1 2 3 1 3 1 2 0'
 }
 
 test_a_sweep_outlasts_its_branch() {
@@ -167,7 +170,9 @@ test_two_sweeps_share_the_work() {
 	start --confirm 0 -x "$command" HEAD
 	sweep --confirm 0 -x "$command" HEAD >stdout
 	wait $!
-	expect_equal "$(sort -n ../ran | xargs)" "$(seq 0 15 | xargs)"
+	# Each sweep may have to run the ends, the culprit and its parent for itself.
+	expect_equal "$(sort -nu ../ran | xargs)" "$(seq 0 15 | xargs)"
+	expect_equal "$(sort -n ../ran | uniq -d | grep -cvxE '0|8|9|15')" 0
 	expect_in stdout "broke at $(id_of 9 | cut -c1-12)"
 	expect_in ../output "broke at $(id_of 9 | cut -c1-12)"
 }
@@ -195,6 +200,8 @@ test_a_watch_follows_a_branch_and_records_its_ticks() {
 test_forget_and_gc_drop_what_they_are_told_to() {
 	new_repository
 	count_up 0 4
+	sweep --no-clean -x true HEAD
+	pmutab-sweep forget --all
 	sweep -x true HEAD
 	expect_equal "$(pmutab-sweep forget HEAD)" 'Forgot 1 run.'
 	expect_equal "$(pmutab-sweep forget --task other --all)" 'Forgot 0 runs.'
@@ -205,7 +212,7 @@ test_forget_and_gc_drop_what_they_are_told_to() {
 	expect_equal "$(count_runs passed)" 2
 	sweep -x true HEAD
 	expect_status 0 pmutab-sweep gc --older-than 0
-	expect_in stdout 'Forgot 5 runs.'
+	expect_in stdout 'Forgot 6 runs.'
 	expect_equal "$(ls .git/pmutab-sweep/runs)" ''
 }
 
@@ -215,10 +222,10 @@ test_a_newer_or_damaged_database_is_refused_and_left_alone() {
 	count_up 0 0
 	sweep -x true HEAD
 	# SQLite keeps the user version in bytes 60 to 63.
-	printf '\x02' | dd of=$database bs=1 seek=63 conv=notrunc 2>/dev/null
+	printf '\x03' | dd of=$database bs=1 seek=63 conv=notrunc 2>/dev/null
 	sum=$(cksum $database)
 	expect_status 1 sweep -x true HEAD
-	expect_in stderr 'version 2, from a newer release'
+	expect_in stderr 'version 3, from a newer release'
 	expect_equal "$(cksum $database)" "$sum"
 	seq 1000 >$database
 	expect_status 2 pmutab-sweep status

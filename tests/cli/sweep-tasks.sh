@@ -109,14 +109,14 @@ test_a_task_that_ends_leaves_no_process_behind() {
 	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
 	new_repository
 	count_up 0 0
-	sweep -x 'setsid sleep 1000 & echo $! >$HERE/pid' HEAD
+	sweep --grace 0 -x 'setsid sleep 1000 & echo $! >$HERE/pid' HEAD
 	is_gone "$(<../pid)"
 }
 
 test_a_run_holds_a_lease_in_which_another_nests() {
 	new_repository
 	count_up 0 0
-	sweep HEAD -x 'echo $PMUTAB_CPUS >$HERE/given; taskset -cp $$ | sed "s/.* //" >$HERE/mask
+	sweep -n 1 HEAD -x 'echo $PMUTAB_CPUS >$HERE/given; taskset -cp $$ | sed "s/.* //" >$HERE/mask
 		pmutab run -n 1 --enforce affinity -- sh -c "echo \$PMUTAB_CPUS" >$HERE/nested'
 	expect_equal "$(status_of '.tasks[0].state')" passed
 	grep -qx '[0-9][0-9]*' ../given
@@ -155,24 +155,36 @@ test_a_task_that_no_worker_suits_is_refused_and_the_rest_run() {
 	expect_equal "$(status_of '[.tasks[].state] | join(" ")')" 'passed untested untested'
 }
 
-test_builds_are_incremental_and_the_checkout_is_untouched() {
+test_a_run_gets_its_share_of_the_free_cpus() {
+	local all
+	all=$(nproc)
+	((all > 1)) || skip "there is only one CPU"
 	new_repository
-	echo kept >.gitignore && commit ignore
-	count_up 0 2
-	echo edited >n && touch untracked
-	mkdir -p .git/hooks
-	printf '#!/bin/sh\ntouch "$HERE/hooked"\n' >.git/hooks/post-index-change
-	local before
-	before=$(git status --porcelain && git worktree list && cksum n .git/HEAD)
-	chmod +x .git/hooks/post-index-change
-	GIT_DIR=$PWD/.git GIT_INDEX_FILE=$PWD/.git/index sweep HEAD~2..HEAD -x '
-		test ! -e litter && test "$(git rev-parse HEAD)" = $PMUTAB_SWEEP_COMMIT &&
-		touch litter && echo >>kept && cp kept $HERE && echo spoilt >n && rm .git'
-	test ! -e ../hooked
-	expect_equal "$(count_runs passed) $(wc -l <../kept)" '3 3'
-	expect_equal "$(git status --porcelain && git worktree list && cksum n .git/HEAD)" "$before"
-	sweep --clean -x 'test ! -e kept' HEAD~1..HEAD
-	expect_equal "$(count_runs passed)" 2
+	count_up 0 0
+	sweep HEAD -x 'nproc >>$HERE/had' >stdout
+	expect_in stdout "on $all CPUs"
+	sweep -j "$all" HEAD -x 'nproc >>$HERE/had'
+	pmutab run -n 1 --enforce affinity -- env -u PMUTAB_LEASE taskset -c "$(taskset -cp $$ | sed 's/.* //')" \
+		pmutab-sweep run --enforce affinity HEAD -x 'nproc >>$HERE/had'
+	expect_equal "$(xargs <../had)" "$all 1 $((all - 1))"
+}
+
+test_a_figure_comes_through_a_slow_filter() {
+	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
+	new_repository
+	count_up 0 0
+	sweep HEAD -x "bash -c 'exec > >(sleep 0.2; tee copy); echo pmutab-figure late 7 ms'"
+	expect_equal "$(status_of '.tasks[0].figures[] | "\(.name) \(.tip)"')" 'late 7'
+}
+
+test_a_long_log_keeps_its_start_and_its_end() {
+	new_repository
+	count_up 0 0
+	sweep HEAD -x 'echo first; head -c 90000000 /dev/zero; echo; seq 100000; echo pmutab-figure last 1'
+	pmutab-sweep log HEAD | tr -d '\0' | grep . >../log
+	expect_equal "$(sed -n '2,3p' ../log | xargs)" 'first [pmutab-sweep: 23480059 bytes are left out here]'
+	sed '1,3d;$d' ../log | cmp - <(seq 100000)
+	expect_equal "$(status_of '.tasks[0].figures[0].name')" last
 }
 
 run_tests

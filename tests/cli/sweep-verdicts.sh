@@ -107,10 +107,10 @@ test_a_drift_has_its_values_and_fails_only_for_the_worse() {
 	new_repository
 	count_up 0 5
 	expect_status 1 sweep --fail --bisect HEAD~5.. -x 'echo pmutab-figure cost 10$(cat n) ms'
-	expect_in stdout 'cost goes from 100 to 105 ms'
+	expect_in stdout 'cost: 100 -> 105 ms' "'cost' of task 'task' drifts"
 	expect_equal "$(culprits)" ''
 	expect_status 0 sweep --fail --bisect HEAD~5.. -x 'echo pmutab-figure rate 10$(cat n) ops/s'
-	expect_in stdout 'rate goes from 100 to 105 ops/s'
+	expect_in stdout 'rate: 100 -> 105 ops/s'
 }
 
 test_a_figure_that_changes_its_unit_is_pointed_out() {
@@ -125,7 +125,7 @@ test_the_nearest_testable_commit_answers_for_a_skipped_tip() {
 	count_up 0 3
 	expect_status 1 sweep --fail --bisect --confirm 0 HEAD~3.. -x 'grep -q 3 n && exit 125; grep -q 0 n'
 	expect_in stdout "fails at the newest commit that could be tested, $(git rev-parse --short=12 HEAD~1)"
-	expect_status 0 sweep --fail --bisect --confirm 0 HEAD~3.. -x '! grep -q "[23]" n || exit 125'
+	expect_status 0 sweep --bisect --confirm 0 HEAD~3.. -x '! grep -q "[23]" n || exit 125'
 	expect_in stdout "passes at the newest commit that could be tested, $(git rev-parse --short=12 HEAD~2)"
 }
 
@@ -153,11 +153,11 @@ test_commits_that_leave_the_inputs_alone_share_a_result() {
 
 test_a_rebase_reuses_results() {
 	new_repository
-	count_up 0 3
-	sweep --confirm 0 -x 'test $(cat n) -lt 2' HEAD~3..HEAD
-	GIT_COMMITTER_DATE='2001-01-01 00:00' git rebase -q --force-rebase HEAD~3
-	sweep --confirm 0 -x 'test $(cat n) -lt 2' HEAD~3..HEAD
-	expect_equal "$(status_of '.tasks[0] | "\(.runs) \(.culprits[].commit)"')" "4 $(id_of 2)"
+	count_up 0 9
+	sweep --confirm 0 -x 'test $(cat n) -lt 2' HEAD~9..HEAD
+	GIT_COMMITTER_DATE='2001-01-01 00:00' git rebase -q --force-rebase HEAD~9
+	sweep --confirm 0 -x 'test $(cat n) -lt 2' HEAD~9..HEAD
+	expect_equal "$(status_of '.tasks[0] | "\(.runs) \(.remembered) \(.culprits[].commit)"')" "14 10 $(id_of 2)"
 }
 
 test_sha256_and_bare_repositories_work() {
@@ -185,7 +185,6 @@ test_wrong_usage_is_refused() {
 	expect_status 1 pmutab-sweep run -x true nowhere..HEAD
 	expect_in stderr "pmutab-sweep: error: 'nowhere' names no commit"
 	expect_status 1 pmutab-sweep run -x true HEAD..HEAD~1
-	expect_status 1 pmutab-sweep run -x true HEAD~1...HEAD
 	expect_status 1 pmutab-sweep run HEAD
 	expect_in stderr 'give -x COMMAND'
 	expect_status 1 pmutab-sweep status

@@ -9,7 +9,7 @@
 test_status_puts_culprits_above_a_folded_grid() {
 	new_repository
 	count_up 0 15
-	sweep --bisect --confirm 0 --name small -x 'test $(cat n) -lt 8' HEAD~15..HEAD
+	sweep --bisect --confirm 0 --name small -n 1 -x 'test $(cat n) -lt 8' HEAD~15..HEAD
 	pmutab-sweep status | sed -E 's/[0-9a-f]{12}/ID/' >stdout
 	diff - stdout <<-'END'
 		HEAD~15..HEAD: 15 commits, running test $(cat n) -lt 8
@@ -17,7 +17,7 @@ test_status_puts_culprits_above_a_folded_grid() {
 		small broke at ID 8 (tests)
 		    exit 1
 
-		small: failed at the newest commit; 6 runs
+		small: failed at the newest commit; 6 runs (6 new, 0 remembered), on 1 CPU
 
 		small
 		X   ID 15
@@ -45,9 +45,33 @@ test_plan_gives_reasons_and_changes_nothing() {
 
 	sweep -x 'test $(cat n) -lt 3' --confirm 0 HEAD~1..HEAD
 	sweep -x 'test $(cat n) -lt 3' --confirm 0 "$(id_of 0)"
-	pmutab-sweep plan --json --bisect -j 3 --enforce none HEAD~9..HEAD >stdout
+	pmutab-sweep plan --json --bisect -j 5 --enforce none HEAD~9..HEAD >stdout
 	expect_equal "$(jq -r '.queue[] | "\(.commit) \(.detail)"' stdout)" \
-		"$(for n in 2 4 6; do echo "$(id_of $n) splits 8 suspects (broke)"; done)"
+		"$(echo "$(id_of 9) the newest commit that can be tested"
+			echo "$(id_of 0) the base to compare with"
+			for n in 2 4 6; do echo "$(id_of $n) splits 8 suspects (broke)"; done)"
+}
+
+test_findings_go_by_size_with_one_for_each_commit() {
+	new_repository
+	count_up 0 8
+	sweep --bisect -n 1 HEAD~8..HEAD -x 'n=$(cat n)
+		echo pmutab-figure wait 0.00$((n < 2 ? 100 : n < 6 ? 110 : 121)) s
+		echo pmutab-figure text $((n < 4 ? 1000000 : n < 6 ? 900000 : 1800000)) bytes' |
+		sed -E 's/[0-9a-f]{12}/ID/; s/; [0-9]+ runs.*//' >stdout
+	diff - stdout <<-'END'
+		task grew at ID 6 (tests)
+		    text: 900,000 -> 1,800,000 bytes (+100.0%, noise 0.0%)
+		    and task got slower: wait: 1.1 -> 1.21 ms (+10.0%, noise 0.0%)
+		task shrank at ID 4 (tests)
+		    text: 1,000,000 -> 900,000 bytes (-10.0%, noise 0.0%)
+		task got slower at ID 2 (tests)
+		    wait: 1 -> 1.1 ms (+10.0%, noise 0.0%)
+
+		task: passed at the newest commit
+		    wait: 1 -> 1.21 ms from base to tip; noise 0.0%; least shift that could be seen 2.0%
+		    text: 1,000,000 -> 1,800,000 bytes from base to tip; noise 0.0%; least shift that could be seen 2.0%
+	END
 }
 
 test_progress_and_colour_appear_only_on_a_terminal() {

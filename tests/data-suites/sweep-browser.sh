@@ -29,6 +29,7 @@ make_page() {
 	count_up 1 13
 	echo "error: $MARKUP" >fault && commit "$MARKUP"
 	count_up 14 24
+	git tag v2 && git tag -am note 'v<i>1' "$(id_of 12)"
 	sweep --bisect --confirm 1 "$(id_of 0)..HEAD"
 	pmutab-sweep status --html >../page.html
 }
@@ -42,8 +43,8 @@ test_the_page_shows_culprits_plots_and_text_as_text() {
 	seen=$(browse --dump-dom "file://$HERE/inspect.html" | sed -n 's|.*<pre id="seen">\(.*\)</pre>.*|\1|p')
 	printf '%b' "${seen//%/\\x}" | jq -S . >seen
 	jq -nS --arg markup "$MARKUP" '{
-		culprits: [["bench", "9"], ["bench", "20"], ["<i>check", $markup]],
-		culpritsOnTop: true,
+		culprits: [["<i>check", $markup], ["bench", "20"], ["bench", "9"]],
+		culpritsOnTop: true, plotsFirst: true, axis: ["v2", "v<i>1"], dated: true,
 		columns: ["bench", "<i>check"],
 		plots: [{name: "bench: latency", shifts: 1, rises: true, fits: true},
 			{name: "bench: <i>rate</i>", shifts: 1, rises: false, fits: true}],

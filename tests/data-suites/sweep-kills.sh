@@ -52,7 +52,7 @@ test_kills_lose_no_result_and_repeat_none() {
 	touch ../stored
 	for _ in $(seq 100); do
 		kill_at_random "${options[@]}"
-		[[ -s $STATE/sweep.db && $(ask 'PRAGMA user_version') == 1 ]] || continue
+		[[ -s $STATE/sweep.db && $(ask 'PRAGMA user_version') == 2 ]] || continue
 		expect_equal "$(ask 'PRAGMA integrity_check')" ok
 		ask "SELECT id FROM runs WHERE state IN ('passed', 'failed')" | sort >../now
 		expect_equal "$(comm -23 ../stored ../now)" ''
@@ -62,10 +62,12 @@ test_kills_lose_no_result_and_repeat_none() {
 	echo "# $(wc -l <../stored) results were stored between the kills" >&3
 	expect_not_in ../said error:
 
-	sweep "${options[@]}"
+	sweep
 	expect_equal "$(culprits)" 'broke 333'
 	expect_equal "$(finished_runs)" "$(ask "SELECT id FROM runs WHERE state IN ('passed', 'failed')" | sort)"
-	expect_equal "$(finished_runs | wc -l)" 501
+	# Only the ends, the culprit and its parent are run by more than one sweep.
+	expect_equal "$(ask "SELECT count(*), count(DISTINCT commit_id) FROM runs WHERE state IN ('passed', 'failed')
+		AND commit_id NOT IN ('$(id_of 0)', '$(id_of 332)', '$(id_of 333)', '$(id_of 500)')")" '497|497'
 	expect_equal "$(ask "SELECT count(*) FROM runs WHERE state = 'running'")" 0
 }
 

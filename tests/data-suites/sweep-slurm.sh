@@ -81,4 +81,25 @@ lose_the_sweep_and_then_a_node() {
 	expect_in stderr 'no worker suits'
 }
 
+test_slurm_reservations_time_limits_and_shares() {
+	new_repository
+	count_up 0 1
+	in_cluster meet_the_clusters_rules
+}
+
+meet_the_clusters_rules() {
+	local where='echo $SLURMD_NODENAME $SLURM_CPUS_PER_TASK >>$HERE/ran'
+	scontrol create reservation ReservationName=ours Nodes=llvm Users=root StartTime=now Duration=60
+	scontrol update PartitionName=all MaxTime=5
+	pmutab-sweep run --slurm --sbatch=--reservation=ours -j 1 --timeout 1m -x "$where" HEAD^!
+	pmutab-sweep run --slurm -j 2 -x "$where" HEAD~
+	expect_equal "$(xargs <../ran)" 'llvm 2 llvm 2 gnu 1'
+
+	expect_status 2 pmutab-sweep run --slurm --sbatch=--reservation=none -x true HEAD
+	expect_in stderr "no reservation 'none'"
+	expect_status 1 pmutab-sweep run --slurm --sbatch=--time=60 -x true HEAD~
+	expect_in stderr 'would never start job' PartitionTimeLimit
+	expect_equal "$(squeue --noheader --states PENDING)" ''
+}
+
 run_cluster_tests 3>&1

@@ -8,7 +8,7 @@ isolate() {
 	for name in $(compgen -e GIT_) PMUTAB_LEASE PMUTAB_CPUS; do
 		unset "$name"
 	done
-	export HERE=$PWD GIT_CONFIG_NOSYSTEM=1 HOME=$PWD XDG_CONFIG_HOME=$PWD
+	export HERE=$PWD GIT_CONFIG_NOSYSTEM=1 HOME=$PWD XDG_CONFIG_HOME=$PWD XDG_CACHE_HOME=$PWD/cache
 	export GIT_{AUTHOR,COMMITTER}_NAME=tests GIT_{AUTHOR,COMMITTER}_EMAIL=tests@example.invalid
 	export PMUTAB_STATE_DIR=$PWD/leases PMUTAB_CONFIG=/dev/null
 }

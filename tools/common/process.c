@@ -159,3 +159,18 @@ char *command_try(const char *const *argv)
 	free(command.output.data);
 	return command.error;
 }
+
+char *command_answer(const char *const *argv)
+{
+	struct command command = { .argv = argv };
+	char *answer = NULL;
+
+	if (command_run(&command)) {
+		size_t size = command.output.size;
+
+		answer = xstrndup(command.output.data,
+				  size - (size && command.output.data[size - 1] == '\n'));
+	}
+	command_free(&command);
+	return answer;
+}

@@ -26,6 +26,8 @@ bool command_run(struct command *command);
 void command_free(struct command *command);
 /* Runs a program for its effect. Returns NULL, or a new message. */
 char *command_try(const char *const *argv);
+/* What a program prints, less its last newline, as a new string. NULL if it fails. */
+char *command_answer(const char *const *argv);
 /* Starts a program in a session of its own. Returns its pid, or -1 with errno set. */
 pid_t command_detach(const char *program, const char *const *argv, int input, int output);
 

@@ -15,13 +15,13 @@
 
 static const struct subcommand {
 	const char *name, *summary;
-	int (*run)(const struct arguments *arguments);
+	int (*run)(struct arguments *arguments);
 	struct usage usage;
 } subcommands[] = {
 	{ "run",
 	  "run tasks over a range of commits (A..B), and name the culprits",
 	  command_sweep,
-	  { "[OPTION...] RANGE",
+	  { "[OPTION...] [RANGE]",
 	    STATUSES("a wrong range or task file, a task that could not be run, or --fail"),
 	    .most_operands = 1, QUOTE_HINT,
 	    .groups = OPTIONS_TASK | OPTIONS_PLAN | OPTIONS_RUN | OPTIONS_JSON } },
@@ -60,7 +60,7 @@ static void put_usage(FILE *out)
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++)
 		fprintf(out, "  %-8s%s\n", subcommands[i].name, subcommands[i].summary);
-	fputs("\nAll but run default to the tasks and range of the latest sweep.\n"
+	fputs("\nWithout a range, each takes that of the latest sweep, and its tasks.\n"
 	      "'pmutab-sweep help COMMAND' describes one; 'pmutab-sweep --version' gives the release.\n"
 	      "Exit status: 0 done, 1 the input is wrong or the request cannot be met, 2 wrong usage or\n"
 	      "a system failure.\n",

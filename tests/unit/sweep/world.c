@@ -78,6 +78,28 @@ void world_init(struct world *world, struct graph *graph, const char *taskfile,
 	world_add_workers(world, workers, "plain");
 }
 
+/* To the verdicts, a cancelled run is none. */
+static bool drop_outdated(struct world *world)
+{
+	struct run_ids ids = { 0 };
+
+	verdicts_list_outdated(world->verdicts, &world->board, &ids);
+	array_for_each(id, &ids) {
+		struct place *place = &world->places.at[*id - 1];
+
+		board_record(&world->board, place->task, place->key,
+			     &(struct run){ .id = *id, .state = RUN_CANCELLED });
+	}
+	world->outdated += ids.count;
+	free(ids.at);
+	return ids.count;
+}
+
+void world_start_again(struct world *world)
+{
+	world->board.began = world->board.fresh_from = world->runs + 1;
+}
+
 void world_plan(struct world *world, struct queue *queue)
 {
 	array_for_each(worker, &world->workers)
@@ -85,12 +107,17 @@ void world_plan(struct world *world, struct queue *queue)
 			worker->state = WORKER_FREE;
 	verdicts_free(world->verdicts, &world->board);
 	world->verdicts = verdicts_new(&world->board, world->confirm);
+	if (drop_outdated(world)) {
+		verdicts_free(world->verdicts, &world->board);
+		world->verdicts = verdicts_new(&world->board, world->confirm);
+	}
 	plan_queue(queue, &world->board, world->verdicts, &world->workers, &world->options);
 }
 
 void world_record(struct world *world, struct task *task, uint32_t commit, struct run *run)
 {
 	run->id = ++world->runs;
+	*array_push(&world->places) = (struct place){ task, task->key[commit] };
 	board_record(&world->board, task, task->key[commit], run);
 }
 
@@ -102,6 +129,7 @@ void world_sweep(struct world *world)
 		world->rounds++;
 		array_for_each(entry, &queue) {
 			struct run run = { .state = RUN_PASSED,
+					   .unclean = entry->unclean,
 					   .class = strings_intern(&world->board.classes,
 								   entry->worker->class) };
 
@@ -118,6 +146,7 @@ void world_free(struct world *world)
 	verdicts_free(world->verdicts, &world->board);
 	board_free(&world->board);
 	free(world->workers.at);
+	free(world->places.at);
 }
 
 void run_fail(struct run *run, uint64_t signature)

@@ -6,6 +6,11 @@
 #include "tests/unit/unit.h"
 #include "tools/sweep/plan/queue.h"
 
+struct place {
+	struct task *task;
+	uint32_t key;
+};
+
 struct world {
 	struct board board;
 	struct workers workers;
@@ -17,7 +22,8 @@ struct world {
 	void (*fate)(struct world *world, struct task *task, uint32_t commit, struct run *run);
 	const void *facts;
 	uint64_t seed;
-	unsigned int runs, rounds;
+	unsigned int runs, rounds, outdated;
+	ARRAY(struct place) places; /* of each run */
 };
 
 /* A base and then so many commits. */
@@ -31,6 +37,8 @@ void world_init(struct world *world, struct graph *graph, const char *taskfile,
 /* For a board that is built by hand: gives a commit a file, and its tasks keys of their own. */
 void board_define(struct board *board, uint32_t commit, uint32_t file);
 void world_add_workers(struct world *world, unsigned int count, const char *class);
+/* From here on, the runs so far are remembered ones. */
+void world_start_again(struct world *world);
 /* Plans with every worker free. */
 void world_plan(struct world *world, struct queue *queue);
 void world_record(struct world *world, struct task *task, uint32_t commit, struct run *run);

@@ -9,9 +9,12 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "tools/lib/base/text.h"
+
+#define BYTES_FOR_A_FILE 65536
 
 bool file_read(const char *path, struct buffer *content)
 {
@@ -96,6 +99,50 @@ static bool remove_at(int parent, const char *name)
 bool remove_tree(const char *path)
 {
 	return remove_at(AT_FDCWD, path);
+}
+
+bool remove_in(const char *folder, const char *name)
+{
+	char *path = xasprintf("%s/%s", folder, name);
+	bool good = remove_tree(path);
+
+	free(path);
+	return good;
+}
+
+bool write_line(const char *folder, const char *name, const char *line)
+{
+	char *path = xasprintf("%s/%s", folder, name), *text = xasprintf("%s\n", line);
+	bool good = make_parent_folders(path) && file_write(path, text, strlen(text));
+
+	free(text);
+	free(path);
+	return good;
+}
+
+void list_folder(const char *folder, struct string_list *paths)
+{
+	DIR *listing = opendir(folder);
+	const struct dirent *entry;
+
+	if (!listing)
+		return;
+	while ((entry = readdir(listing)))
+		if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
+			strings_adopt(paths, xasprintf("%s/%s", folder, entry->d_name));
+	closedir(listing);
+}
+
+/* A file system that has no limit gives a total of 0. */
+bool is_short_of_room(const char *path, uint64_t bytes)
+{
+	struct statvfs disk;
+
+	if (statvfs(path, &disk))
+		return false;
+	return (disk.f_blocks &&
+		(uint64_t)(geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize < bytes) ||
+	       (disk.f_files && (uint64_t)disk.f_favail * BYTES_FOR_A_FILE < bytes);
 }
 
 bool path_exists(const char *path)

@@ -3,6 +3,8 @@
 #ifndef PMUTAB_SWEEP_BASE_FILE_H
 #define PMUTAB_SWEEP_BASE_FILE_H
 
+#include <stdint.h>
+
 #include "tools/common/memory.h"
 
 /* These return false with errno set. "content" starts empty. */
@@ -14,6 +16,13 @@ bool make_folders(const char *path);
 bool make_parent_folders(const char *path);
 /* Follows no link, and is not stopped by folders that a task made read-only. */
 bool remove_tree(const char *path);
+bool remove_in(const char *folder, const char *name);
+/* Writes the file, and makes the folders on the way to it. */
+bool write_line(const char *folder, const char *name, const char *line);
+/* Adds the path of each entry, in no order. */
+void list_folder(const char *folder, struct string_list *paths);
+/* Whether the file system of the path has less room than that left for this user. */
+bool is_short_of_room(const char *path, uint64_t bytes);
 bool path_exists(const char *path);
 
 /* Takes the lock without waiting. Returns a descriptor that closes on exec, or -1. */

@@ -14,9 +14,11 @@ static void take_task_key(void *task, const char *option, const char *value)
 {
 	struct taskfile *trial = taskfile_new();
 	const char *key = option + strlen("--");
-	char *error = NULL;
+	char *error = NULL, *from_top = NULL;
 
 	value = value ?: "true";
+	if (!strcmp(key, "input"))
+		value = from_top = git_path_from_top(value);
 	if (strcmp(key, "name"))
 		error = spec_set_as(taskfile_add(trial, ""), key, option, value);
 	else if (!*value || strlen(value) > TASKFILE_MAX_NAME)
@@ -27,6 +29,7 @@ static void take_task_key(void *task, const char *option, const char *value)
 		usage_error("-x can be given once; put several tasks in " TASKFILE_NAME);
 	record_add(task, key, value);
 	taskfile_free(trial);
+	free(from_top);
 }
 
 static void take_fraction(void *fraction, const char *option, const char *value)
@@ -57,17 +60,24 @@ static char **read_options(struct arguments *arguments, const struct usage *usag
 		{ 'x', "command", "COMMAND",
 		  "sweep this shell command, not the tasks of " TASKFILE_NAME, TASK_KEY },
 		{ 0, "name", "NAME", "with -x: the task's name", TASK_KEY },
-		{ 'n', "cpus", "N", "with -x: CPUs for each run (1)", TASK_KEY },
+		{ 'n', "cpus", "N", "with -x: CPUs for each run (its share of the free ones)", TASK_KEY },
 		{ 0, "input", "PATH", "with -x: only such paths affect the result", TASK_KEY },
 		{ 0, "timeout", "TIME", "with -x: fail a run after 90s, 10m, ...", TASK_KEY },
+		{ 0, "grace", "TIME", "with -x: how long what outlives the command may run on (5s)", TASK_KEY },
 		{ 0, "attempts", "N", "with -x: try a failing commit N times (1)", TASK_KEY },
 		{ 0, "dimension", "KEY:VALUE", "with -x: what a worker must have", TASK_KEY },
 		{ 0, "errors", "REGEX", "with -x: the lines that tell failures apart", TASK_KEY },
 		{ 0, "time", NULL, "with -x: report the run's own time as a figure", TASK_KEY },
 		{ 0, "threshold", "PERCENT",
 		  "with -x: the least shift of a figure that counts (2%)", TASK_KEY },
-		{ 0, "clean", NULL, "with -x: remove ignored files too before each run", TASK_KEY },
-		{ 0, "task-file", NULL, "use " TASKFILE_NAME " though the latest sweep had -x",
+		{ 0, "clean", NULL, "with -x: a new checkout for each run, as by default", TASK_KEY },
+		{ 0, "no-clean", NULL, "search with incremental builds; clean ones still confirm",
+		  .flag = &arguments->no_clean, .group = OPTIONS_TASK },
+		{ 0, "tasks", "FILE", "run this file's tasks at every commit",
+		  .text = &arguments->tasks, .group = OPTIONS_TASK },
+		{ 0, "first-parent", NULL, "leave out the commits of merged branches",
+		  .flag = &arguments->first_parent, .group = OPTIONS_TASK },
+		{ 0, "task-file", NULL, "use " TASKFILE_NAME " though the latest sweep had other tasks",
 		  .flag = &arguments->task_file, .group = OPTIONS_TASK },
 		{ 0, "confirm", "N", "re-run a culprit and its parent N times (3)",
 		  .count = &arguments->confirm, .most = MAX_CONFIRM, .group = OPTIONS_TASK },
@@ -96,7 +106,7 @@ static char **read_options(struct arguments *arguments, const struct usage *usag
 		  .seconds = &drive->interval, .group = OPTIONS_RUN },
 		{ 0, "fetch", NULL, "with --watch: run git fetch before each look",
 		  .flag = &drive->fetch, .group = OPTIONS_RUN },
-		{ 0, "fail", NULL, "exit with 1 if the newest commit fails, or a figure got worse",
+		{ 0, "fail", NULL, "exit with 1 unless the newest commit passes, and is no worse",
 		  .flag = &arguments->fail, .group = OPTIONS_RUN },
 		{ 'v', "verbose", NULL, "print a line as each run ends",
 		  .flag = &drive->verbose, .group = OPTIONS_RUN },
@@ -132,6 +142,11 @@ static void check_together(const struct arguments *arguments)
 			    arguments->task.data);
 	if (arguments->task.size && arguments->task_file)
 		usage_error("-x and --task-file exclude each other");
+	if (arguments->tasks && (arguments->task.size || arguments->task_file))
+		usage_error("--tasks and %s exclude each other",
+			    arguments->task_file ? "--task-file" : "-x");
+	if (arguments->no_clean && *record_get(&arguments->task, "clean"))
+		usage_error("--clean and --no-clean exclude each other");
 	if (arguments->json && arguments->html)
 		usage_error("--json and --html exclude each other");
 	if (arguments->pool.slurm && arguments->local)
@@ -146,7 +161,7 @@ static void check_together(const struct arguments *arguments)
 void arguments_parse(struct arguments *arguments, const struct usage *usage, int argc, char **argv)
 {
 	*arguments = (struct arguments){
-		.drive = { .decay = DEFAULT_DECAY, .interval = -1 },
+		.drive = { .decay = -1, .interval = -1 },
 		.confirm = UNSET,
 		.limit = 20,
 		.age = 90 * 86400,
@@ -155,11 +170,50 @@ void arguments_parse(struct arguments *arguments, const struct usage *usage, int
 	arguments->has_confirm = arguments->confirm != UNSET;
 	if (!arguments->has_confirm)
 		arguments->confirm = DEFAULT_CONFIRM;
+	arguments->has_decay = arguments->drive.decay >= 0;
+	if (!arguments->has_decay)
+		arguments->drive.decay = DEFAULT_DECAY;
 	check_together(arguments);
 	if (arguments->task.size)
 		record_add(&arguments->task, "name", "task"); /* the first name counts */
 	if (arguments->drive.interval < 0)
 		arguments->drive.interval = arguments->drive.fetch ? 60 : 2;
+}
+
+void arguments_keep(const struct arguments *arguments, struct buffer *record)
+{
+	const struct pool_options *pool = &arguments->pool;
+
+	record_addf(record, "jobs", "%u", pool->jobs);
+	record_addf(record, "enforce", "%d", pool->enforcement);
+	record_addf(record, "decay", "%a", arguments->drive.decay);
+	if (arguments->drive.bisect)
+		record_add(record, "bisect", "yes");
+	if (pool->partition)
+		record_add(record, "partition", pool->partition);
+	array_for_each(argument, &pool->sbatch)
+		record_add(record, "sbatch", *argument);
+}
+
+void arguments_resume(struct arguments *arguments, const struct buffer *record)
+{
+	struct pool_options *pool = &arguments->pool;
+	bool has_sbatch = pool->sbatch.count;
+
+	for (const char *key = NULL, *value = NULL; record_next(record, &key, &value);) {
+		if (!strcmp(key, "jobs") && !pool->jobs)
+			pool->jobs = strtoul(value, NULL, 10);
+		else if (!strcmp(key, "enforce") && !pool->enforcement)
+			pool->enforcement = strtol(value, NULL, 10);
+		else if (!strcmp(key, "decay") && !arguments->has_decay)
+			arguments->drive.decay = strtod(value, NULL);
+		else if (!strcmp(key, "bisect"))
+			arguments->drive.bisect = true;
+		else if (!strcmp(key, "partition") && !pool->partition)
+			pool->partition = value;
+		else if (!strcmp(key, "sbatch") && !has_sbatch)
+			strings_add(&pool->sbatch, value);
+	}
 }
 
 void arguments_free(struct arguments *arguments)

@@ -25,18 +25,23 @@ struct arguments {
 	struct drive_options drive;
 	unsigned int confirm, limit, run;
 	double age; /* seconds */
-	const char *task_name;
-	bool has_confirm, task_file, local, watch, fail, json, html, all;
+	const char *task_name, *tasks;
+	bool has_confirm, has_decay, no_clean, first_parent, task_file, local, watch, fail, json,
+		html, all;
 	char **operands; /* with a NULL after them */
 };
 
 /* Ends the program on --help, or on wrong usage. */
 void arguments_parse(struct arguments *arguments, const struct usage *usage, int argc, char **argv);
+/* Writes the options that say how a sweep runs into a record. */
+void arguments_keep(const struct arguments *arguments, struct buffer *record);
+/* Takes those that the command line left unsaid from such a record, which must last. */
+void arguments_resume(struct arguments *arguments, const struct buffer *record);
 void arguments_free(struct arguments *arguments);
 
 /*
- * Opens the store, and sets the sweep up from the arguments. Unless it is to run, what they leave
- * unsaid is taken from the latest sweep.
+ * Opens the store, and sets the sweep up from the arguments. Unless it is to run a range
+ * that they name, what they leave unsaid is taken from the latest sweep.
  */
 void session_open(struct session *session, const struct arguments *arguments, bool to_run);
 /* These end the program if they fail. A NULL range is the latest sweep's. */
@@ -49,14 +54,17 @@ bool session_try_range(struct session *session, const char *text);
 void session_check_tasks(const struct session *session);
 struct pool *session_pool(struct session *session, const struct arguments *arguments);
 
+/* Whether the newest commit is good enough for --fail. It reports each reason why not. */
+bool gate_is_passed(const struct session *session);
+
 /* Stores the status of a sweep that has ended, for when git has pruned its commits. */
 void status_keep(struct session *session);
 
-int command_sweep(const struct arguments *arguments);
-int command_status(const struct arguments *arguments);
-int command_plan(const struct arguments *arguments);
-int command_log(const struct arguments *arguments);
-int command_forget(const struct arguments *arguments);
-int command_gc(const struct arguments *arguments);
+int command_sweep(struct arguments *arguments);
+int command_status(struct arguments *arguments);
+int command_plan(struct arguments *arguments);
+int command_log(struct arguments *arguments);
+int command_forget(struct arguments *arguments);
+int command_gc(struct arguments *arguments);
 
 #endif

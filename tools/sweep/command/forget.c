@@ -6,22 +6,21 @@
 #include "tools/common/clock.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/command/command.h"
-#include "tools/sweep/runner/worktree.h"
 #include "tools/sweep/view/words.h"
 
-/* The rows go first: a folder without a row is only litter. Frees the attempts. */
+/* The folders go first, which on a full disk makes room for the rest. Frees the attempts. */
 static void forget(struct store *store, struct attempts *runs)
 {
-	store_begin(store);
-	array_for_each(run, runs)
-		store_delete_run(store, run->id);
-	store_commit(store);
 	array_for_each(run, runs) {
 		char *folder = store_run_path(store, run->id, NULL);
 
 		remove_tree(folder);
 		free(folder);
 	}
+	store_begin(store);
+	array_for_each(run, runs)
+		store_delete_run(store, run->id);
+	store_commit(store);
 	printf("Forgot %zu run%s.\n", runs->count, plural(runs->count));
 	attempts_free(runs);
 }
@@ -42,20 +41,23 @@ static bool is_in_range(const struct session *session, const struct attempt *run
 	return false;
 }
 
-int command_forget(const struct arguments *arguments)
+int command_forget(struct arguments *arguments)
 {
 	const char *what = arguments->operands[0], *task = arguments->task_name;
 	struct attempts runs = { 0 };
 	struct session session;
 	size_t kept = 0;
+	char *commit;
 
 	if (!what == !arguments->all)
 		usage_error("expected one of COMMIT, RANGE and --all");
 	session_open(&session, arguments, false);
-	if (what && strstr(what, ".."))
-		session_load_range(&session, what);
-	else if (what)
+	commit = what ? git_resolve(what) : NULL;
+	if (commit)
 		session_load_commit(&session, what);
+	else if (what)
+		session_load_range(&session, what);
+	free(commit);
 	store_runs_before(&session.store, INFINITY, &runs);
 	array_for_each(run, &runs) {
 		if ((!task || !strcmp(task, run->task)) && (!what || is_in_range(&session, run)))
@@ -69,21 +71,33 @@ int command_forget(const struct arguments *arguments)
 	return 0;
 }
 
-int command_gc(const struct arguments *arguments)
+/* On a full disk, the database cannot even be opened until this is done. */
+static unsigned int make_room(void)
 {
+	unsigned int worktrees;
+	struct origin origin;
+	struct store store;
+
+	store_locate(&store);
+	origin = store_origin(&store);
+	worktrees = worktrees_prune(&origin, true);
+	store_keep_room(&store, false);
+	store_close(&store);
+	return worktrees;
+}
+
+int command_gc(struct arguments *arguments)
+{
+	unsigned int worktrees = make_room();
 	struct attempts runs = { 0 };
 	struct session session;
-	unsigned int worktrees;
-	char *work;
 
 	session_open(&session, arguments, false);
 	store_runs_before(&session.store, wall_clock() - arguments->age, &runs);
 	forget(&session.store, &runs);
 	store_tidy(&session.store);
-	work = store_work_folder(&session.store);
-	worktrees = worktrees_remove_idle(work);
+	store_keep_room(&session.store, true);
 	printf("Removed %u idle worktree%s.\n", worktrees, plural(worktrees));
-	free(work);
 	session_close(&session);
 	return 0;
 }

@@ -163,6 +163,11 @@ static json_t *json_run(const struct attempt *attempt, const struct string_list 
 		attempt->queued, "seconds", result->seconds, "queued_ms", json_ms(attempt->queued),
 		"wall_seconds", result->seconds, "log", json_text(path_exists(path) ? path : NULL));
 
+	json_object_update_new(object,
+			       json_pack("{so sb sb}", "cpus",
+					 attempt->cpus ? json_integer(attempt->cpus) : json_null(),
+					 "clean", !attempt->unclean && attempt->cpus, "outdated",
+					 attempt->outdated));
 	if (blamed->count)
 		json_object_set_new(object, "blamelist", json_texts(blamed));
 	return object;
@@ -196,7 +201,7 @@ static void put_picks(struct session *session, const struct arguments *arguments
 	json_decref(runs);
 }
 
-int command_log(const struct arguments *arguments)
+int command_log(struct arguments *arguments)
 {
 	struct picks picks = { 0 };
 	struct session session;

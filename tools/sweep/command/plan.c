@@ -108,7 +108,7 @@ static void put_plan_text(struct session *session, const struct pool *pool,
 	put_hosts(pool);
 }
 
-int command_plan(const struct arguments *arguments)
+int command_plan(struct arguments *arguments)
 {
 	struct plan_options options = { .bisect = arguments->drive.bisect,
 					.waiting = arguments->limit,
@@ -121,6 +121,7 @@ int command_plan(const struct arguments *arguments)
 	struct pool *pool;
 
 	session_open(&session, arguments, false);
+	session.sweep.began = session.first_run;
 	session_load_range(&session, arguments->operands[0]);
 	session_check_tasks(&session);
 	put_faults(stderr, &session, &told);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* "run": sweeps a range, and says what it found. */
+#include "tools/common/process.h"
 #include "tools/sweep/command/command.h"
 #include "tools/sweep/view/view.h"
 
@@ -15,34 +16,6 @@ static bool fell_short(const struct session *session)
 	return file != NONE && board->files.at[file]->error;
 }
 
-static bool drifts_for_the_worse(const struct task *task, const struct verdict *verdict)
-{
-	for (size_t i = 0; i < task->figures.count; i++) {
-		const struct gauge *gauge = &verdict->gauges[i];
-
-		if (gauge->drifts &&
-		    (gauge->new_value > gauge->old_value) != task->figures.at[i].higher_is_better)
-			return true;
-	}
-	return false;
-}
-
-static bool found_regression(const struct session *session)
-{
-	array_for_each(task, &session->survey.board.tasks) {
-		uint32_t newest = newest_tested(session, task);
-
-		if ((newest != NONE && task->state[newest] == TASK_FAILED) ||
-		    drifts_for_the_worse(task, session_verdict(session, task)))
-			return true;
-		array_for_each(change, &session_verdict(session, task)->changes)
-			if (change->kind == CHANGE_SLOWER &&
-			    (change->state == CHANGE_PINNED || change->state == CHANGE_HIDDEN))
-				return true;
-	}
-	return false;
-}
-
 static int report(struct session *session, const struct arguments *arguments, int status)
 {
 	session_sync(session);
@@ -53,35 +26,77 @@ static int report(struct session *session, const struct arguments *arguments, in
 		fputs(arguments->drive.verbose || arguments->watch ? "\n" : "", stdout);
 		put_findings(stdout, session);
 	}
-	if (!status && (fell_short(session) || (arguments->fail && found_regression(session))))
+	fflush(stdout);
+	if (!status && ((arguments->fail && !gate_is_passed(session)) || fell_short(session)))
 		return STATUS_REFUSED;
 	return status;
 }
 
-int command_sweep(const struct arguments *arguments)
+static bool can_resume(void)
+{
+	char *outside = command_try(ARGV("git", "rev-parse"));
+	struct sweep latest = { 0 };
+	struct store store;
+	bool found = false;
+
+	if (!outside) {
+		store_open(&store, false);
+		found = store_find_sweep(&store, &latest, false);
+		store_close(&store);
+	}
+	sweep_free(&latest);
+	free(outside);
+	return found;
+}
+
+static void warn_if_moved(const struct sweep *sweep)
+{
+	struct range now = { 0 };
+
+	free(range_resolve(&now, sweep->text));
+	if (now.tip && strcmp(now.tip, sweep->range.tip))
+		report_warning(
+			"resuming up to %.*s, as before; name the range to sweep what %s is now",
+			SHORT_ID, sweep->range.tip, sweep->text);
+	range_free(&now);
+}
+
+int command_sweep(struct arguments *arguments)
 {
 	struct session session;
+	struct buffer resumed;
+	struct origin origin;
 	struct pool *pool;
 	int status;
 
-	if (!*arguments->operands)
-		usage_error("expected RANGE, such as v1.0..HEAD");
 	if (arguments->json && (arguments->watch || arguments->drive.verbose))
 		usage_error("--json and %s exclude each other; ask 'status --json'",
 			    arguments->watch ? "--watch" : "--verbose");
+	if (!*arguments->operands && !can_resume())
+		usage_error("expected RANGE, such as v1.0..HEAD; there is no sweep to resume");
 	session_open(&session, arguments, true);
+	resumed = session.sweep.options;
+	session.sweep.options = (struct buffer){ 0 };
+	arguments_resume(arguments, &resumed);
+	arguments_keep(arguments, &session.sweep.options);
 	session.sweep.watch = arguments->watch;
 	session_load_range(&session, arguments->operands[0]);
+	if (!*arguments->operands && !arguments->watch)
+		warn_if_moved(&session.sweep);
 	if (!arguments->watch && !count_commits(&session))
 		die(STATUS_REFUSED, "%s has no commits; the older end comes first",
 		    session.sweep.text);
 	session_check_tasks(&session);
 	pool = session_pool(&session, arguments);
 	store_add_sweep(&session.store, &session.sweep);
+	origin = store_origin(&session.store);
+	worktrees_prune(&origin, false);
+	store_keep_room(&session.store, true);
 
 	status = report(&session, arguments, drive(&session, pool, &arguments->drive));
 	status_keep(&session);
 	pool_free(pool);
+	free(resumed.data);
 	session_close(&session);
 	return status;
 }

@@ -1,27 +1,76 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* From arguments to a loaded session. */
 #include <string.h>
+#include <sys/stat.h>
 
+#include "tools/common/text.h"
 #include "tools/sweep/command/command.h"
 #include "tools/sweep/view/view.h"
 
+static void read_tasks(struct given_tasks *tasks, const char *path)
+{
+	struct buffer *content = &tasks->file;
+	struct taskfile *file;
+	int err;
+
+	buffer_free(content);
+	err = pmutab__file_read(path, TASKFILE_MAX_SIZE, &content->data, &content->size);
+	if (err)
+		die(STATUS_REFUSED, "cannot read %s: %s", path, strerror(-err));
+	content->capacity = content->size + 1;
+	file = taskfile_parse(content->data, content->size);
+	if (file->error) {
+		put_text(stderr, path);
+		fprintf(stderr, ":%u:%u: error: ", file->line, file->column);
+		put_text(stderr, file->error);
+		fputc('\n', stderr);
+		exit(STATUS_REFUSED);
+	}
+	if (!file->specs.count)
+		die(STATUS_REFUSED, "%s has no task", path);
+	taskfile_free(file);
+}
+
+/* A sweep that resumes reads its file again, if that is still there. */
+static void choose_tasks(struct given_tasks *tasks, const struct arguments *arguments, bool to_run)
+{
+	struct stat status;
+
+	if (arguments->task.size || arguments->task_file || arguments->tasks) {
+		buffer_free(&tasks->single);
+		free(tasks->path);
+		tasks->path = NULL;
+	}
+	if (arguments->task.size)
+		buffer_add(&tasks->single, arguments->task.data, arguments->task.size);
+	if (arguments->tasks) {
+		read_tasks(tasks, arguments->tasks);
+		tasks->path = realpath(arguments->tasks, NULL) ?: xstrdup("a pipe");
+	} else if (to_run && tasks->path && *tasks->path == '/' && !stat(tasks->path, &status)) {
+		read_tasks(tasks, tasks->path);
+	}
+}
+
 void session_open(struct session *session, const struct arguments *arguments, bool to_run)
 {
+	const char *range = *arguments->operands;
 	struct sweep *sweep = &session->sweep;
 	bool inherited;
 
-	*session = (struct session){ 0 };
+	*session = (struct session){ .first_parent = arguments->first_parent };
 	store_open(&session->store, to_run);
-	inherited = !to_run && store_find_sweep(&session->store, sweep, false);
+	inherited = !(to_run && range) && store_find_sweep(&session->store, sweep, false);
 	if (!to_run)
 		session_collect(session);
-	/* The next sweep tries afresh what was lost so far. */
+	/* The next sweep tries afresh what was lost so far, and checks what is remembered. */
 	session->first_run = store_next_run(&session->store);
+	if (to_run)
+		sweep->began = session->first_run;
+	if (inherited && (!range || !strcmp(range, sweep->text)))
+		session->first_parent |= sweep->range.first_parent;
 
-	if (arguments->task.size || arguments->task_file)
-		sweep->task.size = 0;
-	if (arguments->task.size)
-		buffer_add(&sweep->task, arguments->task.data, arguments->task.size);
+	choose_tasks(&sweep->tasks, arguments, to_run);
+	sweep->incremental |= arguments->no_clean;
 	if (arguments->has_confirm || !inherited)
 		sweep->confirm = arguments->confirm;
 	if (arguments->pool.slurm || arguments->local || !inherited) {
@@ -70,7 +119,7 @@ bool session_try_range(struct session *session, const char *text)
 
 	if (!text && !sweep->text)
 		die(STATUS_REFUSED,
-		    "nothing has been swept here yet; name a range, or start with 'pmutab-sweep run'");
+		    "nothing has been swept here yet; name a range, such as v1.0..HEAD");
 	error = text ? range_resolve(&range, text) : NULL;
 	if (error && (!sweep->text || strcmp(text, sweep->text)))
 		die(STATUS_REFUSED, "%s", error);
@@ -110,11 +159,15 @@ void session_check_tasks(const struct session *session)
 		report_warning(
 			"the newest commit has no input '%s', so the whole tree counts instead",
 			*path);
+	array_for_each(path, &session->survey.leaking_inputs)
+		report_warning(
+			"a symbolic link leads out of input '%s', so the whole tree counts instead",
+			*path);
 	if (session->survey.board.tasks.count)
 		return;
 	put_faults(stderr, session, &told);
 	die(STATUS_REFUSED,
-	    "no commit in %s has a task; give -x COMMAND, or commit a%s " TASKFILE_NAME,
+	    "no commit in %s has a task; give -x COMMAND or --tasks FILE, or commit a%s " TASKFILE_NAME,
 	    session->sweep.text, told.count ? " sound" : "");
 }
 

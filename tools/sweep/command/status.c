@@ -111,7 +111,15 @@ static void put_kept(const struct session *session, const struct form *form)
 	free(path);
 }
 
-int command_status(const struct arguments *arguments)
+static bool is_of_latest_sweep(const struct session *session, const struct arguments *arguments)
+{
+	const char *range = *arguments->operands;
+
+	return session->sweep.text && (!range || !strcmp(range, session->sweep.text)) &&
+	       !arguments->task.size && !arguments->tasks && !arguments->task_file;
+}
+
+int command_status(struct arguments *arguments)
 {
 	const struct form *form = &forms[arguments->json   ? FORM_JSON
 					 : arguments->html ? FORM_HTML
@@ -122,6 +130,9 @@ int command_status(const struct arguments *arguments)
 	session_open(&session, arguments, false);
 	if (session.sweep.id)
 		session.first_run = store_first_run_of(&session.store, session.sweep.id);
+	/* What the latest sweep checked afresh says nothing of how other sweeps ended. */
+	if (!is_of_latest_sweep(&session, arguments))
+		session.sweep.began = 0;
 	if (session_try_range(&session, arguments->operands[0]))
 		form->put(stdout, &session);
 	else

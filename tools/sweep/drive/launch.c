@@ -27,14 +27,18 @@ static bool has_outputs(const struct store *store, const struct spec *spec, int6
 	return has_all;
 }
 
-/* The latest pass that still has its outputs. If none has, it forgets them all and returns 0. */
+/*
+ * The latest pass that still has its outputs, a trusted one if there is any. If none has, it
+ * forgets them all and returns 0.
+ */
 static int64_t find_supplier(struct store *store, const struct spec *spec,
-			     const struct evidence *evidence)
+			     const struct evidence *evidence, int64_t since)
 {
+	bool must_be_trusted = evidence_has_trusted(evidence, RUN_PASSED, since);
 	int64_t latest = 0;
 
 	array_for_each(run, &evidence->runs)
-		if (run->state == RUN_PASSED && run->id > latest &&
+		if (run->state == RUN_PASSED && (run_is_trusted(run, since) || !must_be_trusted) &&
 		    has_outputs(store, spec, run->id))
 			latest = run->id;
 	if (latest)
@@ -66,7 +70,9 @@ static bool add_handovers(struct session *session, const struct spec *spec, uint
 		visited[(*need)->task] = true;
 		complete &= add_handovers(session, *need, commit, visited, job);
 		evidence = task_evidence(&session->survey.board.tasks.at[(*need)->task], commit);
-		supplier = evidence ? find_supplier(&session->store, *need, evidence) : 0;
+		supplier = evidence ? find_supplier(&session->store, *need, evidence,
+						    session->survey.board.fresh_from)
+				    : 0;
 		complete &= supplier || !evidence || !evidence->count[RUN_PASSED];
 		if (!supplier)
 			continue;
@@ -105,26 +111,27 @@ static char *write_job(const struct driver *driver, const struct ticket *ticket,
 {
 	const struct session *session = driver->session;
 	char *path = xasprintf("%s/" RUN_JOB, ticket->folder), *error = NULL;
-	char *work = store_work_folder(&session->store);
 	const struct spec *spec = ticket->spec;
 
 	record_add(job, "version", JOB_VERSION);
 	record_add(job, "repository", session->store.repository);
-	record_add(job, "work", work);
+	record_add(job, "checkout", session->store.checkout);
+	record_add(job, "store", session->store.folder);
 	record_add(job, "commit", ticket->attempt->commit);
 	record_add(job, "task", spec->name);
 	record_add(job, "command", spec->command);
 	record_add(job, "errors", spec->errors ? spec->errors : "");
-	record_addf(job, "cpus", "%u", spec->cpus);
+	record_addf(job, "cpus", "%u", ticket->attempt->cpus);
 	record_addf(job, "timeout", "%.6f", spec->timeout);
 	record_add(job, "time", spec->timed ? "yes" : "");
-	record_add(job, "clean", spec->clean ? "yes" : "");
+	record_addf(job, "grace", "%.6f", spec->grace);
+	if (ticket->attempt->unclean && board_is_incremental(&session->survey.board, spec))
+		record_add(job, "incremental", "yes");
 	array_for_each(output, &spec->outputs)
 		record_add(job, "output", *output);
 	driver->pool->operations->describe(driver->pool, ticket->attempt, job);
 	if (!file_write(path, job->data, job->size))
 		error = xasprintf("cannot write %s: %s", path, strerror(errno));
-	free(work);
 	free(path);
 	return error;
 }
@@ -173,6 +180,8 @@ static void launch(struct driver *driver, const struct entry *entry, const struc
 		.class = xstrdup(entry->worker->class),
 		.remote = driver->pool->remote,
 		.queued = round,
+		.cpus = pool_cpus_for(driver->pool, entry->worker->host, spec),
+		.unclean = entry->unclean,
 	};
 	struct ticket ticket = { .attempt = &attempt, .spec = spec };
 	struct buffer job = { 0 };

@@ -144,7 +144,7 @@ static void report_unmet(const struct loop *loop)
 		else
 			report_error(
 				"no worker suits task '%s', which needs %u CPU%s%s%s; 'plan' lists the workers",
-				spec->name, spec->cpus, plural(spec->cpus),
+				spec->name, spec->cpus ?: 1, plural(spec->cpus ?: 1),
 				*dimensions ? " and " : "", dimensions);
 		free(dimensions);
 	}
@@ -182,8 +182,16 @@ static void consider_ending(struct loop *loop)
 static bool decide(struct loop *loop)
 {
 	struct driver *driver = &loop->driver;
+	size_t outdated;
 
 	session_judge(driver->session);
+	outdated = session_drop_outdated(driver->session);
+	if (outdated) {
+		progress_clear(&driver->progress);
+		report_warning(
+			"fresh runs contradict what was stored, so %zu result%s no longer count%s",
+			outdated, plural(outdated), outdated == 1 ? "s" : "");
+	}
 	if (driver->options->bisect)
 		cancel_needless_runs(driver);
 	if (driver->session->sweep.watch)

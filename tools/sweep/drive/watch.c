@@ -17,12 +17,16 @@ static char *follow_range(struct session *session, bool *moved)
 {
 	const struct range *known = &session->sweep.range;
 	struct range range = { 0 };
+	bool settled = verdicts_settled(session->verdicts, &session->survey.board);
 	char *error = range_resolve(&range, session->sweep.text);
 
 	if (!error && !(same_text(range.base, known->base) && same_text(range.tip, known->tip))) {
 		error = session_load(session, &range);
 		*moved = !error;
 	}
+	/* The machine may change between commits. A search that is under way keeps its runs. */
+	if (*moved && settled)
+		session->survey.board.fresh_from = store_next_run(&session->store);
 	range_free(&range);
 	return error;
 }

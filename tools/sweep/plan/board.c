@@ -123,6 +123,8 @@ void board_record(struct board *board, struct task *task, uint32_t key, const st
 		free(place->samples.at);
 	else
 		place = array_push(&evidence->runs);
+	for (; place > evidence->runs.at && place[-1].id > run->id; place--)
+		place[0] = place[-1];
 	*place = *run;
 
 	memset(evidence->count, 0, sizeof(evidence->count));
@@ -142,6 +144,15 @@ uint32_t task_figure(struct task *task, const char *name, const char *unit, bool
 	*array_push(&task->figures) =
 		(struct figure){ xstrdup(name), xstrdup(unit), higher_is_better };
 	return task->figures.count - 1;
+}
+
+bool evidence_has_trusted(const struct evidence *evidence, enum run_state state, int64_t since)
+{
+	array_for_each(run, &evidence->runs)
+		if ((state == RUN_STATES ? run_has_result(run) : run->state == state) &&
+		    run_is_trusted(run, since))
+			return true;
+	return false;
 }
 
 bool evidence_exhausted(const struct evidence *evidence, const struct spec *spec)

@@ -33,6 +33,8 @@ struct run {
 	int status; /* of a failure: the exit status */
 	uint64_t signature; /* of a failure: its status and error lines */
 	int class; /* a position in the board's classes; workers of one class are alike */
+	bool unclean; /* files from other runs may have reached it */
+	unsigned int cpus; /* that it had; 0 if that is not known */
 	ARRAY(struct sample) samples;
 };
 
@@ -75,6 +77,12 @@ struct task {
 	ARRAY(struct figure) figures;
 };
 
+enum cleaning {
+	CLEAN_BY_TASK,
+	CLEAN_ONLY_FOR_VERDICTS, /* --no-clean */
+	CLEAN_ALWAYS, /* an incremental run has proved wrong */
+};
+
 struct board {
 	struct graph graph;
 	ARRAY(struct taskfile *) files;
@@ -82,6 +90,10 @@ struct board {
 	ARRAY(struct task) tasks;
 	struct string_list classes;
 	int64_t first_run; /* lost runs with a lower id belong to earlier sweeps */
+	int64_t began; /* results with a lower id are remembered, and settle nothing by themselves
+			*/
+	int64_t fresh_from; /* the same, but a watch moves it on with each new commit */
+	enum cleaning cleaning;
 };
 
 /* Takes over the graph. Then add the files, set "file" and the keys, and seal the board. */
@@ -95,7 +107,7 @@ void board_free(struct board *board);
 
 struct task *board_find_task(const struct board *board, const char *name);
 struct evidence *task_open_evidence(struct task *task, uint32_t key);
-/* Adds the run, or replaces the one with its id. Takes over its samples. */
+/* Adds the run in the order of ids, or replaces the one with its id. Takes over its samples. */
 void board_record(struct board *board, struct task *task, uint32_t key, const struct run *run);
 void board_forget_runs(struct board *board);
 uint32_t task_figure(struct task *task, const char *name, const char *unit, bool higher_is_better);
@@ -106,6 +118,8 @@ void board_refresh(struct board *board);
 bool board_is_candidate(const struct board *board, const struct task *task, uint32_t commit);
 /* The blamelists of the runs that are finished, under way or queued. */
 void board_blame(const struct board *board, const struct task *task, struct blame *blame);
+/* Whether a trusted run ended in that state, or for RUN_STATES with any result. */
+bool evidence_has_trusted(const struct evidence *evidence, enum run_state state, int64_t since);
 bool evidence_exhausted(const struct evidence *evidence, const struct spec *spec);
 
 static inline const struct spec *board_spec(const struct board *board, const struct task *task,
@@ -125,6 +139,24 @@ static inline unsigned int evidence_results(const struct evidence *evidence)
 {
 	return evidence->count[RUN_PASSED] + evidence->count[RUN_FAILED] +
 	       evidence->count[RUN_SKIPPED];
+}
+
+static inline bool run_has_result(const struct run *run)
+{
+	return run->state == RUN_PASSED || run->state == RUN_FAILED || run->state == RUN_SKIPPED;
+}
+
+/* Only such runs bear a verdict. */
+static inline bool run_is_trusted(const struct run *run, int64_t since)
+{
+	return run->id >= since && !run->unclean;
+}
+
+static inline bool board_is_incremental(const struct board *board, const struct spec *spec)
+{
+	if (board->cleaning == CLEAN_ONLY_FOR_VERDICTS)
+		return !spec->clean;
+	return board->cleaning == CLEAN_BY_TASK && spec->incremental;
 }
 
 static inline bool state_passed(enum task_state state)

@@ -116,16 +116,41 @@ static unsigned int support(const struct judge *judge, uint32_t commit)
 	return count_alike(evidence, typical_failure(evidence));
 }
 
-/* Wishes for the runs that the commit still lacks. True if there are none. */
-static bool confirm_level(struct judge *judge, uint32_t commit, unsigned int failures_needed)
+/* The runs that a commit still lacks, to stand for its level beside the other. */
+static unsigned int count_lacking(const struct judge *judge, uint32_t commit, uint32_t other,
+				  unsigned int failures_needed)
 {
+	const struct evidence *own = task_evidence(judge->task, commit);
+	const struct evidence *theirs = task_evidence(judge->task, other);
 	bool passes = judge->series.level[commit] == LEVEL_PASS;
 	unsigned int needed = passes ? judge->confirm + 1 : failures_needed;
 	unsigned int have = support(judge, commit);
 
-	if (have < needed && needed <= MAX_RUNS_OF_A_COMMIT)
-		judge_wish(judge, commit, needed - have, REASON_CONFIRM);
-	return have >= needed;
+	if (have < needed)
+		return needed - have;
+	/* If all its runs came before the other's, something else may have changed in between. */
+	return !evidence_has_trusted(own, passes ? RUN_PASSED : RUN_FAILED,
+				     judge_since(judge, commit, other)) ||
+	       (judge->confirm && own->runs.at[own->runs.count - 1].id < theirs->runs.at[0].id);
+}
+
+/* Wishes for what the two lack, in turns. True if that is nothing. */
+static bool confirm_pair(struct judge *judge, uint32_t failing, uint32_t other,
+			 unsigned int failures_needed)
+{
+	const uint32_t commits[] = { failing, other };
+	const unsigned int lacking[] = { count_lacking(judge, failing, other, failures_needed),
+					 count_lacking(judge, other, failing, failures_needed) };
+	/* Of equals the failing side goes first: one pass there saves the rest. */
+	int first = lacking[1] > lacking[0];
+
+	for (unsigned int runs = 1;
+	     runs <= lacking[first] && failures_needed <= MAX_RUNS_OF_A_COMMIT; runs++) {
+		judge_wish(judge, commits[first], runs, REASON_CONFIRM);
+		if (runs <= lacking[!first])
+			judge_wish(judge, commits[!first], runs, REASON_CONFIRM);
+	}
+	return !lacking[first];
 }
 
 /* A failure seen just once may be a fluke, and one re-run is cheaper than a search for nothing. */
@@ -174,14 +199,10 @@ static void judge_step(struct judge *judge, const struct step *step, unsigned in
 		question_if_new(judge, step->before);
 		return;
 	}
-	/* The failing side first: one pass there saves the rest. */
-	if (change->kind == CHANGE_FIXED) {
-		confirmed = confirm_level(judge, step->before, failures_needed);
-		confirmed &= confirm_level(judge, step->commit, failures_needed);
-	} else {
-		confirmed = confirm_level(judge, step->commit, failures_needed);
-		confirmed &= confirm_level(judge, step->before, failures_needed);
-	}
+	if (change->kind == CHANGE_FIXED)
+		confirmed = confirm_pair(judge, step->before, step->commit, failures_needed);
+	else
+		confirmed = confirm_pair(judge, step->commit, step->before, failures_needed);
 	if (confirmed)
 		change_confirm(change);
 }
@@ -201,6 +222,7 @@ void judge_outcomes(struct judge *judge)
 			judge_wish(judge, commit, 1, REASON_RETRY);
 	}
 	judge_trace(judge, &trace);
+	judge_remembered(judge, &trace);
 	question_ends(judge, &trace);
 	array_for_each(step, &trace.steps)
 		judge_step(judge, step, failures_needed);

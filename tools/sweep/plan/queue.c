@@ -76,20 +76,53 @@ static bool prepare(struct planner *planner, const struct entry *entry, const st
 	return ready;
 }
 
+/* A task whose outputs reach this one and come from no trusted run, the earliest first; or NULL. */
+static struct task *untrusted_supplier(struct board *board, const struct spec *spec,
+				       uint32_t commit, bool *visited)
+{
+	array_for_each(need, &spec->needs) {
+		struct task *task = &board->tasks.at[(*need)->task], *earlier;
+		const struct evidence *evidence = task_evidence(task, commit);
+
+		if (visited[(*need)->task])
+			continue;
+		visited[(*need)->task] = true;
+		earlier = untrusted_supplier(board, *need, commit, visited);
+		if (earlier)
+			return earlier;
+		if ((*need)->outputs.count &&
+		    !(evidence && evidence_has_trusted(evidence, RUN_PASSED, board->fresh_from)))
+			return task;
+	}
+	return NULL;
+}
+
 void planner_add(struct planner *planner, const struct entry *entry, unsigned int runs)
 {
 	const struct spec *spec = board_spec(planner->board, entry->task, entry->commit);
 	bool *visited = xcalloc(planner->board->tasks.count, sizeof(bool));
 	bool ready = prepare(planner, entry, spec, visited);
+	struct entry next = *entry;
 	struct evidence *evidence;
+	struct task *supplier;
 
+	memset(visited, 0, planner->board->tasks.count * sizeof(bool));
+	supplier = untrusted_supplier(planner->board, spec, entry->commit, visited);
 	free(visited);
 	if (!ready)
 		return;
+	if (supplier && entry->must_be_clean) {
+		next.task = supplier;
+		next.needed_by = entry->needed_by ? entry->needed_by : entry->task;
+		planner_add(planner, &next, 1);
+		return;
+	}
+	next.unclean =
+		!entry->must_be_clean && (supplier || board_is_incremental(planner->board, spec));
 	evidence = task_open_evidence(entry->task, entry->task->key[entry->commit]);
 	if (evidence_exhausted(evidence, spec))
 		return;
-	while (evidence->count[RUN_ACTIVE] + evidence->queued < runs && add_one(planner, entry))
+	while (evidence->count[RUN_ACTIVE] + evidence->queued < runs && add_one(planner, &next))
 		evidence->queued++;
 }
 
@@ -122,6 +155,15 @@ static void score_newest(const struct planner *planner, struct entry *entry)
 	blame_free(&blame);
 }
 
+/* An incremental task's first run of an end is incremental too, and starts its build off. */
+static bool must_be_clean(const struct board *board, const struct entry *entry)
+{
+	const struct evidence *evidence = task_evidence(entry->task, entry->commit);
+
+	return entry->reason > REASON_BASE || (evidence && evidence_results(evidence)) ||
+	       !board_is_incremental(board, board_spec(board, entry->task, entry->commit));
+}
+
 static void plan_wishes(struct planner *planner)
 {
 	struct board *board = planner->board;
@@ -146,6 +188,7 @@ static void plan_wishes(struct planner *planner)
 			break;
 		if (entry.reason == REASON_NEWEST && entry.task->state[entry.commit] == TASK_READY)
 			score_newest(planner, &entry);
+		entry.must_be_clean = must_be_clean(board, &entry);
 		planner_add(planner, &entry, next->wish->runs);
 	}
 	free(ranked.at);

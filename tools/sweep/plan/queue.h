@@ -22,6 +22,8 @@ struct entry {
 	enum reason reason;
 	const struct task *needed_by; /* the task that the reason is about, if that is another */
 	const struct change *change; /* of a split */
+	bool must_be_clean; /* a verdict will rest on it */
+	bool unclean; /* it may meet files from other runs, or outputs that are not trusted */
 	double gain, score; /* in testedness, and that times priority and decay; 0 if not scored */
 	struct worker *worker; /* NULL if it has to wait */
 };

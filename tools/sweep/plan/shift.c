@@ -1,81 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
- * Judges one figure. Repeats at the ends measure its noise; its plateaus are then traced as
- * outcomes are; and a commit is blamed only if it differs from its own parent beyond the noise.
+ * Judges one figure. Its ends are compared, which also measures the noise. Its plateaus are then
+ * traced as outcomes are, but they only steer the search: a commit is blamed only if pairs of runs
+ * show that it differs from its own parent.
  */
 #include <math.h>
 
-#include "tools/sweep/plan/judge.h"
-#include "tools/sweep/plan/noise.h"
+#include "tools/sweep/plan/scale.h"
 
-#define REPEATS_EXACT 3 /* at each end, show that a figure has no noise */
-#define REPEATS_NOISY 5 /* at each end measure the noise, and on each side confirm a shift */
-/* Settle a difference that is neither clearly noise nor clearly a shift. */
-#define REPEATS_MOST 12
-
-struct scale {
-	struct judge *judge;
-	uint32_t figure;
-	struct gauge *gauge;
-	ARRAY(struct point) points; /* logarithms, if the gauge is relative */
-	uint32_t *point_of; /* by key, or NONE */
-	uint32_t oldest, newest; /* the commits that have the figure, or NONE */
-	double least_shift;
-};
-
-static void gather(const struct evidence *evidence, uint32_t figure, int class, struct point *point)
-{
-	array_for_each(run, &evidence->runs) {
-		if (run->state != RUN_PASSED || run->class != class)
-			continue;
-		array_for_each(sample, &run->samples)
-			if (sample->figure == figure)
-				*array_push(&point->values) = sample->value;
-	}
-}
-
-unsigned int figure_median(const struct evidence *evidence, uint32_t figure, int class,
-			   double *median)
-{
-	struct point point = { 0 };
-
-	if (evidence)
-		gather(evidence, figure, class, &point);
-	*median = point.values.count ? median_of(point.values.at, point.values.count) : 0;
-	free(point.values.at);
-	return point.values.count;
-}
-
-static void gather_points(struct scale *scale)
-{
-	const struct task *task = scale->judge->task;
-
-	scale->gauge->relative = true;
-	scale->point_of = xcalloc(task->keys.count, sizeof(uint32_t));
-	for (uint32_t key = 0; key < task->keys.count; key++) {
-		struct point point = { 0 };
-
-		if (task->evidence[key])
-			gather(task->evidence[key], scale->figure, scale->judge->verdict->class,
-			       &point);
-		scale->point_of[key] = point.values.count ? scale->points.count : NONE;
-		if (point.values.count)
-			*array_push(&scale->points) = point;
-		array_for_each(value, &point.values)
-			scale->gauge->relative &= *value > 0;
-	}
-	array_for_each(point, &scale->points) {
-		if (scale->gauge->relative)
-			array_for_each(value, &point->values)
-				*value = log(*value);
-		point->median = median_of(point->values.at, point->values.count);
-	}
-}
-
-static const struct point *point_at(const struct scale *scale, uint32_t commit)
-{
-	return &scale->points.at[scale->point_of[scale->judge->task->key[commit]]];
-}
+#define REPEATS_OF_A_LONE_VALUE 3
+#define MOST_REPEATS_IN_A_SEARCH 6
+/* A search goes by medians that are this many standard errors apart. */
+#define SEARCH_IN_ERRORS 4.0
+/* What cannot be ruled out is no cause for doubt up to this many thresholds, or this much above
+ * one. */
+#define TOLERANCE_FACTOR 2.5
+#define TOLERANCE_MARGIN 0.03
 
 static enum cell cell_at(const struct scale *scale, uint32_t commit)
 {
@@ -101,11 +41,11 @@ static enum cell cell_at(const struct scale *scale, uint32_t commit)
 		return CELL_KNOWN;
 	if (evidence->count[RUN_ACTIVE])
 		return CELL_PENDING;
+	/* It may have run on the right class, and given no such figure. */
 	array_for_each(run, &evidence->runs)
 		if (run->state != RUN_LOST && run->state != RUN_CANCELLED &&
 		    run->class == judge->verdict->class)
-			return CELL_UNTESTABLE; /* it ran on the right class, and gave no such
-						   figure */
+			return CELL_UNTESTABLE;
 	return CELL_OPEN;
 }
 
@@ -113,83 +53,74 @@ static void find_cells(struct scale *scale)
 {
 	struct series *series = &scale->judge->series;
 
-	scale->oldest = scale->newest = NONE;
 	for (uint32_t commit = 0; commit < graph_size(series->graph); commit++) {
 		series->cell[commit] = cell_at(scale, commit);
 		if (series->cell[commit] != CELL_KNOWN)
 			continue;
-		if (scale->oldest == NONE)
-			scale->oldest = commit;
-		scale->newest = commit;
+		if (scale->gauge->oldest == NONE)
+			scale->gauge->oldest = commit;
+		scale->gauge->newest = commit;
 	}
 }
 
-/* Wishes for so many repeats in all. True if they are there. */
-static bool repeat(struct scale *scale, uint32_t commit, unsigned int repeats, enum reason reason)
+static void set_thresholds(struct scale *scale)
 {
-	size_t have = point_at(scale, commit)->values.count;
+	const struct gauge *gauge = scale->gauge;
+	double threshold =
+		board_spec(scale->judge->board, scale->judge->task, gauge->newest)->threshold;
+	double tolerance = fmin(TOLERANCE_FACTOR * threshold, threshold + TOLERANCE_MARGIN);
+
+	scale->least_shift =
+		gauge->relative ? log1p(threshold) : threshold * fabs(gauge->old_value);
+	scale->tolerance = gauge->relative ? log1p(tolerance) : tolerance * fabs(gauge->old_value);
+}
+
+/* The oldest commit, unless that is a base on another branch and the fork point has the figure. */
+static uint32_t find_start(const struct scale *scale)
+{
+	const struct series *series = &scale->judge->series;
+	uint32_t start = scale->gauge->oldest;
+
+	for (uint32_t commit = start;
+	     graph_role(series->graph, commit) != ROLE_INSIDE && commit < scale->gauge->newest;
+	     commit++)
+		if (graph_role(series->graph, commit) == ROLE_BASE &&
+		    series->cell[commit] == CELL_KNOWN)
+			start = commit;
+	return start;
+}
+
+/* The comparison of the ends knows better than the plateaus whether those two differ. */
+static void assign_levels(struct scale *scale, uint32_t start, enum difference ends)
+{
+	struct point *old = point_at(scale, start), *new = point_at(scale, scale->gauge->newest);
+	struct series *series = &scale->judge->series;
+	uint32_t shared;
+
+	if (scale->gauge->calibrated)
+		find_plateaus(scale->points.at, scale->points.count, scale->gauge->noise,
+			      scale->least_shift);
+	shared = old->plateau;
+	if (ends == DIFFERENCE_REAL && new->plateau == shared) {
+		array_for_each(point, &scale->points)
+			if (point->plateau == shared &&
+			    fabs(point->median - new->median) < fabs(point->median - old->median))
+				point->plateau = scale->points.count;
+	} else if (ends != DIFFERENCE_REAL &&
+		   (ends != DIFFERENCE_PENDING || scale->points.count == 2)) {
+		new->plateau = shared;
+	}
+	for (uint32_t commit = scale->gauge->oldest; commit <= scale->gauge->newest; commit++)
+		if (series->cell[commit] == CELL_KNOWN)
+			series->level[commit] = point_at(scale, commit)->plateau;
+}
+
+static void repeat(struct scale *scale, uint32_t commit, unsigned int repeats)
+{
+	size_t have = point_at(scale, commit)->count;
 
 	if (have < repeats)
-		judge_wish(scale->judge, commit, repeats - have, reason);
-	return have >= repeats;
-}
-
-static bool repeat_both(struct scale *scale, uint32_t a, uint32_t b, unsigned int repeats,
-			enum reason reason)
-{
-	bool done = repeat(scale, b, repeats, reason);
-
-	return repeat(scale, a, repeats, reason) && done;
-}
-
-/* Wishes for a few more repeats of both. False if they have had all that they may. */
-static bool look_closer(struct scale *scale, uint32_t a, uint32_t b, enum reason reason)
-{
-	unsigned int fewest =
-		fmin(point_at(scale, a)->values.count, point_at(scale, b)->values.count);
-
-	return !repeat_both(scale, a, b, fmin(fewest + 2, REPEATS_MOST), reason);
-}
-
-static bool differ(const struct scale *scale, uint32_t a, uint32_t b, double deviations)
-{
-	double shift = fabs(point_at(scale, a)->median - point_at(scale, b)->median);
-
-	return shift > scale->least_shift && shift > deviations * scale->gauge->noise;
-}
-
-static void calibrate(struct scale *scale)
-{
-	const struct judge *judge = scale->judge;
-	double threshold = board_spec(judge->board, judge->task, scale->newest)->threshold;
-	struct gauge *gauge = scale->gauge;
-	unsigned int freedom, repeats;
-
-	gauge->noise = pooled_noise(scale->points.at, scale->points.count, &freedom);
-	repeats = gauge->noise > 0 ? REPEATS_NOISY : REPEATS_EXACT;
-	if (scale->points.count < 2)
-		return;
-	gauge->calibrated = freedom >= 2 * (repeats - 1) ||
-			    repeat_both(scale, scale->oldest, scale->newest, repeats, REASON_NOISE);
-	if (gauge->relative)
-		scale->least_shift = log1p(threshold);
-	else
-		scale->least_shift = threshold * fabs(point_at(scale, scale->oldest)->median);
-	if (gauge->calibrated)
-		find_plateaus(scale->points.at, scale->points.count, gauge->noise,
-			      scale->least_shift);
-}
-
-/* Confirms in two stages, since most lone outliers are gone after the first. */
-static bool confirm_step(struct scale *scale, const struct step *step)
-{
-	unsigned int repeats = scale->judge->confirm + 1;
-
-	if (repeats > 1 && repeats < REPEATS_NOISY && scale->gauge->noise > 0)
-		repeats = REPEATS_NOISY;
-	return repeat_both(scale, step->before, step->commit, fmin(repeats, REPEATS_EXACT),
-			   REASON_CONFIRM) &&
-	       repeat_both(scale, step->before, step->commit, repeats, REASON_CONFIRM);
+		judge_wish(scale->judge, commit, repeats - have, REASON_CONFIRM);
 }
 
 static bool is_lone_value(const struct scale *scale, uint32_t commit)
@@ -202,94 +133,167 @@ static bool is_lone_value(const struct scale *scale, uint32_t commit)
 	return true;
 }
 
-/* Takes the change a step further. True if it proves to be only where a slope leaves a plateau. */
-static bool is_dismissed(struct scale *scale, const struct step *step, struct change *change)
+/* A value that misleads the search costs more runs than its repeats do. */
+static void steady_search(struct scale *scale, const struct step *step, double shift)
 {
-	double noise = scale->gauge->noise;
-	double shift =
-		fabs(point_at(scale, step->commit)->median - point_at(scale, step->before)->median);
+	double errors = SEARCH_IN_ERRORS * scale->gauge->noise / shift;
+	unsigned int repeats = fmin(ceil(errors * errors), MOST_REPEATS_IN_A_SEARCH);
 
-	if (shift + SHIFT_IN_DEVIATIONS * noise <= scale->least_shift)
-		return true;
+	if (!scale->gauge->noise)
+		return;
+	repeat(scale, step->commit, repeats);
+	repeat(scale, step->before, repeats);
+	if (is_lone_value(scale, step->commit))
+		repeat(scale, step->commit, REPEATS_OF_A_LONE_VALUE);
+}
+
+/* With --confirm 0, one trusted run of each will do. */
+static bool takes_on_trust(struct scale *scale, const struct step *step)
+{
+	const uint32_t commits[] = { step->commit, step->before };
+	struct judge *judge = scale->judge;
+	bool trusted = true;
+
+	for (size_t i = 0; i < ARRAY_SIZE(commits); i++) {
+		if (evidence_has_trusted(task_evidence(judge->task, commits[i]), RUN_PASSED,
+					 judge_since(judge, step->commit, step->before)))
+			continue;
+		judge_wish(judge, commits[i], 1, REASON_CONFIRM);
+		trusted = false;
+	}
+	return trusted;
+}
+
+/* Takes the change a step further. Returns false if it proves to be none. */
+static bool pursue(struct scale *scale, const struct step *step, struct change *change,
+		   double *shift)
+{
+	const struct gauge *gauge = scale->gauge;
+	double tolerance = SHIFT_IN_DEVIATIONS * gauge->noise;
+	struct comparison comparison;
+
+	/* This is only where a slope leaves a plateau. */
+	if (fabs(*shift) + SHIFT_IN_DEVIATIONS * gauge->noise <= scale->least_shift)
+		return false;
 	if (change->state == CHANGE_SEARCHING) {
-		if (noise > 0 && is_lone_value(scale, step->commit))
-			repeat(scale, step->commit, REPEATS_EXACT, REASON_CONFIRM);
-		return false;
+		steady_search(scale, step, *shift);
+		return true;
 	}
-	if (!confirm_step(scale, step))
-		return false;
-	if (differ(scale, step->before, step->commit, SHIFT_IN_DEVIATIONS)) {
+	if (!scale->judge->confirm) {
+		if (takes_on_trust(scale, step))
+			change_confirm(change);
+		return fabs(*shift) > scale->least_shift;
+	}
+	if (gauge->ends.difference == DIFFERENCE_REAL)
+		tolerance = fmin(tolerance, fabs(gauge->ends.shift) / 2);
+	comparison = compare_in_pairs(scale, step->before, step->commit,
+				      fmax(tolerance, scale->tolerance), REASON_CONFIRM);
+	*shift = comparison.shift;
+	if (comparison.difference == DIFFERENCE_REAL)
 		change_confirm(change);
-		return false;
-	}
-	return !differ(scale, step->before, step->commit, SHIFT_IN_DEVIATIONS / 2) ||
-	       !look_closer(scale, step->before, step->commit, REASON_CONFIRM);
+	scale->gauge->inconclusive |= comparison.difference == DIFFERENCE_UNCLEAR;
+	return comparison.difference != DIFFERENCE_NONE &&
+	       comparison.difference != DIFFERENCE_UNCLEAR;
 }
 
 static double value_at(const struct scale *scale, uint32_t commit)
 {
+	const struct judge *judge = scale->judge;
 	double median;
 
-	figure_median(task_evidence(scale->judge->task, commit), scale->figure,
-		      scale->judge->verdict->class, &median);
+	figure_median(judge->board, task_evidence(judge->task, commit), scale->figure,
+		      judge->verdict->class, &median);
 	return median;
+}
+
+static bool is_worse(const struct scale *scale, double shift)
+{
+	return (shift > 0) != scale->judge->task->figures.at[scale->figure].higher_is_better;
 }
 
 static void judge_step(struct scale *scale, const struct step *step)
 {
-	struct judge *judge = scale->judge;
-	const struct task *task = judge->task;
-	bool rose = point_at(scale, step->commit)->median > point_at(scale, step->before)->median;
-	bool better = rose == task->figures.at[scale->figure].higher_is_better;
-	struct change *change =
-		judge_add_change(judge, step, better ? CHANGE_FASTER : CHANGE_SLOWER);
+	double shift =
+		point_at(scale, step->commit)->median - point_at(scale, step->before)->median;
+	struct change *change = judge_add_change(scale->judge, step, CHANGE_SLOWER);
 
+	if (!pursue(scale, step, change, &shift)) {
+		free(change->suspects.at);
+		scale->judge->verdict->changes.count--;
+		return;
+	}
+	change->kind = is_worse(scale, shift) ? CHANGE_SLOWER : CHANGE_FASTER;
 	change->figure = scale->figure;
 	change->old_value = value_at(scale, step->before);
 	change->new_value = value_at(scale, step->commit);
-	if (is_dismissed(scale, step, change)) {
-		free(change->suspects.at);
-		judge->verdict->changes.count--;
-	}
+	/* The two may also have run at other times, when the machine was another. */
+	if (scale->gauge->noise > 0)
+		change->old_value = scale->gauge->relative ? change->new_value / exp(shift)
+							   : change->new_value - shift;
+}
+
+static void sum_up(struct scale *scale, struct comparison search, bool has_changes)
+{
+	struct gauge *gauge = scale->gauge;
+	const struct comparison *ends = &gauge->ends;
+	double reach = fmax(-ends->low, ends->high),
+	       worst = is_worse(scale, 1) ? ends->high : -ends->low;
+
+	if (ends->difference == DIFFERENCE_REAL)
+		reach = (ends->high - ends->low) / 2;
+	reach = fmax(scale->least_shift, gauge->noise > 0 ? reach : 0);
+	gauge->least_seen = gauge->relative ? expm1(reach) : reach;
+	if (ends->difference == DIFFERENCE_REAL)
+		gauge->may_be_worse = is_worse(scale, ends->shift);
+	else
+		gauge->may_be_worse =
+			ends->difference != DIFFERENCE_NONE && worst > scale->tolerance;
+
+	gauge->inconclusive |=
+		ends->difference == DIFFERENCE_UNCLEAR || search.difference == DIFFERENCE_UNCLEAR;
+	if (search.difference != DIFFERENCE_REAL || has_changes || gauge->inconclusive)
+		return;
+	gauge->drifts = fabs(search.shift) > 2 * SHIFT_IN_DEVIATIONS * gauge->noise;
+	gauge->inconclusive = !gauge->drifts;
 }
 
 static void judge_points(struct scale *scale)
 {
 	struct judge *judge = scale->judge;
-	struct series *series = &judge->series;
+	struct gauge *gauge = scale->gauge;
 	size_t earlier_changes = judge->verdict->changes.count;
+	uint32_t start = find_start(scale);
+	struct comparison search;
 	struct trace trace;
 
-	find_cells(scale);
-	if (scale->newest == NONE)
-		return;
-	calibrate(scale);
-	for (uint32_t commit = scale->oldest; commit <= scale->newest; commit++)
-		if (series->cell[commit] == CELL_KNOWN)
-			series->level[commit] = point_at(scale, commit)->plateau;
+	gauge->old_value = value_at(scale, gauge->oldest);
+	gauge->new_value = value_at(scale, gauge->newest);
+	set_thresholds(scale);
+	points_settle(scale, start);
+	judge->verdict->outdated |= points_are_outdated(scale);
+	search = gauge->ends = compare_in_pairs(scale, gauge->oldest, gauge->newest,
+						scale->tolerance, REASON_NOISE);
+	if (start != gauge->oldest)
+		search = compare_in_pairs(scale, start, gauge->newest, scale->tolerance,
+					  REASON_NOISE);
+
+	assign_levels(scale, start, search.difference);
 	judge_trace(judge, &trace);
 	array_for_each(step, &trace.steps)
 		judge_step(scale, step);
 	trace_free(&trace);
-
-	scale->gauge->old_value = value_at(scale, scale->oldest);
-	scale->gauge->new_value = value_at(scale, scale->newest);
-	if (series->level[scale->oldest] != series->level[scale->newest])
-		scale->gauge->drifts = judge->verdict->changes.count == earlier_changes;
-	else if (scale->gauge->calibrated && scale->gauge->noise > 0 &&
-		 differ(scale, scale->oldest, scale->newest, SHIFT_IN_DEVIATIONS / 2))
-		look_closer(scale, scale->oldest, scale->newest, REASON_NOISE);
+	sum_up(scale, search, judge->verdict->changes.count > earlier_changes);
 }
 
 void judge_figure(struct judge *judge, uint32_t figure)
 {
 	struct scale scale = { judge, figure, &judge->verdict->gauges[figure], .points = { 0 } };
 
-	gather_points(&scale);
+	scale.gauge->oldest = scale.gauge->newest = NONE;
+	points_gather(&scale);
 	if (scale.points.count)
+		find_cells(&scale);
+	if (scale.gauge->newest != NONE)
 		judge_points(&scale);
-	array_for_each(point, &scale.points)
-		free(point->values.at);
-	free(scale.points.at);
-	free(scale.point_of);
+	points_free(&scale);
 }

@@ -2,11 +2,32 @@
 /* Judges every task: first how it ends, then each of its figures. */
 #include "tools/sweep/plan/judge.h"
 
-void judge_wish(struct judge *judge, uint32_t commit, unsigned int runs, enum reason reason)
+static unsigned int count_fresh(const struct judge *judge, uint32_t commit)
 {
 	const struct evidence *evidence = task_evidence(judge->task, commit);
+	unsigned int count = 0;
 
-	if (runs && (!evidence || evidence_results(evidence) < MAX_RUNS_OF_A_COMMIT))
+	if (evidence)
+		array_for_each(run, &evidence->runs)
+			count += run_has_result(run) && run->id >= judge->board->fresh_from;
+	return count;
+}
+
+/* What a watch has settled stands, until one of the two is run again. */
+int64_t judge_since(const struct judge *judge, uint32_t a, uint32_t b)
+{
+	return count_fresh(judge, a) || count_fresh(judge, b) ? judge->board->fresh_from
+							      : judge->board->began;
+}
+
+bool judge_may_measure(const struct judge *judge, uint32_t commit, size_t values)
+{
+	return count_fresh(judge, commit) < values + MAX_RUNS_OF_A_COMMIT;
+}
+
+void judge_wish(struct judge *judge, uint32_t commit, unsigned int runs, enum reason reason)
+{
+	if (runs && count_fresh(judge, commit) < MAX_RUNS_OF_A_COMMIT)
 		*array_push(&judge->verdict->wishes) = (struct wish){ commit, runs, reason };
 }
 
@@ -44,9 +65,9 @@ void change_confirm(struct change *change)
 }
 
 /* Counts the runs, and compares figures on the class that reported some last. */
-static void survey_runs(const struct task *task, struct verdict *verdict)
+static void survey_runs(const struct board *board, const struct task *task, struct verdict *verdict)
 {
-	int64_t latest = -1;
+	int64_t latest = -1, latest_result = -1;
 
 	verdict->class = -1;
 	for (uint32_t key = 0; key < task->keys.count; key++) {
@@ -57,6 +78,11 @@ static void survey_runs(const struct task *task, struct verdict *verdict)
 		verdict->runs += evidence_results(evidence);
 		verdict->active += evidence->count[RUN_ACTIVE];
 		array_for_each(run, &evidence->runs) {
+			verdict->remembered += run_has_result(run) && run->id < board->began;
+			if (run_has_result(run) && run->id > latest_result) {
+				latest_result = run->id;
+				verdict->cpus = run->cpus;
+			}
 			if (run->state == RUN_PASSED && run->samples.count && run->id > latest) {
 				latest = run->id;
 				verdict->class = run->class;
@@ -84,7 +110,7 @@ struct verdict *verdicts_new(struct board *board, unsigned int confirm)
 		judge.task = &board->tasks.at[i];
 		judge.verdict = &verdicts[i];
 		verdicts[i].gauges = xcalloc(judge.task->figures.count, sizeof(struct gauge));
-		survey_runs(judge.task, judge.verdict);
+		survey_runs(board, judge.task, judge.verdict);
 		judge_outcomes(&judge);
 		for (uint32_t figure = 0; figure < judge.task->figures.count; figure++)
 			judge_figure(&judge, figure);
@@ -110,7 +136,7 @@ void verdicts_free(struct verdict *verdicts, const struct board *board)
 bool verdicts_settled(const struct verdict *verdicts, const struct board *board)
 {
 	for (size_t i = 0; i < board->tasks.count; i++) {
-		if (verdicts[i].wishes.count)
+		if (verdicts[i].wishes.count || verdicts[i].outdated)
 			return false;
 		array_for_each(change, &verdicts[i].changes)
 			if (change->state == CHANGE_SEARCHING)

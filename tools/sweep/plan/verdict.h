@@ -56,13 +56,31 @@ struct wish {
 	enum reason reason;
 };
 
+enum difference {
+	DIFFERENCE_PENDING, /* more runs will tell */
+	DIFFERENCE_NONE, /* none that matters */
+	DIFFERENCE_REAL,
+	DIFFERENCE_UNCLEAR, /* the noise is too great for the runs that are allowed */
+};
+
+/* A figure at two commits. The shift and its bounds are logarithms if the gauge is relative. */
+struct comparison {
+	enum difference difference;
+	double shift, low, high;
+};
+
 /* One figure of a task, on one class of worker. */
 struct gauge {
+	uint32_t oldest, newest; /* the commits that have it; NONE if there is none */
+	double old_value, new_value; /* the medians there */
+	struct comparison ends;
 	double noise; /* the standard deviation of repeats: a fraction if relative, else in units */
+	double least_seen; /* the least shift between the ends that would have shown; likewise */
 	bool relative;
 	bool calibrated; /* there were enough repeats to tell */
 	bool drifts; /* the ends differ, but no single commit did it */
-	double old_value, new_value; /* the medians at the ends */
+	bool inconclusive; /* the noise hides whether there is a change, or where */
+	bool may_be_worse; /* at the newest of its commits than at the oldest */
 };
 
 struct verdict {
@@ -71,9 +89,12 @@ struct verdict {
 	struct gauge *gauges; /* by figure */
 	int class; /* of the workers whose figures are compared, or -1 */
 	unsigned int runs; /* that gave a result */
+	unsigned int remembered; /* of those, from earlier sweeps */
+	unsigned int cpus; /* that the latest run had, or 0 */
 	unsigned int active; /* runs under way */
 	bool flaky; /* some commit both passed and failed */
 	bool wordy; /* its error lines change from run to run, so only exit statuses are compared */
+	bool outdated; /* trusted runs contradict the others */
 	bool *hopeless; /* by commit: it cannot pass, or lies between two commits that fail alike */
 };
 
@@ -86,10 +107,22 @@ bool verdicts_settled(const struct verdict *verdicts, const struct board *board)
 /* Whether a result at this commit could narrow some range. */
 bool verdicts_suspect(const struct verdict *verdicts, const struct board *board, uint32_t commit);
 
+struct run_ids {
+	int64_t *at;
+	size_t count, capacity;
+};
+
+/*
+ * Lists the results that must stop counting: those that are not trusted, of each task that is
+ * outdated and of the tasks that share files with it. If one was incremental, no more will be.
+ */
+void verdicts_list_outdated(const struct verdict *verdicts, struct board *board,
+			    struct run_ids *ids);
+
 /* The latest of the runs that failed in the most common way, or NULL. */
 const struct run *typical_failure(const struct evidence *evidence);
-/* The median of a figure over the passing runs on one class. Returns how many there are. */
-unsigned int figure_median(const struct evidence *evidence, uint32_t figure, int class,
-			   double *median);
+/* A figure's median on one class, over the trusted runs if there are any. Returns their number. */
+unsigned int figure_median(const struct board *board, const struct evidence *evidence,
+			   uint32_t figure, int class, double *median);
 
 #endif

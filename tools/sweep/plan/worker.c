@@ -25,6 +25,8 @@ bool worker_suits(const struct worker *worker, const struct spec *spec, const ch
 {
 	if (spec->cpus > worker->cpus || (class && strcmp(class, worker->class)))
 		return false;
+	if (spec->cpus ? worker->for_shares_only : worker->for_counts_only)
+		return false;
 	array_for_each(dimension, &spec->dimensions)
 		if (!has_dimension(worker, *dimension))
 			return false;

@@ -20,6 +20,8 @@ struct worker {
 	const struct string_list *dimensions;
 	unsigned int cpus; /* the most that one run can have */
 	enum worker_state state;
+	bool for_counts_only; /* its host has no share of CPUs left for it */
+	bool for_shares_only; /* its CPUs are of several kinds */
 };
 
 struct workers {

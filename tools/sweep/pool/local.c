@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pmutab/host.h>
 #include <pmutab/tables.h>
 #include <pmutab/topology.h>
 #include <signal.h>
@@ -16,6 +17,7 @@
 #include "tools/sweep/pool/pool.h"
 
 #define SHARED_HOST "shared"
+#define MIXED_HOST "any" /* as a lease calls all kinds together */
 
 struct local {
 	struct pool pool;
@@ -76,16 +78,84 @@ static struct host *add_host(struct local *local, const struct pmutab_fingerprin
 	return host;
 }
 
-static unsigned int reservable_cpus(const struct pmutab_topology *topology, unsigned int kind)
+static unsigned int count_cpus(const struct pmutab_topology *topology, unsigned int kind,
+			       const struct pmutab_cpuset *among)
 {
 	const struct pmutab_cpu *cpu;
 	unsigned int count = 0;
 
 	for (unsigned int i = 0; (cpu = pmutab_topology_cpu(topology, i)); i++)
 		count += cpu->group[PMUTAB_KIND] == kind &&
+			 (!among || pmutab_cpuset_has(among, cpu->id)) &&
 			 (cpu->flags & (PMUTAB_CPU_ALLOWED | PMUTAB_CPU_ISOLATED)) ==
 				 PMUTAB_CPU_ALLOWED;
 	return count;
+}
+
+static unsigned int count_all_cpus(const struct pmutab_topology *topology,
+				   const struct pmutab_cpuset *among)
+{
+	unsigned int count = 0;
+
+	for (unsigned int kind = 0; kind < pmutab_topology_count(topology, PMUTAB_KIND); kind++)
+		count += count_cpus(topology, kind, among);
+	return count;
+}
+
+/*
+ * The CPUs that nobody holds or, if they are too few, those that will be free in time. NULL stands
+ * for all that are allowed, as inside another lease.
+ */
+static const struct pmutab_cpuset *find_free_cpus(const struct local *local,
+						  const struct pmutab_topology *topology,
+						  struct pmutab_cpuset *set)
+{
+	struct pmutab_host_options options = { .size = sizeof(options),
+					       .tables = pmutab_builtin_tables() };
+	struct pmutab_host *machine =
+		getenv("PMUTAB_LEASE") ? NULL : pmutab_host_new(&options, NULL);
+	const struct pmutab_queue_status *queue = machine && !pmutab_host_sample(machine, NULL)
+							  ? pmutab_host_queue(machine, 0)
+							  : NULL;
+
+	if (queue) {
+		pmutab_cpuset_copy(set, &queue->available);
+		if (count_all_cpus(topology, set) < local->pool.jobs)
+			pmutab_cpuset_or(set, &queue->leased);
+	}
+	pmutab_host_free(machine);
+	return count_all_cpus(topology, set) ? set : NULL;
+}
+
+/* A partition must leave a CPU to the rest of the machine. */
+static void add_kinds(struct local *local, const struct pmutab_topology *topology)
+{
+	const struct pmutab_fingerprint *fingerprint = pmutab_topology_fingerprint(topology);
+	struct pmutab_cpuset set = { 0 };
+	const struct pmutab_cpuset *available = find_free_cpus(local, topology, &set);
+	unsigned int all_free = count_all_cpus(topology, available);
+	struct host *host = NULL;
+
+	for (unsigned int kind = pmutab_topology_count(topology, PMUTAB_KIND); kind--;) {
+		const char *name = pmutab_topology_kind(topology, kind)->name;
+
+		if (!count_cpus(topology, kind, NULL))
+			continue;
+		host = add_host(local, fingerprint, name, count_cpus(topology, kind, NULL));
+		host->free = count_cpus(topology, kind, available);
+		add_dimension(host, "kind", name);
+	}
+	if (host && host->free && local->enforcement == PMUTAB_ENFORCE_PARTITION) {
+		host->free--;
+		all_free--;
+	}
+	if (local->pool.jobs == 1 && local->pool.hosts.count > 1) {
+		host = add_host(local, fingerprint, MIXED_HOST, fingerprint->reservable_cpus);
+		host->free = all_free;
+		host->mixed = true;
+	}
+	pool_share_out(&local->pool);
+	pmutab_cpuset_release(&set);
 }
 
 static void add_hosts(struct local *local, const struct pmutab_topology *topology)
@@ -104,17 +174,12 @@ static void add_hosts(struct local *local, const struct pmutab_topology *topolog
 		struct host *host = add_host(local, fingerprint, SHARED_HOST, cpus ? cpus : 1);
 
 		host->slots = local->pool.jobs;
+		host->unleased = true;
 		if (kinds == 1)
 			add_dimension(host, "kind", pmutab_topology_kind(topology, 0)->name);
 		return;
 	}
-	while (kinds--) {
-		const char *name = pmutab_topology_kind(topology, kinds)->name;
-
-		cpus = reservable_cpus(topology, kinds);
-		if (cpus)
-			add_dimension(add_host(local, fingerprint, name, cpus), "kind", name);
-	}
+	add_kinds(local, topology);
 }
 
 static bool poll_runners(void *pool)

@@ -3,6 +3,7 @@
 #include "tools/sweep/pool/pool.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "tools/common/clock.h"
 
@@ -15,6 +16,34 @@ struct host *pool_find_host(const struct pool *pool, const char *name)
 		if (!strcmp(host->name, name))
 			return host;
 	return NULL;
+}
+
+static unsigned int count_shares(const struct pool *pool, unsigned int cpus)
+{
+	unsigned int shares = 0;
+
+	array_for_each(host, &pool->hosts)
+		shares += host->free / cpus;
+	return shares;
+}
+
+void pool_share_out(struct pool *pool)
+{
+	unsigned int share = 1;
+
+	while (count_shares(pool, share + 1) >= pool->jobs)
+		share++;
+	array_for_each(host, &pool->hosts)
+		host->share = MIN(share, pool->remote || !host->free ? host->cpus : host->free);
+}
+
+unsigned int pool_cpus_for(const struct pool *pool, const char *name, const struct spec *spec)
+{
+	const struct host *host = pool_find_host(pool, name);
+
+	if (host->unleased)
+		return host->cpus;
+	return spec->cpus ?: MAX(host->share, 1);
 }
 
 static void list_slots(const struct pool *pool, const struct host *host, unsigned int own,
@@ -32,11 +61,15 @@ static void list_slots(const struct pool *pool, const struct host *host, unsigne
 		worker->class = host->class;
 		worker->dimensions = &host->dimensions;
 		worker->cpus = host->cpus;
+		worker->for_shares_only = host->mixed;
+		worker->for_counts_only =
+			slot && (slot + 1) * host->share + host->taken > host->cpus;
 		if (host->dead)
 			worker->state = WORKER_DEAD;
 		else if (steady_clock() < host->quarantine_end)
 			worker->state = WORKER_QUARANTINED;
-		else if (pool->unreachable || slot < own || slot + host->taken >= host->slots)
+		else if (pool->unreachable || slot < own || slot + host->taken >= host->slots ||
+			 (!slot && host->share + host->taken > host->cpus))
 			worker->state = WORKER_BUSY;
 	}
 }

@@ -26,6 +26,10 @@ struct host {
 	unsigned int cpus; /* the most that one run can have */
 	unsigned int slots;
 	unsigned int taken; /* slots that others are using */
+	unsigned int free; /* CPUs, when the sweep began */
+	unsigned int share; /* CPUs for a run whose task names no number */
+	bool mixed; /* it stands for all the other hosts together */
+	bool unleased; /* every run has all its CPUs */
 	bool dead;
 
 	unsigned int losses; /* in a row */
@@ -74,6 +78,9 @@ char *local_site(void);
 void pool_free(struct pool *pool);
 
 struct host *pool_find_host(const struct pool *pool, const char *name);
+/* Sets the shares: the most free CPUs that each run can have, when all the runs have as many. */
+void pool_share_out(struct pool *pool);
+unsigned int pool_cpus_for(const struct pool *pool, const char *host, const struct spec *spec);
 /* Lists every slot. The sweep's own active runs each make one busy. */
 void pool_list_workers(const struct pool *pool, const struct attempts *active, int64_t sweep,
 		       struct workers *workers);

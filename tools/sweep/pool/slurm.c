@@ -5,180 +5,23 @@
  * nothing is known, never that a job is gone.
  */
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "tools/common/clock.h"
 #include "tools/common/process.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/base/record.h"
-#include "tools/sweep/pool/pool.h"
+#include "tools/sweep/pool/cluster.h"
 
 #define DEFAULT_JOBS 16
 #define POLL_SECONDS 5
 /* How long a job must be over, with no result, before it is lost: files take time to cross NFS. */
 #define RESULT_SECONDS 30
-
-struct job {
-	int64_t run;
-	char *id, *state, *node;
-	unsigned int cpus;
-};
-
-struct silence {
-	int64_t run;
-	double since;
-};
-
-struct slurm {
-	struct pool pool;
-	const struct pool_options *options;
-	char *program; /* at the same path on every node */
-	char *prefix; /* of the names of this database's jobs */
-	char *user;
-	double polled, answered; /* when the last poll ended, and when the last good one began */
-	ARRAY(struct job) jobs;
-	ARRAY(struct silence) silences;
-};
-
-static bool is_one_of(const char *word, const char *const *words)
-{
-	for (; *words; words++)
-		if (!strcmp(word, *words))
-			return true;
-	return false;
-}
-
-/* Cuts a line at each '|'. False unless it has that many fields. */
-static bool split_fields(char *line, char **fields, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (!(fields[i] = strsep(&line, i + 1 < count ? "|" : "")))
-			return false;
-	return true;
-}
-
-static void forget_jobs(struct slurm *slurm)
-{
-	array_for_each(job, &slurm->jobs) {
-		free(job->id);
-		free(job->state);
-		free(job->node);
-	}
-	slurm->jobs.count = 0;
-}
-
-static void read_job(struct slurm *slurm, char *line)
-{
-	size_t prefix = strlen(slurm->prefix);
-	char *field[5];
-
-	if (split_fields(line, field, 5) && !strncmp(field[4], slurm->prefix, prefix))
-		*array_push(&slurm->jobs) =
-			(struct job){ strtoll(field[4] + prefix, NULL, 10), xstrdup(field[0]),
-				      xstrdup(field[1]), xstrdup(field[2]),
-				      strtoul(field[3], NULL, 10) };
-}
-
-static unsigned int own_cpus(const struct slurm *slurm, const char *node)
-{
-	unsigned int cpus = 0;
-
-	array_for_each(job, &slurm->jobs)
-		if (!strcmp(job->node, node) &&
-		    is_one_of(job->state, ARGV("RUNNING", "COMPLETING")))
-			cpus += job->cpus;
-	return cpus;
-}
-
-/*
- * Nodes are alike if they have the same features, CPUs and memory. One with no feature is unique.
- */
-static void describe_node(struct host *host, const char *features, const char *memory)
-{
-	char *list;
-
-	strings_free(&host->dimensions);
-	if (strcmp(features, "(null)"))
-		strings_split(&host->dimensions, features, ",");
-	strings_sort(&host->dimensions);
-	list = strings_join(&host->dimensions, " ");
-	free(host->class);
-	host->class =
-		xasprintf("%s, %u CPUs, %s MiB", *list ? list : host->name, host->cpus, memory);
-	free(list);
-}
-
-static void read_node(struct slurm *slurm, char *line)
-{
-	enum {
-		NAME,
-		PARTITION,
-		STATE,
-		CPUS,
-		MEMORY,
-		FEATURES,
-		FIELDS
-	};
-	unsigned int used, own;
-	char *field[FIELDS];
-	struct host *host;
-
-	if (!split_fields(line, field, FIELDS) || !strchr(field[CPUS], '/') ||
-	    (!slurm->options->partition && !strchr(field[PARTITION], '*')))
-		return;
-	host = pool_find_host(&slurm->pool, field[NAME]);
-	if (!host) {
-		host = array_push(&slurm->pool.hosts);
-		host->name = xstrdup(field[NAME]);
-	}
-	/* The CPUs are "allocated/idle/other/total". */
-	used = strtoul(field[CPUS], NULL, 10);
-	own = own_cpus(slurm, host->name);
-	host->cpus = host->slots = strtoul(strrchr(field[CPUS], '/') + 1, NULL, 10);
-	host->taken = used > own ? used - own : 0;
-	describe_node(host, field[FEATURES], field[MEMORY]);
-
-	/* A '*' means no answer and a '$' maintenance. A node asleep ('~', '#') wakes for a job. */
-	host->dead = strpbrk(field[STATE], "*$");
-	field[STATE][strcspn(field[STATE], "+~#!%@^-")] = '\0';
-	host->dead |= !is_one_of(field[STATE],
-				 ARGV("idle", "mixed", "allocated", "completing", "planned"));
-}
-
-static void read_lines(struct slurm *slurm, char *text, void (*read)(struct slurm *, char *))
-{
-	for (char *line; (line = strsep(&text, "\n"));)
-		read(slurm, line);
-}
-
-static char *ask_controller(struct slurm *slurm)
-{
-	const char *partition = slurm->options->partition;
-	struct command squeue = { .argv = ARGV("squeue", "-h", "-a", "-t", "all", "-u", slurm->user,
-					       "-o", "%i|%T|%N|%C|%j") };
-	struct command sinfo = { .argv = ARGV("sinfo", "-h", "-N", "-o", "%N|%P|%T|%C|%m|%f",
-					      partition ? "-p" : NULL, partition) };
-	double began = steady_clock();
-	char *error = NULL;
-
-	if (command_run(&squeue) && command_run(&sinfo)) {
-		forget_jobs(slurm);
-		read_lines(slurm, squeue.output.data, read_job);
-		array_for_each(host, &slurm->pool.hosts)
-			host->dead = true;
-		read_lines(slurm, sinfo.output.data, read_node);
-		slurm->answered = began;
-	} else {
-		error = xstrdup(squeue.error ? squeue.error : sinfo.error);
-	}
-	slurm->polled = steady_clock();
-	command_free(&squeue);
-	command_free(&sinfo);
-	return error;
-}
 
 static bool poll_cluster(void *pool)
 {
@@ -210,12 +53,14 @@ static void add_requests(struct string_list *argv, const struct slurm *slurm,
 	strings_split(argv, "--export=ALL --nodes=1 --ntasks=1", " ");
 	strings_adopt(argv, xasprintf("--job-name=%s%" PRId64, slurm->prefix, ticket->attempt->id));
 	strings_adopt(argv, xasprintf("--nodelist=%s", ticket->attempt->host));
-	strings_adopt(argv, xasprintf("--cpus-per-task=%u", spec->cpus));
+	strings_adopt(argv, xasprintf("--cpus-per-task=%u", ticket->attempt->cpus));
 	if (slurm->options->partition)
 		strings_adopt(argv, xasprintf("--partition=%s", slurm->options->partition));
-	/* A backstop only, with time to spare for the checkout. */
+	/* A backstop only, with time to spare for the checkout. More than the limit never starts.
+	 */
 	if (spec->timeout > 0)
-		strings_adopt(argv, xasprintf("--time=%.0f", ceil(spec->timeout / 60) + 10));
+		strings_adopt(argv, xasprintf("--time=%.0f", fmin(ceil(spec->timeout / 60) + 10,
+								  slurm->time_limit ?: INFINITY)));
 	array_for_each(argument, &slurm->options->sbatch)
 		strings_add(argv, *argument);
 }
@@ -280,10 +125,49 @@ static void end_silence(struct slurm *slurm, int64_t run)
 	}
 }
 
+/* The reasons of squeue(1) that only a change to the job or to the cluster would end. */
+static bool is_hopeless(const char *reason)
+{
+	static const char *const patterns[] = { "PartitionTimeLimit",
+						"PartitionNodeLimit",
+						"PartitionConfig",
+						"BadConstraints",
+						"DependencyNeverSatisfied",
+						"Invalid*",
+						"*NotAllowed",
+						"*Max*PerJob*",
+						"*Max*PerNode*",
+						"QOSMin*",
+						"QOSTimeLimit",
+						"ReservationDeleted" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
+		if (!fnmatch(patterns[i], reason, 0))
+			return true;
+	return false;
+}
+
+static char *judge_wait(struct slurm *slurm, const struct attempt *attempt, const struct job *job)
+{
+	const struct host *host = pool_find_host(&slurm->pool, attempt->host);
+
+	if (is_hopeless(job->reason) && cancel(slurm, attempt, false))
+		return xasprintf("Slurm would never start job %s, for the reason %s", job->id,
+				 job->reason);
+	if (host && host->dead && cancel(slurm, attempt, false))
+		return xasprintf("job %s was waiting for a node that is down", job->id);
+	if (!is_one_of(job->reason, ARGV("None", "Prolog", "Cleaning")) &&
+	    strings_find(&slurm->told, job->reason) < 0) {
+		strings_add(&slurm->told, job->reason);
+		report_warning("job %s waits in Slurm's queue, for the reason %s", job->id,
+			       job->reason);
+	}
+	return NULL;
+}
+
 static char *find_loss(void *pool, const struct attempt *attempt)
 {
 	struct slurm *slurm = pool;
-	const struct host *host = pool_find_host(&slurm->pool, attempt->host);
 	const struct job *found = NULL;
 
 	array_for_each(job, &slurm->jobs)
@@ -298,9 +182,7 @@ static char *find_loss(void *pool, const struct attempt *attempt)
 		      ARGV("BOOT_FAIL", "CANCELLED", "DEADLINE", "FAILED", "NODE_FAIL",
 			   "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT")))
 		return xasprintf("job %s ended as %s, with no result", found->id, found->state);
-	if (!strcmp(found->state, "PENDING") && host && host->dead && cancel(pool, attempt, false))
-		return xasprintf("job %s was waiting for a node that is down", found->id);
-	return NULL;
+	return strcmp(found->state, "PENDING") ? NULL : judge_wait(slurm, attempt, found);
 }
 
 static void release(void *pool)
@@ -313,6 +195,8 @@ static void release(void *pool)
 	free(slurm->program);
 	free(slurm->prefix);
 	free(slurm->user);
+	strings_free(&slurm->reservations);
+	strings_free(&slurm->told);
 }
 
 /* A filter in one of these would hide jobs or nodes, and the commands would still succeed. */
@@ -326,6 +210,34 @@ static void drop_slurm_settings(void)
 		i = unwanted && getenv(name) && !unsetenv(name) ? 0 : i + 1;
 		free(name);
 	}
+}
+
+/* sbatch takes an option cut short, and its value as the next argument too. The last one counts. */
+static void find_reservations(struct slurm *slurm)
+{
+	array_for_each(argument, &slurm->options->sbatch) {
+		size_t length = strcspn(*argument, "=");
+		const char *value = (*argument)[length] ? *argument + length + 1 : argument[1];
+
+		if (length < strlen("--res") || strncmp(*argument, "--reservation", length) ||
+		    !value)
+			continue;
+		strings_free(&slurm->reservations);
+		strings_split(&slurm->reservations, value, ",");
+	}
+}
+
+/* On a cluster that is full, each run still asks for enough CPUs for a race to show. */
+static void share_out(struct pool *pool)
+{
+	unsigned int all = 0;
+
+	array_for_each(host, &pool->hosts)
+		all += host->free = host->dead ? 0 : host->cpus - MIN(host->taken, host->cpus);
+	if (!all)
+		array_for_each(host, &pool->hosts)
+			host->free = MIN(host->cpus, 2);
+	pool_share_out(pool);
 }
 
 struct pool *slurm_pool_new(const struct pool_options *options, const char *token)
@@ -344,14 +256,18 @@ struct pool *slurm_pool_new(const struct pool_options *options, const char *toke
 	if (!slurm->program)
 		fatal("cannot find this program's own path: %s", strerror(errno));
 	drop_slurm_settings();
+	find_reservations(slurm);
 	error = ask_controller(slurm);
 	if (error)
-		fatal("cannot reach Slurm: %s", error);
+		fatal("cannot use Slurm: %s", error);
 	array_for_each(host, &slurm->pool.hosts)
 		slots += host->slots;
 	if (!slots)
 		die(STATUS_REFUSED, "Slurm has no nodes in %s; name another with --partition",
-		    options->partition ? "that partition" : "a default partition");
+		    slurm->reservations.count ? "that reservation and partition"
+		    : options->partition      ? "that partition"
+					      : "a default partition");
 	slurm->pool.jobs = options->jobs ? options->jobs : fmin(slots, DEFAULT_JOBS);
+	share_out(&slurm->pool);
 	return &slurm->pool;
 }

@@ -46,37 +46,83 @@ void object_set_mode(struct object *object, unsigned int mode)
 	object->mode[1] = mode;
 }
 
-static char *take_line(struct command *git)
+const char *tree_next(const char *data, const char *end, struct object *entry, const char **name)
 {
-	if (git->output.size)
-		git->output.data[git->output.size - 1] = '\0';
-	return buffer_take(&git->output);
+	const char *nul = memchr(data, '\0', end - data);
+	const char *space = nul ? memchr(data, ' ', nul - data) : NULL;
+
+	if (!space || (size_t)(end - nul) <= entry->id_length)
+		return NULL;
+	memcpy(entry->id, nul + 1, entry->id_length);
+	object_set_mode(entry, strtoul(data, NULL, 8));
+	*name = space + 1;
+	return nul + 1 + entry->id_length;
 }
 
 char *git_common_folder(void)
 {
 	struct command git = { .argv = ARGV("git", "rev-parse", "--git-common-dir") };
-	char *relative, *absolute;
+	char *absolute;
 
 	if (!command_run(&git))
 		fatal("%s", git.error);
-	relative = take_line(&git);
-	absolute = realpath(relative, NULL);
+	git.output.data[git.output.size - 1] = '\0';
+	absolute = realpath(git.output.data, NULL);
 	if (!absolute)
-		fatal("cannot find the git folder '%s'", relative);
-	free(relative);
+		fatal("cannot find the git folder '%s'", git.output.data);
+	command_free(&git);
 	return absolute;
 }
 
+char *git_checkout_folder(void)
+{
+	return command_answer(ARGV("git", "rev-parse", "--show-toplevel")) ?: xstrdup("");
+}
+
+char *git_path_from_top(const char *path)
+{
+	char *top = git_checkout_folder(),
+	     *here = command_answer(ARGV("git", "rev-parse", "--show-prefix")), *joined;
+	struct string_list parts = { 0 }, kept = { 0 };
+	size_t length = strlen(top);
+
+	if (!strncmp(path, ":/", 2))
+		joined = xstrdup(path + 2);
+	else if (length && !strncmp(path, top, length) && (!path[length] || path[length] == '/'))
+		joined = xstrdup(path + length);
+	else
+		joined = *path && *path != '/' ? xasprintf("%s%s", here ?: "", path) : NULL;
+	strings_split(&parts, joined ?: "", "/");
+	strings_add(&kept, ".");
+	array_for_each(part, &parts) {
+		if (!strcmp(*part, "..") && kept.count > 1 && strcmp(kept.at[kept.count - 1], ".."))
+			free(kept.at[--kept.count]);
+		else if (strcmp(*part, "."))
+			strings_add(&kept, *part);
+	}
+	free(top);
+	top = joined ? strings_join(&kept, "/") : xstrdup(path);
+	strings_free(&kept);
+	strings_free(&parts);
+	free(joined);
+	free(here);
+	return top;
+}
+
+/* A name such as ":/text" takes no suffix, so it is peeled in a second step. */
 char *git_resolve(const char *name)
 {
-	char *commit = xasprintf("%s^{commit}", name), *id = NULL;
-	struct command git = { .argv = ARGV("git", "rev-parse", "--verify", "--quiet", commit) };
+	char *object, *commit, *id;
 
-	if (*name != '-' && *name != '^' && command_run(&git))
-		id = take_line(&git);
-	command_free(&git);
+	if (*name == '-' || *name == '^')
+		return NULL;
+	object = command_answer(ARGV("git", "rev-parse", "--verify", "--quiet", name));
+	if (!object)
+		return NULL;
+	commit = xasprintf("%s^{commit}", object);
+	id = command_answer(ARGV("git", "rev-parse", "--verify", "--quiet", commit));
 	free(commit);
+	free(object);
 	return id;
 }
 

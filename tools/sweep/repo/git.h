@@ -24,11 +24,18 @@ const char *object_parse(struct object *object, const char *text);
 char *object_format(const struct object *object, char text[ID_TEXT_SIZE]);
 unsigned int object_mode(const struct object *object);
 void object_set_mode(struct object *object, unsigned int mode);
+/* Reads an entry of a tree object into one whose "id_length" is set. Returns the next, or NULL. */
+const char *tree_next(const char *data, const char *end, struct object *entry, const char **name);
 
 /*
  * The absolute path of the git folder that all worktrees share. Ends the program if there is none.
  */
 char *git_common_folder(void);
+/* The top of the checkout that the current folder is in, or "". A new string, like the next. */
+char *git_checkout_folder(void);
+/* A path as git reads it on its command line, from the top of the tree. Unchanged if it is outside.
+ */
+char *git_path_from_top(const char *path);
 /* The full id of the commit that a name stands for, or NULL. */
 char *git_resolve(const char *name);
 

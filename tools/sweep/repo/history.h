@@ -10,9 +10,10 @@
 struct range {
 	char *base; /* NULL for the whole history */
 	char *tip;
+	bool first_parent; /* merged branches are left out */
 };
 
-/* Reads "A..B", "A.." or "B". Returns NULL, or a new message. */
+/* Reads whatever git takes for one tip and one base. Returns NULL, or a new message. */
 char *range_resolve(struct range *range, const char *text);
 void range_free(struct range *range);
 
@@ -38,6 +39,8 @@ char *history_id(const struct history *history, uint32_t commit, char text[ID_TE
 uint32_t history_find(const struct history *history, const char *id);
 const char *history_subject(const struct history *history, uint32_t commit);
 const char *history_author(const struct history *history, uint32_t commit);
+/* Where the tip's branch leaves that of a base that is not its ancestor. Otherwise NONE. */
+uint32_t history_fork_point(const struct graph *graph);
 
 /*
  * Finds the object at each path ("" is the top) in each commit: found[path][commit] is a number in
@@ -46,5 +49,10 @@ const char *history_author(const struct history *history, uint32_t commit);
  */
 char *history_find_paths(struct history *history, const struct string_list *paths,
 			 uint32_t **found);
+/*
+ * Of the history's objects, it keeps "marked" those that are symbolic links, or folders with a link
+ * that may lead out of them. Returns NULL, or a new message.
+ */
+char *history_find_leaks(const struct history *history, bool *marked);
 
 #endif

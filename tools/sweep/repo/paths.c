@@ -28,27 +28,20 @@ static int compare_name(const void *name, const void *wanted)
 	return strcmp(name, *(char *const *)wanted);
 }
 
-/* A tree is a row of "MODE NAME\0ID". */
 static void read_version(void *context, size_t version, const char *data, size_t size)
 {
 	struct folder *folder = context;
-	const char *end = data + size, *nul;
+	struct object entry = { .id_length = folder->id_length };
+	const char *end = data + size, *name;
 
-	while ((nul = memchr(data, '\0', end - data)) && (size_t)(end - nul) > folder->id_length) {
-		const char *space = memchr(data, ' ', nul - data);
-		char **name = !space ? NULL
-				     : bsearch(space + 1, folder->names.at, folder->names.count,
-					       sizeof(char *), compare_name);
+	while ((data = tree_next(data, end, &entry, &name))) {
+		char **wanted = bsearch(name, folder->names.at, folder->names.count, sizeof(char *),
+					compare_name);
 
-		if (name) {
-			struct object entry = { .id_length = folder->id_length };
-
-			memcpy(entry.id, nul + 1, folder->id_length);
-			object_set_mode(&entry, strtoul(data, NULL, 8));
-			folder->entries[version * folder->names.count + (name - folder->names.at)] =
+		if (wanted)
+			folder->entries[version * folder->names.count +
+					(wanted - folder->names.at)] =
 				catalog_add(&folder->history->objects, &entry);
-		}
-		data = nul + 1 + folder->id_length;
 	}
 }
 

@@ -17,10 +17,17 @@ struct keyer {
 	struct survey *survey;
 	struct string_list paths;
 	uint32_t **objects; /* by path, then commit */
+	bool *leaks; /* by object: what it holds does not say what a task finds there */
 	struct recipe **recipes; /* by file, then spec */
 	struct digest *latest; /* by task: its key at the commit in hand */
 	struct buffer scratch;
 };
+
+static void add_for_all(struct board *board, struct taskfile *file)
+{
+	board_add_file(board, file);
+	memset(board->file, 0, graph_size(&board->graph) * sizeof(*board->file));
+}
 
 static char *add_single_task(struct board *board, const struct buffer *record)
 {
@@ -31,8 +38,7 @@ static char *add_single_task(struct board *board, const struct buffer *record)
 	for (const char *key = NULL, *value = NULL; !error && record_next(record, &key, &value);)
 		if (strcmp(key, "name"))
 			error = spec_set(spec, key, value);
-	board_add_file(board, file);
-	memset(board->file, 0, graph_size(&board->graph) * sizeof(*board->file));
+	add_for_all(board, file);
 	return error;
 }
 
@@ -119,7 +125,7 @@ static void add_object(struct keyer *keyer, uint32_t number)
 		   sizeof(struct object));
 }
 
-/* An input that is missing may be misspelt or renamed, so then the whole tree counts. */
+/* The whole tree counts for a link, and for a missing input, which may be misspelt or renamed. */
 static struct digest make_key(struct keyer *keyer, const struct spec *spec,
 			      const struct recipe *recipe, uint32_t commit)
 {
@@ -131,13 +137,17 @@ static struct digest make_key(struct keyer *keyer, const struct spec *spec,
 	array_for_each(need, &spec->needs)
 		buffer_add(&keyer->scratch, &keyer->latest[(*need)->task], sizeof(struct digest));
 	array_for_each(path, &recipe->inputs) {
-		if (keyer->objects[*path][commit] != NONE) {
-			add_object(keyer, keyer->objects[*path][commit]);
+		uint32_t object = keyer->objects[*path][commit];
+
+		if (object != NONE && !keyer->leaks[object]) {
+			add_object(keyer, object);
 			continue;
 		}
 		whole_tree = true;
 		if (commit == survey_tip(survey))
-			strings_intern(&survey->missing_inputs, keyer->paths.at[*path]);
+			strings_intern(object == NONE ? &survey->missing_inputs
+						      : &survey->leaking_inputs,
+				       keyer->paths.at[*path]);
 	}
 	if (whole_tree)
 		add_object(keyer, survey->history.commits.at[commit].tree);
@@ -155,6 +165,19 @@ static void key_commit(struct keyer *keyer, uint32_t commit)
 	}
 }
 
+static char *find_leaks(struct keyer *keyer)
+{
+	const struct history *history = &keyer->survey->history;
+
+	keyer->leaks = xcalloc(history->objects.count, sizeof(bool));
+	for (size_t path = 0; path < keyer->paths.count; path++)
+		for (size_t commit = 0; *keyer->paths.at[path] && commit < history->commits.count;
+		     commit++)
+			if (keyer->objects[path][commit] != NONE)
+				keyer->leaks[keyer->objects[path][commit]] = true;
+	return history_find_leaks(history, keyer->leaks);
+}
+
 static char *add_keys(struct survey *survey, const char *site)
 {
 	const struct board *board = &survey->board;
@@ -170,6 +193,8 @@ static char *add_keys(struct survey *survey, const char *site)
 		keyer.recipes[i] = make_recipes(&keyer, board->files.at[i], site);
 	keyer.objects = xcalloc(keyer.paths.count, sizeof(*keyer.objects));
 	error = history_find_paths(&survey->history, &keyer.paths, keyer.objects);
+	if (!error)
+		error = find_leaks(&keyer);
 	for (uint32_t commit = 0; !error && commit < graph_size(&board->graph); commit++)
 		if (board->file[commit] < files)
 			key_commit(&keyer, commit);
@@ -182,6 +207,7 @@ static char *add_keys(struct survey *survey, const char *site)
 	for (size_t i = 0; i < keyer.paths.count; i++)
 		free(keyer.objects[i]);
 	free(keyer.objects);
+	free(keyer.leaks);
 	free(keyer.recipes);
 	free(keyer.latest);
 	free(keyer.scratch.data);
@@ -189,7 +215,7 @@ static char *add_keys(struct survey *survey, const char *site)
 	return error;
 }
 
-char *survey_load(struct survey *survey, const struct range *range, const struct buffer *task,
+char *survey_load(struct survey *survey, const struct range *range, const struct given_tasks *tasks,
 		  const char *site)
 {
 	struct graph graph = { 0 };
@@ -198,8 +224,13 @@ char *survey_load(struct survey *survey, const struct range *range, const struct
 	*survey = (struct survey){ 0 };
 	error = history_load(&survey->history, &graph, range);
 	board_init(&survey->board, &graph);
-	if (!error)
-		error = task->size ? add_single_task(&survey->board, task) : add_task_files(survey);
+	if (!error && tasks->single.size)
+		error = add_single_task(&survey->board, &tasks->single);
+	else if (!error && tasks->path)
+		add_for_all(&survey->board,
+			    taskfile_parse(tasks->file.data ?: "", tasks->file.size));
+	else if (!error)
+		error = add_task_files(survey);
 	if (!error)
 		error = add_keys(survey, site);
 	board_seal(&survey->board);
@@ -211,4 +242,5 @@ void survey_free(struct survey *survey)
 	history_free(&survey->history);
 	board_free(&survey->board);
 	strings_free(&survey->missing_inputs);
+	strings_free(&survey->leaking_inputs);
 }

@@ -9,16 +9,22 @@
 struct survey {
 	struct history history;
 	struct board board;
-	struct string_list
-		missing_inputs; /* paths that a task at the tip names, and the tip lacks */
+	/* Inputs of the tip's tasks for which the whole tree counts. */
+	struct string_list missing_inputs, leaking_inputs;
+};
+
+/* Tasks for all commits. Without any, each commit's own file counts. */
+struct given_tasks {
+	struct buffer single; /* of -x: a record of its keys */
+	char *path; /* of --tasks, or NULL */
+	struct buffer file; /* what that held */
 };
 
 /*
- * "task" is a record of the keys of one task for all commits; if it is empty, each commit's own
- * file counts. "site" says where tasks run: results from elsewhere do not apply. Returns NULL, or
- * a new message. The survey is to be freed either way.
+ * "site" says where tasks run: results from elsewhere do not apply. Returns NULL, or a new message.
+ * The survey is to be freed either way.
  */
-char *survey_load(struct survey *survey, const struct range *range, const struct buffer *task,
+char *survey_load(struct survey *survey, const struct range *range, const struct given_tasks *tasks,
 		  const char *site);
 void survey_free(struct survey *survey);
 

@@ -10,7 +10,7 @@
 
 #include "tools/sweep/plan/board.h"
 
-#define JOB_VERSION "1"
+#define JOB_VERSION "2"
 
 #define RUN_JOB "job" /* a record: see runner.c for its keys */
 #define RUN_LOCK "lock" /* held until a local runner ends, or until Slurm has the job */

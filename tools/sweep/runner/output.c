@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "tools/common/statistics.h"
 #include "tools/lib/cpuid/cpuid.h"
-#include "tools/sweep/plan/noise.h"
 #include "tools/sweep/runner/errors.h"
 
 #define MAX_LINE 4096 /* the rest of a line is not looked at */

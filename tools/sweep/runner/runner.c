@@ -2,9 +2,9 @@
 /*
  * Carries out one run: leases CPUs, checks the commit out, runs the task and writes the result.
  *
- * The job's keys are version, repository, work, host, commit, task, command, errors, cpus, timeout,
- * time, clean, enforce, kind and killed-before; "output" for each path to keep; and "from" for each
- * run that this one needs, followed by "take" for each of its outputs.
+ * The job's keys are version, repository, checkout, store, host, commit, task, command, errors,
+ * cpus, timeout, grace, time, incremental, enforce, kind and killed-before; "output" for each path
+ * to keep; and "from" for each run that this one needs, followed by "take" for each of its outputs.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -15,19 +15,21 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/common/process.h"
 #include "tools/sweep/base/file.h"
 #include "tools/sweep/base/record.h"
-#include "tools/sweep/runner/output.h"
+#include "tools/sweep/runner/transcript.h"
 #include "tools/sweep/runner/worktree.h"
 
-#define MAX_LOG (64 << 20)
+/* A task that fails may have cleaned up, so its own word of a full disk counts with more room left.
+ */
+#define FULL_DISK_BYTES (1 << 20)
+#define NEARLY_FULL_DISK_BYTES (1 << 30)
 
 struct runner {
 	const char *folder;
 	struct buffer job;
-	int log;
-	size_t logged;
-	struct output *output;
+	struct transcript transcript;
 	struct pmutab_job *task;
 	struct pmutab_lease *lease;
 	struct worktree worktree;
@@ -41,7 +43,7 @@ static const char *job_value(const struct runner *runner, const char *key)
 
 static void note(const struct runner *runner, const char *text)
 {
-	dprintf(runner->log, "[pmutab-sweep: %s]\n", text);
+	dprintf(runner->transcript.log, "[pmutab-sweep: %s]\n", text);
 }
 
 static void note_wait(void *runner, const char *reason)
@@ -91,11 +93,18 @@ static char *lease_cpus(struct runner *runner)
 	return NULL;
 }
 
+/* The task's own outputs go first: one that an earlier run left must not pass for this one's. */
 static char *take_outputs(const struct runner *runner)
 {
 	const char *from = "";
 	char *error = NULL;
 
+	for (const char *key = NULL, *value = NULL;
+	     runner->worktree.incremental && !error && record_next(&runner->job, &key, &value);)
+		if (!strcmp(key, "output"))
+			error = command_try(ARGV(GIT_IN(runner->worktree.tree),
+						 "--literal-pathspecs", "clean", "-ffdqx", "--",
+						 value));
 	for (const char *key = NULL, *value = NULL;
 	     !error && record_next(&runner->job, &key, &value);) {
 		if (!strcmp(key, "from"))
@@ -126,6 +135,8 @@ static char *prepare(struct runner *runner)
 	static const char *const inherited[] = { "GIT_DIR",	   "GIT_WORK_TREE",
 						 "GIT_INDEX_FILE", "GIT_COMMON_DIR",
 						 "GIT_PREFIX",	   "GIT_IMPLICIT_WORK_TREE" };
+	struct origin origin = { job_value(runner, "repository"), job_value(runner, "checkout"),
+				 job_value(runner, "store") };
 	char *error;
 
 	for (size_t i = 0; i < ARRAY_SIZE(inherited); i++)
@@ -134,15 +145,15 @@ static char *prepare(struct runner *runner)
 		return xstrdup("the job was written by another release of pmutab-sweep");
 	error = lease_cpus(runner);
 	if (!error)
-		error = worktree_claim(&runner->worktree, job_value(runner, "work"),
-				       job_value(runner, "host"));
+		error = worktree_claim(&runner->worktree, &origin, job_value(runner, "host"),
+				       *job_value(runner, "incremental"));
 	setenv(RUN_VARIABLE, runner->folder, 1);
 	if (!error)
-		error = worktree_check_out(&runner->worktree, job_value(runner, "repository"),
-					   job_value(runner, "commit"),
-					   *job_value(runner, "clean"));
+		error = worktree_check_out(&runner->worktree, &origin, job_value(runner, "commit"));
 	if (error)
 		return error;
+	if (runner->worktree.missing)
+		note(runner, runner->worktree.missing);
 	extend_path();
 	setenv("PWD", runner->worktree.tree, 1);
 	setenv("PMUTAB_SWEEP_COMMIT", job_value(runner, "commit"), 1);
@@ -167,7 +178,7 @@ static char *keep_outputs(struct runner *runner)
 		} else {
 			free(text);
 			text = xasprintf("error: the task did not make its output '%s'", value);
-			output_add_error(runner->output, text);
+			output_add_error(runner->transcript.output, text);
 			note(runner, text);
 			runner->result.status = 1;
 		}
@@ -203,10 +214,28 @@ static char *judge_kill(struct runner *runner)
 	runner->result.worker_at_fault = false;
 	if (!*job_value(runner, "killed-before"))
 		return text;
-	output_add_error(runner->output, text);
+	output_add_error(runner->transcript.output, text);
 	note(runner, text);
 	free(text);
 	return NULL;
+}
+
+/* Returns the cause if a failure may well be none of the commit's doing. */
+static char *find_excuse(struct runner *runner)
+{
+	const char *const folders[] = { runner->worktree.tree, getenv("TMPDIR") ?: "/tmp" };
+	uint64_t least =
+		runner->transcript.tells_of_full_disk ? NEARLY_FULL_DISK_BYTES : FULL_DISK_BYTES;
+
+	if (runner->transcript.tells_of_quota)
+		return xstrdup("the disk quota is used up");
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
+		if (is_short_of_room(folders[i], least))
+			return xasprintf("the disk of %s is full", folders[i]);
+	if (!runner->worktree.missing)
+		return NULL;
+	runner->result.worker_at_fault = false;
+	return xstrdup(runner->worktree.missing);
 }
 
 /* A figure of that name from the task itself is not to be mixed with the wall time. */
@@ -219,22 +248,6 @@ static void add_wall_time(struct result *result)
 		(struct reading){ xstrdup("time"), xstrdup("s"), false, result->seconds };
 }
 
-static void take_output(void *context, int descriptor, const char *bytes, size_t size)
-{
-	static const char cut[] =
-		"\n[pmutab-sweep: the log is cut here; the rest was still read]\n";
-	struct runner *runner = context;
-
-	output_feed(runner->output, descriptor == STDOUT_FILENO ? STREAM_OUT : STREAM_ERROR, bytes,
-		    size);
-	if (runner->logged >= MAX_LOG)
-		return;
-	write_all(runner->log, bytes, size);
-	runner->logged += size;
-	if (runner->logged >= MAX_LOG)
-		write_all(runner->log, cut, sizeof(cut) - 1);
-}
-
 /* The job lasts until the result is written, and holds signals back until then. */
 static const struct pmutab_usage *run_shell(struct runner *runner, struct pmutab_error *error)
 {
@@ -244,8 +257,9 @@ static const struct pmutab_usage *run_shell(struct runner *runner, struct pmutab
 		.argv = (char *const *)argv,
 		.flags = PMUTAB_JOB_SUPERVISE | PMUTAB_JOB_DETACH,
 		.directory = runner->worktree.tree,
-		.output = take_output,
-		.context = runner,
+		.output = transcript_take,
+		.context = &runner->transcript,
+		.grace_ns = 1 + 1e9 * strtod(job_value(runner, "grace"), NULL),
 		.timeout_ns = fmin(ceil(1e9 * strtod(job_value(runner, "timeout"), NULL)), 1e18),
 	};
 
@@ -260,11 +274,12 @@ static char *run_task(struct runner *runner)
 	struct pmutab_error error;
 	char *loss;
 
-	runner->output = output_new(job_value(runner, "errors"), runner->worktree.tree);
+	runner->transcript.output = output_new(job_value(runner, "errors"), runner->worktree.tree);
 	usage = run_shell(runner, &error);
 	loss = find_loss(runner, usage, error.message);
 	if (usage)
-		result->seconds = usage->wall_ns / 1e9;
+		result->seconds = fmax(0, usage->wall_ns / 1e9 - runner->transcript.seconds);
+	transcript_finish(&runner->transcript);
 	if (usage && !loss) {
 		result->status = usage->timed_out ? STATUS_TIMED_OUT : usage->status;
 		if (usage->timed_out)
@@ -274,7 +289,9 @@ static char *run_task(struct runner *runner)
 		else if (!result->status)
 			loss = keep_outputs(runner);
 	}
-	output_finish(runner->output, result);
+	output_finish(runner->transcript.output, result);
+	if (!loss && result->state != RUN_PASSED)
+		loss = find_excuse(runner);
 	if (*job_value(runner, "time"))
 		add_wall_time(result);
 	return loss;
@@ -286,8 +303,8 @@ int runner_main(const char *folder)
 	char *job = xasprintf("%s/" RUN_JOB, folder), *log = xasprintf("%s/" RUN_LOG, folder);
 	char *loss;
 
-	runner.log = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-	if (runner.log < 0 || !file_read(job, &runner.job))
+	runner.transcript.log = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+	if (runner.transcript.log < 0 || !file_read(job, &runner.job))
 		fatal("cannot use the run in %s: %s", folder, strerror(errno));
 	loss = prepare(&runner);
 	if (!loss)
@@ -298,13 +315,13 @@ int runner_main(const char *folder)
 		runner.result.message = loss;
 		runner.result.state = RUN_LOST;
 	}
+	worktree_release(&runner.worktree);
 	if (!result_write(&runner.result, folder))
 		fatal("cannot write the result in %s: %s", folder, strerror(errno));
 
 	pmutab_lease_release(runner.lease, NULL);
 	pmutab_job_free(runner.task);
 	result_free(&runner.result);
-	worktree_free(&runner.worktree);
 	free(runner.job.data);
 	free(job);
 	free(log);

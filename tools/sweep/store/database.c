@@ -13,6 +13,7 @@
 
 #define APPLICATION_ID 0x706d7573 /* "pmus" */
 #define BUSY_SECONDS 120
+#define SPARE_BYTES (256 << 10)
 
 /* upgrades[N] turns version N into version N + 1. A release may only ever append to this. */
 static const char *const upgrades[STORE_VERSION] = {
@@ -32,6 +33,16 @@ static const char *const upgrades[STORE_VERSION] = {
 	"CREATE TABLE figures (run INT NOT NULL REFERENCES runs, name TEXT NOT NULL,"
 	" unit TEXT NOT NULL, higher_is_better INT NOT NULL, value REAL NOT NULL);"
 	"CREATE INDEX figures_by_run ON figures (run);",
+	/* "outdated" is the sweep whose runs contradicted this one. */
+	"ALTER TABLE runs ADD COLUMN outdated INT;"
+	"ALTER TABLE runs ADD COLUMN unclean INT NOT NULL DEFAULT 0;"
+	"ALTER TABLE runs ADD COLUMN cpus INT NOT NULL DEFAULT 0;"
+	"ALTER TABLE sweeps ADD COLUMN began INT NOT NULL DEFAULT 0;"
+	"ALTER TABLE sweeps ADD COLUMN first_parent INT NOT NULL DEFAULT 0;"
+	"ALTER TABLE sweeps ADD COLUMN incremental INT NOT NULL DEFAULT 0;"
+	"ALTER TABLE sweeps ADD COLUMN tasks_path TEXT;"
+	"ALTER TABLE sweeps ADD COLUMN tasks BLOB;"
+	"ALTER TABLE sweeps ADD COLUMN options BLOB;",
 };
 
 static _Noreturn void give_up(const struct store *store)
@@ -156,12 +167,34 @@ static void upgrade(struct store *store)
 	store_commit(store);
 }
 
+static void move_into_memory(struct store *store)
+{
+	sqlite3 *file = store->db;
+	sqlite3_backup *copy;
+
+	if (sqlite3_open(":memory:", &store->db) ||
+	    !(copy = sqlite3_backup_init(store->db, "main", file, "main")))
+		give_up(store);
+	sqlite3_backup_step(copy, -1);
+	if (sqlite3_backup_finish(copy))
+		give_up(store);
+	sqlite3_close(file);
+}
+
+void store_locate(struct store *store)
+{
+	*store = (struct store){ .repository = git_common_folder(),
+				 .checkout = git_checkout_folder(),
+				 .presence = -1 };
+	store->folder = xasprintf("%s/pmutab-sweep", store->repository);
+}
+
 void store_open(struct store *store, bool create)
 {
+	bool read_only;
 	char *path;
 
-	store->repository = git_common_folder();
-	store->folder = xasprintf("%s/pmutab-sweep", store->repository);
+	store_locate(store);
 	if (create && !make_folders(store->folder))
 		fatal("cannot make %s: %s", store->folder, strerror(errno));
 
@@ -174,8 +207,14 @@ void store_open(struct store *store, bool create)
 		give_up(store);
 	free(path);
 	sqlite3_busy_timeout(store->db, BUSY_SECONDS * 1000);
-	if (checked_version(store) < STORE_VERSION)
+	read_only = !store_is_writable(store);
+	if (checked_version(store) < STORE_VERSION) {
+		if (read_only)
+			move_into_memory(store);
 		upgrade(store);
+	}
+	if (read_only)
+		sql(store, "PRAGMA query_only = ON", "");
 	/* A kill loses nothing. A power failure may undo the last commits, but does no damage. */
 	sql(store, "PRAGMA synchronous = NORMAL", "");
 }
@@ -186,12 +225,13 @@ void store_close(struct store *store)
 	if (store->presence >= 0)
 		close(store->presence);
 	free(store->repository);
+	free(store->checkout);
 	free(store->folder);
 }
 
-bool store_is_writable(const struct store *store)
+bool store_is_writable(struct store *store)
 {
-	return !sqlite3_db_readonly(store->db, "main");
+	return !sqlite3_db_readonly(store->db, "main") && !sql(store, "PRAGMA query_only", "");
 }
 
 char *store_run_path(const struct store *store, int64_t run, const char *name)
@@ -200,9 +240,18 @@ char *store_run_path(const struct store *store, int64_t run, const char *name)
 			 name ? name : "");
 }
 
-char *store_work_folder(const struct store *store)
+void store_keep_room(const struct store *store, bool keep)
 {
-	return xasprintf("%s/work", store->folder);
+	char *path = xasprintf("%s/spare", store->folder);
+	int spare = keep ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+
+	if (spare >= 0) {
+		posix_fallocate(spare, 0, SPARE_BYTES);
+		close(spare);
+	}
+	if (!keep)
+		unlink(path);
+	free(path);
 }
 
 char *store_token(struct store *store)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The tables of runs and of their figures. */
-#include <dirent.h>
 #include <string.h>
 
 #include "tools/sweep/base/file.h"
@@ -8,7 +7,7 @@
 
 #define SELECT_RUNS                                                                            \
 	"SELECT id, sweep, key, task, commit_id, reason, host, class, remote, handle, queued," \
-	" state, status, signature, message, seconds FROM runs "
+	" state, status, signature, message, seconds, cpus, unclean, outdated FROM runs "
 
 static struct digest column_key(sqlite3_stmt *query, int column)
 {
@@ -43,7 +42,10 @@ static void begin_arrival(struct arrival *arrival, struct board *board, sqlite3_
 	if (arrival->key == NONE)
 		return;
 	arrival->task = task;
-	arrival->run.state = column_state(query, 3);
+	/* To the verdicts, an outdated run is as good as cancelled. */
+	arrival->run.state = sqlite3_column_int(query, 11) ? RUN_CANCELLED : column_state(query, 3);
+	arrival->run.unclean = sqlite3_column_int(query, 12);
+	arrival->run.cpus = sqlite3_column_int(query, 13);
 	arrival->run.status = sqlite3_column_int(query, 4);
 	arrival->run.signature = sqlite3_column_int64(query, 5);
 	arrival->run.class = strings_intern(&board->classes, sql_text(query, 6));
@@ -54,7 +56,8 @@ static void load_runs(struct store *store, struct board *board, int64_t serial)
 	sqlite3_stmt *query =
 		sql_query(store,
 			  "SELECT id, key, task, state, status, signature, class, name, unit,"
-			  " higher_is_better, value FROM runs LEFT JOIN figures ON run = id"
+			  " higher_is_better, value, outdated, unclean, cpus FROM runs"
+			  " LEFT JOIN figures ON run = id AND outdated IS NULL"
 			  " WHERE serial > ? ORDER BY serial",
 			  "i", serial);
 	struct arrival arrival = { 0 };
@@ -126,10 +129,11 @@ void store_add_run(struct store *store, struct attempt *attempt)
 {
 	sql(store,
 	    "INSERT INTO runs (serial, sweep, key, task, commit_id, reason, host, class, remote,"
-	    " queued, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
-	    "iiksssssid", next_serial(store), attempt->sweep, &attempt->key, attempt->task,
+	    " queued, cpus, unclean, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
+	    "iiksssssidii", next_serial(store), attempt->sweep, &attempt->key, attempt->task,
 	    attempt->commit, attempt->reason, attempt->host, attempt->class,
-	    (int64_t)attempt->remote, attempt->queued);
+	    (int64_t)attempt->remote, attempt->queued, (int64_t)attempt->cpus,
+	    (int64_t)attempt->unclean);
 	attempt->id = sqlite3_last_insert_rowid(store->db);
 }
 
@@ -162,6 +166,18 @@ void store_delete_run(struct store *store, int64_t run)
 	sql(store, "UPDATE counters SET epoch = epoch + 1", "");
 }
 
+void store_outdate_run(struct store *store, int64_t run, int64_t sweep)
+{
+	sql(store, "UPDATE runs SET serial = ?, outdated = ? WHERE id = ?", "iii",
+	    next_serial(store), sweep, run);
+}
+
+unsigned int store_count_outdated(struct store *store, int64_t sweep, const char *task)
+{
+	return sql(store, "SELECT count(*) FROM runs WHERE outdated = ? AND task = ?", "is", sweep,
+		   task);
+}
+
 void store_set_handle(struct store *store, int64_t run, const char *handle)
 {
 	sql(store, "UPDATE runs SET handle = ? WHERE id = ?", "si", handle, run);
@@ -181,6 +197,9 @@ static void read_attempt(struct attempt *attempt, sqlite3_stmt *query)
 		.remote = sqlite3_column_int(query, 8),
 		.handle = xstrdup(sql_text(query, 9)),
 		.queued = sqlite3_column_double(query, 10),
+		.cpus = sqlite3_column_int(query, 16),
+		.unclean = sqlite3_column_int(query, 17),
+		.outdated = sqlite3_column_int(query, 18),
 		.result = { .state = column_state(query, 11),
 			    .status = sqlite3_column_int(query, 12),
 			    .signature = sqlite3_column_int64(query, 13),
@@ -228,20 +247,17 @@ static void remove_stray_folders(struct store *store)
 {
 	char *runs = xasprintf("%s/runs", store->folder);
 	int64_t next = store_next_run(store);
-	DIR *listing = opendir(runs);
-	const struct dirent *entry;
+	struct string_list folders = { 0 };
 
-	while (listing && (entry = readdir(listing))) {
-		int64_t run = strtoll(entry->d_name, NULL, 10);
-		char *folder = store_run_path(store, run, NULL);
+	list_folder(runs, &folders);
+	array_for_each(folder, &folders) {
+		int64_t run = strtoll(strrchr(*folder, '/') + 1, NULL, 10);
 
 		if (run > 0 && run < next &&
 		    !sql(store, "SELECT 1 FROM runs WHERE id = ?", "i", run))
-			remove_tree(folder);
-		free(folder);
+			remove_tree(*folder);
 	}
-	if (listing)
-		closedir(listing);
+	strings_free(&folders);
 	free(runs);
 }
 
@@ -250,7 +266,8 @@ void store_tidy(struct store *store)
 	remove_stray_folders(store);
 	sql(store, "DELETE FROM sweeps WHERE NOT watch AND id < (SELECT max(id) - 100 FROM sweeps)",
 	    "");
-	sql(store, "VACUUM", "");
+	/* It needs room for a copy, and can wait until there is some. */
+	sqlite3_exec(store->db, "VACUUM", NULL, NULL, NULL);
 }
 
 void attempt_free(struct attempt *attempt)

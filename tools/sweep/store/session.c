@@ -5,17 +5,25 @@
 char *session_load(struct session *session, struct range *range)
 {
 	struct survey survey;
-	char *error = survey_load(&survey, range, &session->sweep.task, session->sweep.site);
+	const struct board *old = &session->survey.board;
+	char *error;
 
+	range->first_parent |= session->first_parent;
+	error = survey_load(&survey, range, &session->sweep.tasks, session->sweep.site);
 	if (error) {
 		survey_free(&survey);
 		return error;
 	}
+	survey.board.first_run = session->first_run;
+	survey.board.began = session->sweep.began;
+	survey.board.fresh_from = old->fresh_from ?: session->sweep.began;
+	survey.board.cleaning = old->cleaning
+					?: session->sweep.incremental ? CLEAN_ONLY_FOR_VERDICTS
+								      : CLEAN_BY_TASK;
 	verdicts_free(session->verdicts, &session->survey.board);
 	session->verdicts = NULL;
 	survey_free(&session->survey);
 	session->survey = survey;
-	session->survey.board.first_run = session->first_run;
 	range_free(&session->sweep.range);
 	session->sweep.range = *range;
 	*range = (struct range){ 0 };
@@ -34,6 +42,23 @@ void session_judge(struct session *session)
 {
 	verdicts_free(session->verdicts, &session->survey.board);
 	session->verdicts = verdicts_new(&session->survey.board, session->sweep.confirm);
+}
+
+size_t session_drop_outdated(struct session *session)
+{
+	struct run_ids ids = { 0 };
+
+	verdicts_list_outdated(session->verdicts, &session->survey.board, &ids);
+	if (!ids.count)
+		return 0;
+	store_begin(&session->store);
+	array_for_each(id, &ids)
+		store_outdate_run(&session->store, *id, session->sweep.id);
+	store_commit(&session->store);
+	session_sync(session);
+	session_judge(session);
+	free(ids.at);
+	return ids.count;
 }
 
 void session_collect(struct session *session)

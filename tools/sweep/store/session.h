@@ -14,6 +14,7 @@ struct session {
 	struct bookmark bookmark;
 	struct verdict *verdicts; /* as of the last session_judge() */
 	int64_t first_run; /* for the board */
+	bool first_parent; /* for every range that is loaded */
 };
 
 /* Loads a range, and takes it over as the sweep's. Or returns a new message and changes nothing. */
@@ -21,6 +22,8 @@ char *session_load(struct session *session, struct range *range);
 /* True if the runs have changed, and so should be judged again. */
 bool session_sync(struct session *session);
 void session_judge(struct session *session);
+/* Stops counting the results that the verdicts call outdated. Returns how many there were. */
+size_t session_drop_outdated(struct session *session);
 /* Stores the result of each active run whose runner has left one. */
 void session_collect(struct session *session);
 void session_close(struct session *session);

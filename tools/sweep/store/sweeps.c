@@ -20,10 +20,13 @@ void store_add_sweep(struct store *store, struct sweep *sweep)
 	sweep->started = wall_clock();
 	store_begin(store);
 	sql(store,
-	    "INSERT INTO sweeps (text, base, tip, site, task, confirm, watch, started)"
-	    " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-	    "ssssbiid", sweep->text, sweep->range.base, sweep->range.tip, sweep->site, &sweep->task,
-	    (int64_t)sweep->confirm, (int64_t)sweep->watch, sweep->started);
+	    "INSERT INTO sweeps (text, base, tip, site, task, confirm, watch, started, began,"
+	    " first_parent, incremental, tasks_path, tasks, options)"
+	    " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	    "ssssbiidiiisbb", sweep->text, sweep->range.base, sweep->range.tip, sweep->site,
+	    &sweep->tasks.single, (int64_t)sweep->confirm, (int64_t)sweep->watch, sweep->started,
+	    sweep->began, (int64_t)sweep->range.first_parent, (int64_t)sweep->incremental,
+	    sweep->tasks.path, &sweep->tasks.file, &sweep->options);
 	sweep->id = sqlite3_last_insert_rowid(store->db);
 	presence = presence_of(sweep->id);
 	if (fcntl(store->presence, F_SETLK, &presence))
@@ -53,12 +56,23 @@ static char *optional_text(sqlite3_stmt *query, int column)
 	return *sql_text(query, column) ? xstrdup(sql_text(query, column)) : NULL;
 }
 
+static struct buffer column_bytes(sqlite3_stmt *query, int column)
+{
+	struct buffer bytes = { 0 };
+
+	if (sqlite3_column_bytes(query, column))
+		buffer_add(&bytes, sqlite3_column_blob(query, column),
+			   sqlite3_column_bytes(query, column));
+	return bytes;
+}
+
 bool store_find_sweep(struct store *store, struct sweep *sweep, bool watch)
 {
 	sqlite3_stmt *query = sql_query(
 		store,
 		"SELECT id, text, base, tip, site, task, confirm, watch, started, last_tick,"
-		" last_error FROM sweeps WHERE watch >= ? ORDER BY id DESC LIMIT 1",
+		" last_error, began, first_parent, incremental, tasks_path, tasks, options"
+		" FROM sweeps WHERE watch >= ? ORDER BY id DESC LIMIT 1",
 		"i", (int64_t)watch);
 
 	*sweep = (struct sweep){ 0 };
@@ -67,17 +81,20 @@ bool store_find_sweep(struct store *store, struct sweep *sweep, bool watch)
 	*sweep = (struct sweep){
 		.id = sqlite3_column_int64(query, 0),
 		.text = xstrdup(sql_text(query, 1)),
-		.range = { optional_text(query, 2), xstrdup(sql_text(query, 3)) },
+		.range = { optional_text(query, 2), xstrdup(sql_text(query, 3)),
+			   sqlite3_column_int(query, 12) },
 		.site = xstrdup(sql_text(query, 4)),
 		.confirm = sqlite3_column_int(query, 6),
 		.watch = sqlite3_column_int(query, 7),
 		.started = sqlite3_column_double(query, 8),
 		.last_tick = sqlite3_column_double(query, 9),
 		.last_error = optional_text(query, 10),
+		.began = sqlite3_column_int64(query, 11),
+		.incremental = sqlite3_column_int(query, 13),
+		.tasks = { column_bytes(query, 5), optional_text(query, 14),
+			   column_bytes(query, 15) },
+		.options = column_bytes(query, 16),
 	};
-	if (sqlite3_column_bytes(query, 5))
-		buffer_add(&sweep->task, sqlite3_column_blob(query, 5),
-			   sqlite3_column_bytes(query, 5));
 	sqlite3_finalize(query);
 	return true;
 }
@@ -87,6 +104,9 @@ void sweep_free(struct sweep *sweep)
 	free(sweep->text);
 	range_free(&sweep->range);
 	free(sweep->site);
-	free(sweep->task.data);
+	free(sweep->tasks.single.data);
+	free(sweep->tasks.path);
+	free(sweep->tasks.file.data);
+	free(sweep->options.data);
 	free(sweep->last_error);
 }

@@ -91,6 +91,11 @@ static bool set_timeout(struct spec *spec, const char *value)
 	return parse_time(value, &spec->timeout);
 }
 
+static bool set_grace(struct spec *spec, const char *value)
+{
+	return parse_time(value, &spec->grace);
+}
+
 static bool set_threshold(struct spec *spec, const char *value)
 {
 	const char *rest = parse_decimal(value, &spec->threshold);
@@ -113,7 +118,10 @@ static bool set_time(struct spec *spec, const char *value)
 
 static bool set_clean(struct spec *spec, const char *value)
 {
-	return parse_switch(value, &spec->clean);
+	bool good = parse_switch(value, &spec->clean);
+
+	spec->incremental = !spec->clean;
+	return good;
 }
 
 static const struct {
@@ -129,6 +137,7 @@ static const struct {
 	{ "attempts", set_attempts, "a whole number from 1 to 20" },
 	{ "priority", set_priority, "a number above 0, such as '0.5' or '2'" },
 	{ "timeout", set_timeout, A_TIME },
+	{ "grace", set_grace, A_TIME },
 	{ "threshold", set_threshold, "a percentage such as '2%'" },
 	{ "errors", set_errors, "an extended regular expression" },
 	{ "time", set_time, "true or false" },
@@ -189,8 +198,9 @@ struct digest spec_digest(const struct spec *spec)
 	record_add(&fields, "name", spec->name);
 	record_add(&fields, "command", spec->command);
 	record_add(&fields, "errors", spec->errors ? spec->errors : "");
-	record_addf(&fields, "settings", "%u %.3f %d %d", spec->cpus, spec->timeout, spec->timed,
-		    spec->clean);
+	/* Stored keys hold 1 and 0 where "cpus" and "clean" are left unsaid. */
+	record_addf(&fields, "settings", "%u %.3f %d %d", spec->cpus ?: 1, spec->timeout,
+		    spec->timed, spec->clean);
 	array_for_each(path, &spec->inputs)
 		record_add(&fields, "input", *path);
 	array_for_each(path, &spec->outputs)

@@ -2,6 +2,7 @@
 /* Turns .pmutab-sweep into tasks, in an order that puts each after all that it needs. */
 #include "tools/sweep/task/taskfile.h"
 
+#include <pmutab/job.h>
 #include <string.h>
 
 #include "tools/common/number.h"
@@ -41,9 +42,11 @@ struct spec *taskfile_add(struct taskfile *file, const char *name)
 {
 	struct spec *spec = xcalloc(1, sizeof(*spec));
 
-	*spec = (struct spec){
-		.name = xstrdup(name), .cpus = 1, .attempts = 1, .priority = 1, .threshold = 0.02
-	};
+	*spec = (struct spec){ .name = xstrdup(name),
+			       .grace = PMUTAB_DEFAULT_GRACE_NS / 1e9,
+			       .attempts = 1,
+			       .priority = 1,
+			       .threshold = 0.02 };
 	*array_push(&file->specs) = spec;
 	return spec;
 }

@@ -21,11 +21,14 @@ struct spec {
 	char *errors; /* a pattern for error lines, or NULL for the usual words */
 	struct string_list inputs, outputs, dimensions;
 	ARRAY(const struct spec *) needs;
-	unsigned int cpus, attempts;
+	unsigned int cpus; /* 0 for a share of those that are free */
+	unsigned int attempts;
 	double priority;
 	double timeout; /* seconds; 0 for none */
 	double threshold; /* the least shift of a figure that counts, as a fraction */
-	bool timed, clean;
+	double grace; /* seconds that what outlives the command may run on */
+	bool timed;
+	bool clean, incremental; /* "clean" is written as true, or as false */
 	uint32_t task; /* for the board: its number for this name */
 };
 

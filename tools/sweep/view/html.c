@@ -6,6 +6,7 @@
 #include "tools/common/clock.h"
 #include "tools/common/text.h"
 #include "tools/sweep/base/record.h"
+#include "tools/sweep/view/findings.h"
 #include "tools/sweep/view/grid.h"
 #include "tools/sweep/view/plot.h"
 #include "tools/sweep/view/view.h"
@@ -54,9 +55,9 @@ static void put_head(FILE *out, const struct session *session)
 	put_escaped(out, session->sweep.text);
 	fprintf(out, "</h1>\n<p class=\"faint\">%" PRIu32 " commit%s, as of %s", commits,
 		plural(commits), format_time(wall_clock(), time));
-	if (session->sweep.task.size) {
+	if (session->sweep.tasks.single.size) {
 		fputs(", running ", out);
-		put_element(out, "code", "", record_get(&session->sweep.task, "command"));
+		put_element(out, "code", "", record_get(&session->sweep.tasks.single, "command"));
 	}
 	fputs("</p>\n", out);
 }
@@ -75,56 +76,77 @@ static void put_suspects(FILE *out, const struct session *session, const struct 
 	fputs("</ul></details>", out);
 }
 
-static void put_card(FILE *out, struct session *session, const struct task *task,
-		     const struct change *change)
+static void put_effect(FILE *out, struct session *session, const struct finding *finding)
 {
-	char *phrase = describe_change(change), *effect = describe_effect(session, task, change);
+	char *effect = describe_effect(session, finding->task, finding->change);
+
+	fputs("<p>", out);
+	if (finding->continues) {
+		fputs("and ", out);
+		put_element(out, "b", "", finding->task->name);
+		fprintf(out, " %s: ", change_verb(finding->task, finding->change));
+	}
+	put_element(out, "code", "", effect);
+	fputs("</p>", out);
+	free(effect);
+}
+
+/* Returns the first finding of the next commit. */
+static const struct finding *put_card(FILE *out, struct session *session,
+				      const struct finding *finding, const struct finding *end)
+{
+	const struct change *change = finding->change;
+	char *phrase = describe_change(finding->task, change);
 
 	fprintf(out, "<div class=\"change %s %s\"><p>", change_name(change->kind),
 		change->state == CHANGE_PINNED ? "pinned" : "open");
-	put_element(out, "b", "", task->name);
+	put_element(out, "b", "", finding->task->name);
 	fprintf(out, " %s ", phrase);
 	put_commit(out, session, change->commit, true);
 	fputc(' ', out);
 	put_element(out, "span", "class=\"faint\"",
 		    history_author(&session->survey.history, change->commit));
-	fputs("</p><p>", out);
-	put_element(out, "code", "", effect);
 	fputs("</p>", out);
+	do
+		put_effect(out, session, finding);
+	while (++finding < end && finding->continues);
 	if (change->suspects.count)
 		put_suspects(out, session, change);
 	fputs("</div>\n", out);
 	free(phrase);
-	free(effect);
+	return finding;
 }
 
 static void put_culprits(FILE *out, struct session *session)
 {
-	size_t changes = 0;
+	struct string_list sentences = { 0 };
+	struct findings findings = { 0 };
 
-	fputs("<h2>Culprits</h2>\n", out);
-	array_for_each(task, &session->survey.board.tasks) {
-		array_for_each(change, &session_verdict(session, task)->changes) {
-			put_card(out, session, task, change);
-			changes++;
-		}
-	}
-	if (!changes)
-		fputs("<p>None found.</p>\n", out);
+	fputs("<h2>Findings</h2>\n", out);
+	describe_conclusion(session, &sentences);
+	describe_range(session, &sentences);
+	array_for_each(sentence, &sentences)
+		put_element(out, "p", "", *sentence);
+	list_findings(session, &findings);
+	for (const struct finding *next = findings.at; next && next < findings.at + findings.count;)
+		next = put_card(out, session, next, findings.at + findings.count);
+	strings_free(&sentences);
+	free(findings.at);
 }
 
 static void put_task(FILE *out, struct session *session, const struct task *task)
 {
-	unsigned int runs = session_verdict(session, task)->runs;
+	char *runs = describe_runs(session_verdict(session, task));
 	struct string_list notes = { 0 };
 
 	fputs("<li>", out);
 	put_element(out, "b", "", task->name);
-	fprintf(out, ": %s at the newest commit; %u run%s",
-		state_look(task->state[survey_tip(&session->survey)])->name, runs, plural(runs));
+	fprintf(out, ": %s at the newest commit; %s",
+		state_look(task->state[survey_tip(&session->survey)])->name, runs);
+	free(runs);
 	describe_task(session, task, &notes);
 	array_for_each(note, &notes) {
-		fputs("<br>It ", out);
+		fputs("<br>", out);
 		put_escaped(out, *note);
 	}
 	fputc('\n', out);
@@ -148,9 +170,6 @@ static void put_tasks(FILE *out, struct session *session)
 	}
 	free(faults.at);
 	fputs("</ul>\n", out);
-	array_for_each(task, &session->survey.board.tasks)
-		for (uint32_t figure = 0; figure < task->figures.count; figure++)
-			put_plot(out, session, task, figure);
 }
 
 static void put_mark(FILE *out, const char *element, const char *class, enum task_state state)
@@ -213,6 +232,7 @@ static void put_table(FILE *out, const struct session *session)
 void put_status_html(FILE *out, struct session *session)
 {
 	put_head(out, session);
+	put_plots(out, session);
 	put_culprits(out, session);
 	put_tasks(out, session);
 	put_table(out, session);

@@ -88,8 +88,8 @@ static json_t *json_figure(const struct session *session, const struct task *tas
 
 	for (uint32_t commit = 0; commit <= survey_tip(&session->survey); commit++) {
 		double value;
-		int runs =
-			figure_median(task_evidence(task, commit), number, verdict->class, &value);
+		int runs = figure_median(&session->survey.board, task_evidence(task, commit),
+					 number, verdict->class, &value);
 
 		if (runs)
 			json_array_append_new(points, json_pack("{so sf si}", "commit",
@@ -97,12 +97,15 @@ static json_t *json_figure(const struct session *session, const struct task *tas
 								"value", value, "runs", runs));
 	}
 	return json_pack(
-		"{so so sb so so sb sb so}", "name", json_text(figure->name), "unit",
+		"{so so sb so so sb sb sb sf sf so so}", "name", json_text(figure->name), "unit",
 		json_text(figure->unit), "higher_is_better", figure->higher_is_better, "class",
-		json_text(verdict->class < 0 ? NULL
-					     : session->survey.board.classes.at[verdict->class]),
-		"noise", gauge->calibrated ? json_real(gauge->noise) : json_null(),
-		"noise_is_relative", gauge->relative, "drifts", gauge->drifts, "points", points);
+		json_text(session->survey.board.classes.at[verdict->class]), "noise",
+		gauge->calibrated ? json_real(gauge->noise) : json_null(), "noise_is_relative",
+		gauge->relative, "drifts", gauge->drifts, "inconclusive", gauge->inconclusive,
+		"base", gauge->old_value, "tip", gauge->new_value, "least_shift",
+		gauge->calibrated && isfinite(gauge->least_seen) ? json_real(gauge->least_seen)
+								 : json_null(),
+		"points", points);
 }
 
 static json_t *json_results(const struct session *session, const struct task *task)
@@ -138,9 +141,13 @@ static json_t *json_task(struct session *session, const struct task *task)
 			json_array_append_new(ranges, json_range(session, task, change));
 	}
 	for (uint32_t figure = 0; figure < task->figures.count; figure++)
-		json_array_append_new(figures, json_figure(session, task, figure));
-	return json_pack("{so si ss sb so so so so}", "name", json_text(task->name), "runs",
-			 (int)verdict->runs, "state",
+		if (verdict->gauges[figure].newest != NONE)
+			json_array_append_new(figures, json_figure(session, task, figure));
+	return json_pack("{so si si si so ss sb so so so so}", "name", json_text(task->name),
+			 "runs", (int)verdict->runs, "remembered", (int)verdict->remembered,
+			 "outdated",
+			 (int)store_count_outdated(&session->store, session->sweep.id, task->name),
+			 "cpus", verdict->cpus ? json_integer(verdict->cpus) : json_null(), "state",
 			 state_look(task->state[survey_tip(&session->survey)])->name, "flaky",
 			 verdict->flaky, "culprits", culprits, "ranges", ranges, "figures", figures,
 			 "results", json_results(session, task));

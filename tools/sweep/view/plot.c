@@ -5,15 +5,18 @@
 #include <math.h>
 
 #include "tools/common/text.h"
+#include "tools/sweep/view/axis.h"
+#include "tools/sweep/view/figures.h"
 
 #define WIDTH 900
-#define HEIGHT 230
-#define LEFT 76
-#define RIGHT (WIDTH - 12)
+#define HEIGHT 240
+#define LEFT 96
+#define RIGHT (WIDTH - 50)
 #define TOP 22
-#define BOTTOM (HEIGHT - 26)
+#define BOTTOM (HEIGHT - 40)
 #define MAX_DOTS 1000 /* past this the curve alone is drawn */
-#define LABEL_WIDTH 100
+#define LABEL_WIDTH 105
+#define DIGITS 6
 
 struct dot {
 	uint32_t commit;
@@ -23,6 +26,7 @@ struct dot {
 
 struct plot {
 	const struct session *session;
+	const struct landmarks *landmarks;
 	ARRAY(struct dot) dots;
 	double low, high, step; /* of the axis */
 };
@@ -33,7 +37,8 @@ static void add_dot(struct plot *plot, const struct task *task, uint32_t commit,
 	int class = session_verdict(plot->session, task)->class;
 	struct dot dot = { .commit = commit, .low = INFINITY, .high = -INFINITY };
 
-	dot.runs = figure_median(evidence, figure, class, &dot.median);
+	dot.runs =
+		figure_median(&plot->session->survey.board, evidence, figure, class, &dot.median);
 	if (!dot.runs)
 		return;
 	array_for_each(run, &evidence->runs) {
@@ -79,36 +84,38 @@ static void put_line(FILE *out, const char *class, double x1, double y1, double 
 	fprintf(out, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"/>", class, x1, y1, x2, y2);
 }
 
-static void put_commit_label(FILE *out, const struct plot *plot, uint32_t commit, int y)
+static void put_label(FILE *out, double x, int y, const char *text)
 {
-	double x = x_of(plot, commit);
-	char id[ID_TEXT_SIZE];
-
-	fprintf(out, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"%s\">%s</text>\n", x, y,
-		x < LEFT + LABEL_WIDTH / 2.0	? "start"
-		: x > RIGHT - LABEL_WIDTH / 2.0 ? "end"
-						: "middle",
-		short_id(plot->session, commit, id));
+	fprintf(out, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">", x, y);
+	put_escaped(out, text);
+	fputs("</text>\n", out);
 }
 
 static void put_axes(FILE *out, const struct plot *plot)
 {
+	char number[NUMBER_SIZE];
+
 	for (long tick = 0; tick <= lround((plot->high - plot->low) / plot->step); tick++) {
 		double value = plot->step * (round(plot->low / plot->step) + tick),
 		       y = y_of(plot, value);
 
 		put_line(out, "rule", LEFT, y, RIGHT, y);
-		fprintf(out, "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%.6g</text>\n",
-			LEFT - 6, y + 4, value);
+		fprintf(out, "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%s</text>\n", LEFT - 6,
+			y + 4, format_number(value, DIGITS, number));
 	}
-	put_commit_label(out, plot, 0, HEIGHT - 6);
-	if (survey_tip(&plot->session->survey))
-		put_commit_label(out, plot, survey_tip(&plot->session->survey), HEIGHT - 6);
+	array_for_each(landmark, plot->landmarks) {
+		double x = x_of(plot, landmark->commit);
+
+		put_line(out, "rule", x, TOP, x, BOTTOM + 5);
+		put_label(out, x, BOTTOM + 19, landmark->name);
+		put_label(out, x, BOTTOM + 35, landmark->date);
+	}
 }
 
 static void put_shifts(FILE *out, const struct plot *plot, const struct task *task, uint32_t figure)
 {
 	double labelled = -INFINITY;
+	char id[ID_TEXT_SIZE];
 
 	array_for_each(change, &session_verdict(plot->session, task)->changes) {
 		double x = x_of(plot, change->commit);
@@ -116,9 +123,9 @@ static void put_shifts(FILE *out, const struct plot *plot, const struct task *ta
 		if (change->figure != figure || change->state != CHANGE_PINNED)
 			continue;
 		put_line(out, change_name(change->kind), x, TOP - 4, x, BOTTOM);
-		if (x - labelled < 1.5 * LABEL_WIDTH)
+		if (x - labelled < LABEL_WIDTH)
 			continue;
-		put_commit_label(out, plot, change->commit, TOP - 9);
+		put_label(out, x, TOP - 9, short_id(plot->session, change->commit, id));
 		labelled = x;
 	}
 }
@@ -126,13 +133,13 @@ static void put_shifts(FILE *out, const struct plot *plot, const struct task *ta
 static void put_dot(FILE *out, const struct plot *plot, const struct dot *dot)
 {
 	double x = x_of(plot, dot->commit);
-	char id[ID_TEXT_SIZE];
+	char id[ID_TEXT_SIZE], number[NUMBER_SIZE];
 
 	if (dot->runs > 1)
 		put_line(out, "spread", x, y_of(plot, dot->low), x, y_of(plot, dot->high));
-	fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"><title>%.6g (%u run%s) at %s ", x,
-		y_of(plot, dot->median), dot->median, dot->runs, plural(dot->runs),
-		short_id(plot->session, dot->commit, id));
+	fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"><title>%s (%u run%s) at %s ", x,
+		y_of(plot, dot->median), format_number(dot->median, DIGITS, number), dot->runs,
+		plural(dot->runs), short_id(plot->session, dot->commit, id));
 	put_escaped(out, history_subject(&plot->session->survey.history, dot->commit));
 	fputs("</title></circle>\n", out);
 }
@@ -157,9 +164,12 @@ static void put_caption(FILE *out, const struct session *session, const struct t
 	fputs("</span></figcaption>\n", out);
 }
 
-void put_plot(FILE *out, const struct session *session, const struct task *task, uint32_t figure)
+static void put_plot(FILE *out, const struct session *session, const struct landmarks *landmarks,
+		     const struct task *task, uint32_t figure)
 {
-	struct plot plot = { .session = session, .low = INFINITY, .high = -INFINITY };
+	struct plot plot = {
+		.session = session, .landmarks = landmarks, .low = INFINITY, .high = -INFINITY
+	};
 
 	for (uint32_t commit = 0; commit <= survey_tip(&session->survey); commit++)
 		add_dot(&plot, task, commit, figure);
@@ -182,4 +192,15 @@ void put_plot(FILE *out, const struct session *session, const struct task *task,
 			put_dot(out, &plot, dot);
 	fputs("</svg></figure>\n", out);
 	free(plot.dots.at);
+}
+
+void put_plots(FILE *out, const struct session *session)
+{
+	struct landmarks landmarks = { 0 };
+
+	choose_landmarks(session, (double)LABEL_WIDTH / (RIGHT - LEFT), &landmarks);
+	array_for_each(task, &session->survey.board.tasks)
+		for (uint32_t figure = 0; figure < task->figures.count; figure++)
+			put_plot(out, session, &landmarks, task, figure);
+	landmarks_free(&landmarks);
 }

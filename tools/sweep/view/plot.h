@@ -5,7 +5,7 @@
 
 #include "tools/sweep/view/words.h"
 
-/* A figure along the history, as an inline SVG with its caption. Nothing if it has no values. */
-void put_plot(FILE *out, const struct session *session, const struct task *task, uint32_t figure);
+/* Each figure along the history, as an inline SVG with its caption. */
+void put_plots(FILE *out, const struct session *session);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "tools/common/text.h"
 #include "tools/sweep/base/record.h"
+#include "tools/sweep/view/findings.h"
 #include "tools/sweep/view/grid.h"
 #include "tools/sweep/view/view.h"
 
@@ -36,7 +37,8 @@ void put_change(FILE *out, struct session *session, const struct task *task,
 		const struct change *change)
 {
 	bool good = change->kind == CHANGE_FIXED || change->kind == CHANGE_FASTER;
-	char *phrase = describe_change(change), *effect = describe_effect(session, task, change);
+	char *phrase = describe_change(task, change),
+	     *effect = describe_effect(session, task, change);
 
 	put_coloured(out, "1", task->name);
 	fputc(' ', out);
@@ -79,41 +81,59 @@ void put_faults(FILE *out, const struct session *session, struct string_list *to
 static void put_task(FILE *out, struct session *session, const struct task *task)
 {
 	enum task_state tip = task->state[survey_tip(&session->survey)];
-	unsigned int runs = session_verdict(session, task)->runs;
+	char *runs = describe_runs(session_verdict(session, task));
 	struct string_list notes = { 0 };
 
 	put_coloured(out, "1", task->name);
 	fputs(": ", out);
 	put_coloured(out, state_look(tip)->colour, state_look(tip)->name);
-	fprintf(out, " at the newest commit; %u run%s\n", runs, plural(runs));
+	fprintf(out, " at the newest commit; %s\n", runs);
+	free(runs);
 	describe_task(session, task, &notes);
 	array_for_each(note, &notes) {
-		fputs("    it ", out);
+		fputs("    ", out);
 		put_text(out, *note);
 		fputc('\n', out);
 	}
 	strings_free(&notes);
 }
 
+/* A further change at the commit that was just named. */
+static void put_further_change(FILE *out, struct session *session, const struct finding *finding)
+{
+	char *effect = describe_effect(session, finding->task, finding->change);
+
+	fputs("    and ", out);
+	put_coloured(out, "1", finding->task->name);
+	fprintf(out, " %s: ", change_verb(finding->task, finding->change));
+	put_text(out, effect);
+	fputc('\n', out);
+	free(effect);
+}
+
 void put_findings(FILE *out, struct session *session)
 {
-	const struct board *board = &session->survey.board;
-	size_t changes = 0;
+	struct string_list sentences = { 0 };
+	struct findings findings = { 0 };
 
-	array_for_each(task, &board->tasks) {
-		const struct verdict *verdict = session_verdict(session, task);
-
-		array_for_each(change, &verdict->changes)
-			put_change(out, session, task, change);
-		changes += verdict->changes.count;
+	list_findings(session, &findings);
+	array_for_each(finding, &findings) {
+		if (finding->continues)
+			put_further_change(out, session, finding);
+		else
+			put_change(out, session, finding->task, finding->change);
 	}
-	if (!changes)
-		fputs(verdicts_settled(session->verdicts, board) ? "No culprits.\n"
-								 : "No culprits so far.\n",
-		      out);
+	describe_conclusion(session, &sentences);
+	describe_range(session, &sentences);
+	array_for_each(sentence, &sentences) {
+		put_text(out, *sentence);
+		fputc('\n', out);
+	}
 	fputc('\n', out);
-	array_for_each(task, &board->tasks)
+	array_for_each(task, &session->survey.board.tasks)
 		put_task(out, session, task);
+	strings_free(&sentences);
+	free(findings.at);
 }
 
 static void put_watch(FILE *out, struct session *session)
@@ -138,12 +158,13 @@ static void put_watch(FILE *out, struct session *session)
 
 void put_heading(FILE *out, struct session *session)
 {
+	const struct given_tasks *tasks = &session->sweep.tasks;
 	uint32_t commits = count_commits(session);
 
 	put_text(out, session->sweep.text);
 	fprintf(out, ": %" PRIu32 " commit%s, ", commits, plural(commits));
-	fputs(session->sweep.task.size ? "running " : "with the tasks of " TASKFILE_NAME, out);
-	put_text(out, record_get(&session->sweep.task, "command"));
+	fputs(tasks->single.size ? "running " : "with the tasks of ", out);
+	put_text(out, tasks->single.size ? record_get(&tasks->single, "command") : tasks->path ?: TASKFILE_NAME);
 	fputc('\n', out);
 	put_watch(out, session);
 	fputc('\n', out);

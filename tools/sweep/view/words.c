@@ -9,6 +9,7 @@
 #include "tools/common/terminal.h"
 #include "tools/common/text.h"
 #include "tools/sweep/runner/errors.h"
+#include "tools/sweep/view/figures.h"
 
 #define STATUS_NOT_FOUND 127
 
@@ -132,7 +133,7 @@ static char *describe_failure_at(struct session *session, const struct task *tas
 	return text;
 }
 
-char *describe_change(const struct change *change)
+const char *change_verb(const struct task *task, const struct change *change)
 {
 	static const char *const verbs[] = {
 		[CHANGE_BROKE] = "broke",
@@ -141,7 +142,15 @@ char *describe_change(const struct change *change)
 		[CHANGE_SLOWER] = "got slower",
 		[CHANGE_FASTER] = "got faster",
 	};
-	const char *verb = verbs[change->kind];
+
+	if (change->figure != NONE && figure_is_size(&task->figures.at[change->figure]))
+		return change->new_value > change->old_value ? "grew" : "shrank";
+	return verbs[change->kind];
+}
+
+char *describe_change(const struct task *task, const struct change *change)
+{
+	const char *verb = change_verb(task, change);
 	size_t count = change->suspects.count + 1;
 
 	switch (change->state) {
@@ -159,28 +168,14 @@ char *describe_change(const struct change *change)
 	}
 }
 
-static char *describe_shift(const struct session *session, const struct task *task,
-			    const struct change *change)
-{
-	const struct gauge *gauge = &session_verdict(session, task)->gauges[change->figure];
-	const struct figure *figure = &task->figures.at[change->figure];
-	char size[100];
-
-	if (gauge->relative)
-		snprintf(size, sizeof(size), "%+.1f%%, noise %.1f%%",
-			 100 * (change->new_value / change->old_value - 1), 100 * gauge->noise);
-	else
-		snprintf(size, sizeof(size), "noise %.3g", gauge->noise);
-	return xasprintf("%s: %.6g -> %.6g%s%s (%s)", figure->name, change->old_value,
-			 change->new_value, *figure->unit ? " " : "", figure->unit, size);
-}
-
 char *describe_effect(struct session *session, const struct task *task, const struct change *change)
 {
 	char *failure, *text;
 
 	if (change->figure != NONE)
-		return describe_shift(session, task, change);
+		return describe_shift(&task->figures.at[change->figure],
+				      &session_verdict(session, task)->gauges[change->figure],
+				      change);
 	if (change->kind == CHANGE_FIXED)
 		failure = describe_failure_at(session, task, change->before, NONE);
 	else
@@ -231,7 +226,7 @@ static void describe_untested_tip(struct session *session, const struct task *ta
 
 	if (commit != NONE && commit != survey_tip(&session->survey))
 		strings_adopt(notes,
-			      xasprintf("%s at the newest commit that could be tested, %s",
+			      xasprintf("it %s at the newest commit that could be tested, %s",
 					state_passed(task->state[commit]) ? "passes" : "fails",
 					short_id(session, commit, id)));
 }
@@ -239,7 +234,8 @@ static void describe_untested_tip(struct session *session, const struct task *ta
 static void describe_old_failure(struct session *session, const struct task *task,
 				 struct string_list *notes)
 {
-	uint32_t commit = 0, tip = survey_tip(&session->survey);
+	uint32_t fork = history_fork_point(&session->survey.board.graph);
+	uint32_t commit = fork == NONE ? 0 : fork, tip = survey_tip(&session->survey);
 	char id[ID_TEXT_SIZE], *failure;
 
 	while (commit < tip && task->state[commit] != TASK_FAILED &&
@@ -248,33 +244,46 @@ static void describe_old_failure(struct session *session, const struct task *tas
 	if (task->state[commit] != TASK_FAILED)
 		return;
 	failure = describe_failure_at(session, task, commit, NONE);
-	strings_adopt(notes, xasprintf("already fails at the oldest commit tested, %s: %s",
+	strings_adopt(notes, xasprintf("it already fails at the %s, %s: %s",
+				       commit == fork ? "fork point" : "oldest commit tested",
 				       short_id(session, commit, id), failure ? failure : ""));
 	if (typical_failure(task_evidence(task, commit))->status == STATUS_NOT_FOUND)
 		strings_add(
 			notes,
-			"runs in a checkout of its own: name uncommitted scripts by their full path");
+			"it runs in a checkout of its own: name uncommitted scripts by their full path");
 	free(failure);
 }
 
 static void describe_figure(const struct task *task, const struct figure *figure,
-			    const struct gauge *gauge, struct string_list *notes)
+			    const struct gauge *gauges, uint32_t tip, struct string_list *notes)
 {
-	if (gauge->drifts)
+	const struct gauge *gauge = &gauges[figure - task->figures.at];
+
+	if (gauge->newest == NONE)
+		return;
+	strings_adopt(notes, describe_gauge(figure, gauge, tip));
+	for (const struct figure *other = task->figures.at; other < figure; other++) {
+		if (strcmp(other->name, figure->name) ||
+		    gauges[other - task->figures.at].newest == NONE)
+			continue;
 		strings_adopt(
 			notes,
-			xasprintf(
-				"drifts: %s goes from %.6g to %.6g%s%s, but no single commit moves it enough",
-				figure->name, gauge->old_value, gauge->new_value,
-				*figure->unit ? " " : "", figure->unit));
-	for (const struct figure *other = task->figures.at; other < figure; other++) {
-		if (strcmp(other->name, figure->name))
-			continue;
-		strings_adopt(notes,
-			      xasprintf("gives %s both in '%s' and in '%s', which are not compared",
-					figure->name, other->unit, figure->unit));
+			xasprintf("it gives %s both in '%s' and in '%s', which are not compared",
+				  figure->name, other->unit, figure->unit));
 		break;
 	}
+}
+
+char *describe_runs(const struct verdict *verdict)
+{
+	struct buffer text = { 0 };
+
+	buffer_printf(&text, "%u run%s (%u new, %u remembered)", verdict->runs,
+		      plural(verdict->runs), verdict->runs - verdict->remembered,
+		      verdict->remembered);
+	if (verdict->cpus)
+		buffer_printf(&text, ", on %u CPU%s", verdict->cpus, plural(verdict->cpus));
+	return buffer_take(&text);
 }
 
 void describe_task(struct session *session, const struct task *task, struct string_list *notes)
@@ -282,24 +291,31 @@ void describe_task(struct session *session, const struct task *task, struct stri
 	const struct verdict *verdict = session_verdict(session, task);
 	uint32_t count;
 
+	count = store_count_outdated(&session->store, session->sweep.id, task->name);
+	if (count)
+		strings_adopt(
+			notes,
+			xasprintf("it ran differently this time, so %" PRIu32 " earlier result%s",
+				  count, count == 1 ? " no longer counts" : "s no longer count"));
 	describe_untested_tip(session, task, notes);
 	describe_old_failure(session, task, notes);
 	count = count_standing(session, task, TASK_FLAKY);
 	if (count)
-		strings_adopt(notes, xasprintf("is flaky: it both passed and failed at %" PRIu32
+		strings_adopt(notes, xasprintf("it is flaky: it both passed and failed at %" PRIu32
 					       " commit%s",
 					       count, plural(count)));
 	if (verdict->wordy)
 		strings_add(
 			notes,
-			"words its errors anew in each run, so only exit statuses are compared");
+			"it words its errors anew in each run, so only exit statuses are compared");
 	count = count_standing(session, task, TASK_LOST);
 	if (count)
-		strings_adopt(notes, xasprintf("was given up at %" PRIu32
+		strings_adopt(notes, xasprintf("it was given up at %" PRIu32
 					       " commit%s, where its runs kept being lost",
 					       count, plural(count)));
 	for (size_t i = 0; i < task->figures.count; i++)
-		describe_figure(task, &task->figures.at[i], &verdict->gauges[i], notes);
+		describe_figure(task, &task->figures.at[i], verdict->gauges,
+				survey_tip(&session->survey), notes);
 }
 
 void put_run(FILE *out, const struct attempt *attempt, const struct result *result)
@@ -315,6 +331,7 @@ void put_run(FILE *out, const struct attempt *attempt, const struct result *resu
 		fputs(" on ", out);
 		put_text(out, attempt->host);
 	}
+	fputs(attempt->outdated ? " (outdated)" : "", out);
 	if (detail) {
 		fputs(": ", out);
 		put_text(out, detail);

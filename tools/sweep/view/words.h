@@ -27,11 +27,15 @@ char *short_id(const struct session *session, uint32_t commit, char text[ID_TEXT
 /* "2025-03-01 12:00:00 UTC". */
 char *format_time(double seconds, char text[32]);
 /* "broke at", "got slower in one of 3 commits up to", and so on. */
-char *describe_change(const struct change *change);
+char *describe_change(const struct task *task, const struct change *change);
+/* The verb alone. */
+const char *change_verb(const struct task *task, const struct change *change);
 /* What changed: the error, or the figure's values. */
 char *describe_effect(struct session *session, const struct task *task,
 		      const struct change *change);
-/* Adds a sentence for each thing worth knowing of the task that is no change. */
+/* "31 runs (4 new, 27 remembered), on 2 CPUs". */
+char *describe_runs(const struct verdict *verdict);
+/* Adds a line for each figure, and a sentence for each thing worth knowing that is no change. */
 void describe_task(struct session *session, const struct task *task, struct string_list *notes);
 /* One line for a run. */
 void put_run(FILE *out, const struct attempt *attempt, const struct result *result);
