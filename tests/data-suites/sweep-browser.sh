@@ -48,7 +48,7 @@ test_the_page_shows_culprits_plots_and_text_as_text() {
 		columns: ["bench", "<i>check"],
 		plots: [{name: "bench: latency", shifts: 1, rises: true, fits: true},
 			{name: "bench: <i>rate</i>", shifts: 1, rises: false, fits: true}],
-		coloursDiffer: true, injected: 0, loaded: 0, linkLeadsTo: ["9"], fitsAPhone: true
+		coloursDiffer: true, injected: 0, loaded: 0, linkLeadsTo: [$markup], fitsAPhone: true
 	}' | diff - seen
 }
 

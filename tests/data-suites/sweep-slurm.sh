@@ -75,7 +75,7 @@ lose_the_sweep_and_then_a_node() {
 	touch ../go
 	slurmd -N llvm
 	wait $pid
-	expect_equal "$(count_runs passed) $(count_runs lost) $(xargs <../ran)" '2 1 gnu llvm gnu llvm'
+	expect_equal "$(count_runs passed) $(count_runs lost) $(xargs <../ran)" '3 1 gnu llvm gnu llvm'
 
 	expect_status 1 pmutab-sweep run --slurm --dimension cc:tcc -x true HEAD
 	expect_in stderr 'no worker suits'

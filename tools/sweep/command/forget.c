@@ -71,33 +71,28 @@ int command_forget(struct arguments *arguments)
 	return 0;
 }
 
-/* On a full disk, the database cannot even be opened until this is done. */
-static unsigned int make_room(void)
-{
-	unsigned int worktrees;
-	struct origin origin;
-	struct store store;
-
-	store_locate(&store);
-	origin = store_origin(&store);
-	worktrees = worktrees_prune(&origin, true);
-	store_keep_room(&store, false);
-	store_close(&store);
-	return worktrees;
-}
-
+/* On a full disk, the database cannot even be opened until there is some room. */
 int command_gc(struct arguments *arguments)
 {
-	unsigned int worktrees = make_room();
 	struct attempts runs = { 0 };
 	struct session session;
+	unsigned int worktrees;
+	struct origin origin;
+	struct store place;
+
+	store_locate(&place);
+	origin = store_origin(&place);
+	worktrees = worktrees_prune(&origin, true);
+	store_keep_room(&place, false);
 
 	session_open(&session, arguments, false);
 	store_runs_before(&session.store, wall_clock() - arguments->age, &runs);
 	forget(&session.store, &runs);
 	store_tidy(&session.store);
-	store_keep_room(&session.store, true);
-	printf("Removed %u idle worktree%s.\n", worktrees, plural(worktrees));
 	session_close(&session);
+
+	store_keep_room(&place, true);
+	store_close(&place);
+	printf("Removed %u idle worktree%s.\n", worktrees, plural(worktrees));
 	return 0;
 }
