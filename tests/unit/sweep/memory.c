@@ -147,6 +147,46 @@ static void a_wrong_incremental_build_is_found_out(void **state)
 	}
 }
 
+static void two_steps(struct world *world, struct task *task, uint32_t commit, struct run *run)
+{
+	const uint32_t *end = world->facts;
+
+	run_measure(run, task, commit < 40 ? 100 : commit < 150 ? 90 : *end);
+}
+
+static void assert_two_steps(struct world *world)
+{
+	world->fate = two_steps;
+	world_sweep(world);
+	assert_int_equal(world->verdicts->changes.count, 2);
+	array_for_each(change, &world->verdicts->changes) {
+		assert_int_equal(change->state, CHANGE_PINNED);
+		assert_int_equal(change->commit, change->kind == CHANGE_FASTER ? 40 : 150);
+	}
+	assert_true(world->verdicts->gauges->calibrated);
+	world_free(world);
+}
+
+static void an_incremental_search_finds_every_step_of_an_exact_figure(void **state)
+{
+	struct world world;
+
+	set_up(&world, NULL, "[task \"t\"]\ncommand = true\nclean = false\n", 1);
+	world.facts = &(uint32_t){ 105 };
+	assert_two_steps(&world);
+}
+
+static void steps_are_found_between_ends_that_are_the_same(void **state)
+{
+	struct world world;
+
+	set_up(&world, NULL, NULL, 1);
+	world.facts = &(uint32_t){ 100 };
+	world.board.tasks.at->key[COMMITS] = world.board.tasks.at->key[0];
+	world.options.bisect = false;
+	assert_two_steps(&world);
+}
+
 static void a_culprit_rests_on_fresh_builds(void **state)
 {
 	struct facts facts = { .culprit = 77 };
@@ -172,6 +212,8 @@ int main(void)
 		cmocka_unit_test(a_changed_script_gets_its_own_culprit),
 		cmocka_unit_test(a_slower_machine_outdates_the_figures_and_blames_nobody),
 		cmocka_unit_test(a_wrong_incremental_build_is_found_out),
+		cmocka_unit_test(an_incremental_search_finds_every_step_of_an_exact_figure),
+		cmocka_unit_test(steps_are_found_between_ends_that_are_the_same),
 		cmocka_unit_test(a_culprit_rests_on_fresh_builds),
 	};
 

@@ -85,7 +85,7 @@ static size_t judge_exact(const struct scale *scale, const struct point *const p
 
 	comparison->shift = points[1]->median - points[0]->median;
 	comparison->low = comparison->high = comparison->shift;
-	if (fewest < runs || pairs < PAIRS_EXACT)
+	if (fewest < runs || pairs < PAIRS_EXACT || !scale->gauge->calibrated)
 		return fewest < runs ? runs - fewest : 1;
 	comparison->difference =
 		fabs(comparison->shift) > scale->least_shift ? DIFFERENCE_REAL : DIFFERENCE_NONE;
@@ -132,8 +132,12 @@ struct comparison compare_in_pairs(struct scale *scale, uint32_t old, uint32_t n
 	struct pairs pairs = { 0 };
 	size_t more;
 
-	if (points[0] == points[1])
+	if (points[0] == points[1]) {
+		/* The commits between two that are the same still need the noise to be known. */
+		if (!scale->gauge->calibrated && scale->points.count > 1)
+			judge_wish(scale->judge, new, 1, reason);
 		return (struct comparison){ .difference = DIFFERENCE_NONE };
+	}
 	pair_up(&pairs, points, judge_since(scale->judge, old, new));
 	if (scale->gauge->noise > 0)
 		more = judge_noisy(scale, &pairs, tolerance, &comparison);
