@@ -92,6 +92,9 @@ meet_the_clusters_rules() {
 	scontrol create reservation ReservationName=ours Nodes=llvm Users=root StartTime=now Duration=60
 	scontrol update PartitionName=all MaxTime=5
 	pmutab-sweep run --slurm --sbatch=--reservation=ours -j 1 --timeout 1m -x "$where" HEAD^!
+	# A reserved node is not ours, even while it is busy.
+	sbatch --reservation=ours --output=/dev/null --wrap 'sleep 100'
+	eventually eval '[[ $(squeue --noheader --states RUNNING) ]]'
 	pmutab-sweep run --slurm -j 2 -x "$where" HEAD~
 	expect_equal "$(xargs <../ran)" 'llvm 2 llvm 2 gnu 1'
 

@@ -87,6 +87,22 @@ static unsigned int parse_minutes(char *text)
 	return days * 24 * 60 + seconds / 60;
 }
 
+/* "state" is a word and its flags, as in "mixed+reserved". A node that is asleep wakes for a job.
+ */
+static bool takes_our_jobs(const struct slurm *slurm, char *state)
+{
+	if (!is_one_of(strsep(&state, "+"), ARGV("idle", "mixed", "allocated")))
+		return false;
+	for (const char *flag; (flag = strsep(&state, "+"));) {
+		if (is_one_of(flag, ARGV("drain", "fail", "invalid_reg", "not_responding",
+					 "reboot_issued", "reboot_requested")))
+			return false;
+		if (is_one_of(flag, ARGV("reserved", "maintenance")) && !slurm->reservations.count)
+			return false;
+	}
+	return true;
+}
+
 static void read_node(struct slurm *slurm, char *line)
 {
 	enum {
@@ -118,14 +134,7 @@ static void read_node(struct slurm *slurm, char *line)
 	host->taken = used > own ? used - own : 0;
 	describe_node(host, field[FEATURES], field[MEMORY]);
 	slurm->time_limit = parse_minutes(field[TIME_LIMIT]);
-
-	/* A '*' means no answer and a '$' maintenance. A node asleep ('~', '#') wakes for a job. */
-	host->dead = strpbrk(field[STATE], slurm->reservations.count ? "*" : "*$");
-	field[STATE][strcspn(field[STATE], "+~#!%@^-")] = '\0';
-	host->dead |=
-		!is_one_of(field[STATE],
-			   ARGV("idle", "mixed", "allocated", "completing", "planned")) &&
-		!(slurm->reservations.count && is_one_of(field[STATE], ARGV("reserved", "maint")));
+	host->dead = !takes_our_jobs(slurm, field[STATE]);
 }
 
 static void read_lines(struct slurm *slurm, char *text, void (*read)(struct slurm *, char *))
@@ -171,7 +180,10 @@ char *ask_controller(struct slurm *slurm)
 	double began = steady_clock();
 	char *error;
 
-	strings_split(&argv, "sinfo -h -N -o %N|%P|%T|%C|%m|%l|%f", " ");
+	/* The short forms of a state hide that a busy node is reserved. */
+	strings_split(&argv, "sinfo -h -N -O", " ");
+	strings_add(&argv, "NodeList:0|,Partition:0|,StateComplete:0|,CPUsState:0|,Memory:0|,"
+			   "Time:0|,Features:0");
 	if (slurm->options->partition)
 		strings_adopt(&argv, xasprintf("--partition=%s", slurm->options->partition));
 	error = add_reserved_nodes(slurm, &argv);
