@@ -112,21 +112,36 @@ static void put_axes(FILE *out, const struct plot *plot)
 	}
 }
 
+/* Where labels would overlap, the largest shift gets its own, and of equal ones the first. */
+static bool is_overshadowed(const struct plot *plot, const struct verdict *verdict,
+			    const struct change *change)
+{
+	double size = fabs(change->new_value - change->old_value);
+
+	array_for_each(other, &verdict->changes) {
+		double other_size = fabs(other->new_value - other->old_value);
+
+		if (other->figure == change->figure && other->state == CHANGE_PINNED &&
+		    fabs(x_of(plot, other->commit) - x_of(plot, change->commit)) < LABEL_WIDTH &&
+		    (other_size > size || (other_size == size && other < change)))
+			return true;
+	}
+	return false;
+}
+
 static void put_shifts(FILE *out, const struct plot *plot, const struct task *task, uint32_t figure)
 {
-	double labelled = -INFINITY;
+	const struct verdict *verdict = session_verdict(plot->session, task);
 	char id[ID_TEXT_SIZE];
 
-	array_for_each(change, &session_verdict(plot->session, task)->changes) {
+	array_for_each(change, &verdict->changes) {
 		double x = x_of(plot, change->commit);
 
 		if (change->figure != figure || change->state != CHANGE_PINNED)
 			continue;
 		put_line(out, change_name(change->kind), x, TOP - 4, x, BOTTOM);
-		if (x - labelled < LABEL_WIDTH)
-			continue;
-		put_label(out, x, TOP - 9, short_id(plot->session, change->commit, id));
-		labelled = x;
+		if (!is_overshadowed(plot, verdict, change))
+			put_label(out, x, TOP - 9, short_id(plot->session, change->commit, id));
 	}
 }
 
