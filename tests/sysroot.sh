@@ -75,6 +75,13 @@ x86() {
 model name\t: $2\nstepping\t: 2\ncpu MHz\t\t: 1234.567"
 }
 
+# quota TEXT: puts the caller in a cgroup v2 that has this cpu.max.
+quota() {
+	put root/proc/self/cgroup 0::/
+	put root/proc/self/mountinfo '30 2 0:26 / /cg rw - cgroup2 none rw'
+	put root/cg/cpu.max "$1"
+}
+
 # Two packages, each a node with two cores of two threads.
 small_server() {
 	put $CPU/online 0-7

@@ -3,6 +3,7 @@
 # pmutab host, on this machine and on a made-up one.
 # shellcheck source=tests/lease/helpers.sh
 source "$(dirname "$0")/../lease/helpers.sh"
+source "$TOP/tests/sysroot.sh"
 
 # Four CPUs, of which 2 is isolated and 3 offline.
 make_machine() {
@@ -42,6 +43,19 @@ test_each_format_has_the_same_figures() {
 	expect_in stdout 'pmutab_load{period="5m"} 1.25' 'pmutab_memory_total_bytes 8589934592' \
 		'pmutab_queue_cpus{queue="quiet",set="available"} 2' 'pmutab_source_up{source="load"} 1'
 	expect_equal "$(grep -vE '^(# (HELP|TYPE) .*|pmutab_[a-z_]+(\{.*"\})? [0-9.]+)$' stdout)" ""
+}
+
+test_each_format_has_the_quota() {
+	make_machine
+	expect_status 0 pmutab host --sysroot root --json
+	expect_json stdout '.machine | has("cpu_quota") and .cpu_quota == null'
+	quota '50000 100000'
+	expect_status 0 pmutab host --sysroot root --json
+	expect_json stdout '.machine.cpu_quota == 0.5'
+	expect_status 0 pmutab host --sysroot root
+	expect_in stdout "quota    0.5 CPUs' worth of time"
+	expect_status 0 pmutab host --sysroot root --prometheus
+	expect_in stdout 'pmutab_cpu_quota 0.5'
 }
 
 test_a_source_that_hangs_is_timed_out_and_logged_once() {

@@ -138,6 +138,49 @@ test_a_cpuset_is_found_under_either_cgroup_version() {
 	expect_topo '[.allowed_cpus, .allowed_nodes]' '["6-7","0-1"]'
 }
 
+test_the_tightest_quota_above_the_caller_counts() {
+	small_server
+	quota 'max 100000'
+	expect_topo 'has("cpu_quota")' false
+	put root/proc/self/cgroup 0::/pod/job/step
+	put root/cg/other/cpu.max '1000 100000'
+	put root/cg/pod/job/cpu.max '200000 100000'
+	expect_topo .cpu_quota 2
+	put root/cg/pod/cpu.max '300000 200000'
+	put root/cg/cpu.max '400000 100000'
+	expect_topo .cpu_quota 1.5
+	put root/cg/pod/job/step/cpu.max '5000 0'
+	expect_topo .cpu_quota 1.5
+	put root/proc/self/cgroup 0::/../elsewhere
+	expect_topo .cpu_quota null
+}
+
+test_a_quota_of_cgroup_v1_is_found_in_a_container_s_mount() {
+	small_server
+	quota '1000 100000'
+	put root/proc/self/cgroup '5:cpuset:/\n4:cpu,cpuacct:/docker/a/job\n0::/'
+	echo '31 2 0:27 /docker/a /v1 rw - cgroup none rw,cpu,cpuacct' >>root/proc/self/mountinfo
+	put root/v1/job/cpu.cfs_quota_us -1
+	put root/v1/job/cpu.cfs_period_us 100000
+	expect_topo .cpu_quota null
+	put root/v1/cpu.cfs_quota_us 20000
+	put root/v1/cpu.cfs_period_us 30000
+	expect_topo .cpu_quota 0.667
+}
+
+test_both_drawings_show_a_quota() {
+	small_server
+	pmutab topo --sysroot root >text
+	pmutab topo --sysroot root --svg >picture
+	expect_not_in text quota
+	expect_not_in picture quota
+	quota '250000 100000'
+	pmutab topo --sysroot root >text
+	pmutab topo --sysroot root --svg >picture
+	expect_in text "CPU quota      2.5 CPUs' worth of time"
+	expect_in picture "CPU quota: 2.5 CPUs"
+}
+
 test_the_default_affinity_does_not_hide_isolated_cpus() {
 	small_server
 	put $CPU/isolated 5-9

@@ -30,6 +30,9 @@ struct machine {
 int machine_open(struct machine *machine);
 void machine_close(struct machine *machine);
 
+/* How to print pmutab_topology_cpu_quota() for people. */
+#define QUOTA_FORMAT "%.10g CPUs' worth of time"
+
 /* Ends the program unless @sysroot is NULL or a folder. */
 void check_sysroot(const char *sysroot);
 

@@ -58,6 +58,7 @@ static void put_machine(struct json *json, const struct pmutab_host *host)
 	json_put_uint(json, "packages", pmutab_topology_count(topology, PMUTAB_PACKAGE));
 	json_put_uint(json, "numa_nodes", pmutab_topology_count(topology, PMUTAB_NODE));
 	json_put_double(json, "total_mhz", counts->total_mhz ? (double)counts->total_mhz : NAN);
+	json_put_double(json, "cpu_quota", pmutab_topology_cpu_quota(topology) ?: NAN);
 	put_stale(json, host, PMUTAB_SOURCE_TOPOLOGY);
 	json_close(json);
 }

@@ -45,6 +45,10 @@ static void print_machine(const struct pmutab_host *host)
 		print_gauge("cpus", "Online CPUs.", pmutab_topology_nr_cpus(topology));
 		print_gauge("cores", "Online cores.", pmutab_topology_count(topology, PMUTAB_CORE));
 	}
+	if (topology && pmutab_topology_cpu_quota(topology)) {
+		declare("cpu_quota", "CPUs' worth of time that the cgroup may use.");
+		printf("pmutab_cpu_quota %.10g\n", pmutab_topology_cpu_quota(topology));
+	}
 }
 
 static void print_use(const struct pmutab_host *host, bool in_hertz)

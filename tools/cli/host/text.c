@@ -2,6 +2,7 @@
 /* A sample of the host for people: a few lines, the queues, and a bar for each CPU. */
 #include "tools/cli/cpusets.h"
 #include "tools/cli/host/views.h"
+#include "tools/cli/machine.h"
 #include "tools/cli/quantity.h"
 #include "tools/common/terminal.h"
 
@@ -36,6 +37,7 @@ static unsigned int print_summary(const struct pmutab_host *host)
 	const struct pmutab_memory *memory = pmutab_host_memory(host);
 	const struct pmutab_pmu_status *pmu = pmutab_host_pmu(host);
 	const struct pmutab_load *load = pmutab_host_load(host);
+	double quota = topology ? pmutab_topology_cpu_quota(topology) : 0;
 
 	if (load) {
 		start_line("load");
@@ -59,12 +61,17 @@ static unsigned int print_summary(const struct pmutab_host *host)
 		print_count(", ", pmutab_topology_count(topology, PMUTAB_NODE), "node");
 		end_line(host, PMUTAB_SOURCE_TOPOLOGY);
 	}
+	if (quota) {
+		start_line("quota");
+		printf(QUOTA_FORMAT, quota);
+		end_line(host, PMUTAB_SOURCE_TOPOLOGY);
+	}
 	if (pmu) {
 		start_line("counters");
 		printf("%s%s%s", pmu->name, *pmu->detail ? ": " : "", pmu->detail);
 		end_line(host, PMUTAB_SOURCE_COUNTERS);
 	}
-	return !!load + !!memory + !!topology + !!pmu;
+	return !!load + !!memory + !!topology + !!quota + !!pmu;
 }
 
 static unsigned int print_queues(const struct pmutab_host *host)

@@ -137,6 +137,8 @@ void topo_print_json(FILE *out, const struct pmutab_topology *topology)
 	put_set(&writer, "allowed_cpus", PMUTAB_ALLOWED);
 	put_set(&writer, "allowed_nodes", PMUTAB_ALLOWED_NODES);
 	put_set(&writer, "isolated", PMUTAB_ISOLATED);
+	if (pmutab_topology_cpu_quota(topology))
+		json_put_double(json, "cpu_quota", pmutab_topology_cpu_quota(topology));
 	put_groups(&writer, "packages", PMUTAB_PACKAGE);
 	put_nodes(&writer);
 	put_or_null(json, "llc_level", llc_level, llc_level);

@@ -3,6 +3,7 @@
  * A machine as a picture: packages hold nodes, nodes hold caches, caches hold cores, and a core is
  * a stack of its threads. Each box is laid out twice, first only to learn its size.
  */
+#include "tools/cli/machine.h"
 #include "tools/cli/topo/views.h"
 #include "tools/common/text.h"
 
@@ -180,6 +181,7 @@ static void add_line(const struct canvas *canvas, struct size *page, const char 
 static void add_legend(const struct canvas *canvas, struct size *page)
 {
 	const struct pmutab_topology *topology = canvas->topology;
+	double quota = pmutab_topology_cpu_quota(topology);
 	bool isolated = false, forbidden = false;
 	const struct pmutab_cpu *cpu;
 	const char *note;
@@ -200,6 +202,10 @@ static void add_legend(const struct canvas *canvas, struct size *page)
 		add_line(canvas, page, ISOLATED_FILL, "", "isolated");
 	if (forbidden)
 		add_line(canvas, page, FORBIDDEN_FILL, "", "not allowed");
+	if (quota) {
+		snprintf(text, sizeof(text), "CPU quota: " QUOTA_FORMAT, quota);
+		add_line(canvas, page, NULL, "", text);
+	}
 	for (unsigned int i = 0; (note = pmutab_topology_note(topology, i)); i++)
 		add_line(canvas, page, NULL, " font-style=\"italic\"", note);
 }

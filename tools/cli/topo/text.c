@@ -4,6 +4,7 @@
  * cores. Colour repeats what the letters say, so nothing is lost without it.
  */
 #include "tools/cli/cpusets.h"
+#include "tools/cli/machine.h"
 #include "tools/cli/topo/views.h"
 #include "tools/common/terminal.h"
 
@@ -199,6 +200,7 @@ static void print_legend(struct page *page)
 static void print_totals(struct page *page)
 {
 	const struct pmutab_fingerprint *all = pmutab_topology_fingerprint(page->topology);
+	double quota = pmutab_topology_cpu_quota(page->topology);
 	struct pmutab_cpuset cpus = PMUTAB_CPUSET_INIT;
 
 	fprintf(page->out, "reservable     %u of %u cores, %u of %u CPUs", all->reservable_cores,
@@ -206,6 +208,8 @@ static void print_totals(struct page *page)
 	if (all->total_mhz)
 		fprintf(page->out, ", %u of %u MHz", all->reservable_mhz, all->total_mhz);
 	fputc('\n', page->out);
+	if (quota)
+		fprintf(page->out, "CPU quota      " QUOTA_FORMAT "\n", quota);
 
 	pmutab_cpuset_clear(&page->set);
 	for (unsigned int i = 0; !pmutab_topology_group(page->topology, PMUTAB_NODE, i, &cpus); i++)

@@ -88,6 +88,12 @@ enum pmutab_set {
 int pmutab_topology_set(const struct pmutab_topology *topology, enum pmutab_set which,
 			struct pmutab_cpuset *set);
 
+/*
+ * How many CPUs' worth of time the caller's cgroup may use, to a thousandth: the tightest quota of
+ * that cgroup and those above it. 0 if there is none.
+ */
+double pmutab_topology_cpu_quota(const struct pmutab_topology *topology);
+
 /* The kernel's id of the node at @index, or -ENOENT. */
 int pmutab_topology_node_id(const struct pmutab_topology *topology, unsigned int index);
 /* The index of the node that the kernel calls @id, or -ENOENT. */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Which CPUs are isolated, and which CPUs and nodes the caller may use. */
+/* Which CPUs are isolated, and which CPUs, nodes and CPU time the caller may use. */
 #include "tools/lib/cpuset/cpuset.h"
 #include "tools/lib/process/task.h"
+#include "tools/lib/topology/own-cgroup.h"
 #include "tools/lib/topology/survey.h"
 
 #include <string.h>
@@ -81,6 +82,7 @@ void pmutab__survey_allowed(struct survey *survey)
 {
 	read_isolated(survey);
 	read_allowed_cpus(survey);
+	survey->draft.quota = pmutab__read_own_quota(&survey->root);
 	if (survey->draft.nr_groups[PMUTAB_NODE] > 1 &&
 	    (!read_status(survey, "\nMems_allowed_list:", &survey->set) ||
 	     !pmutab__read_own_cpuset(&survey->root, "mems", &survey->set)))

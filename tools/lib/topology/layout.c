@@ -89,6 +89,7 @@ static struct pmutab_topology *new_block(const struct pmutab__draft *draft)
 		.nr_cpus = draft->nr_cpus,
 		.llc_level = draft->nr_groups[PMUTAB_LLC] ? draft->llc_level : 0,
 		.nr_notes = draft->nr_notes,
+		.quota = draft->quota,
 	};
 
 	memcpy(head.nr_groups, draft->nr_groups, sizeof(head.nr_groups));

@@ -12,7 +12,7 @@
 
 #include <pmutab/topology.h>
 
-/* Changes with anything in this file or in the public structs that the block holds. */
+/* Changes when a block that was compiled in earlier could no longer be read rightly. */
 #define PMUTAB__TOPOLOGY_LAYOUT 1
 
 #define PMUTAB__LEVELS (PMUTAB_KIND + 1)
@@ -56,6 +56,9 @@ struct pmutab_topology {
 	uint32_t notes; /* strings, one after the other, up to @size */
 
 	struct pmutab_fingerprint fingerprint;
+
+	/* The head may grow here. A block has only the members that lie before its @cpus. */
+	uint32_t quota; /* in thousandths of a CPU; 0 for none */
 };
 
 #define pmutab__array(topology, type, name) \

@@ -124,6 +124,13 @@ int pmutab_topology_set(const struct pmutab_topology *topology, enum pmutab_set 
 	return err;
 }
 
+double pmutab_topology_cpu_quota(const struct pmutab_topology *topology)
+{
+	if (topology->cpus <= offsetof(struct pmutab_topology, quota))
+		return 0;
+	return topology->quota / 1000.0;
+}
+
 int pmutab_topology_node_id(const struct pmutab_topology *topology, unsigned int index)
 {
 	if (index >= topology->nr_groups[PMUTAB_NODE])

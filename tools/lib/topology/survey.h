@@ -48,9 +48,6 @@ void pmutab__survey_kinds(struct survey *survey);
 
 /* Adds the CPUs that proc/cpuinfo lists. */
 void pmutab__cpuinfo_cpus(struct survey *survey, struct pmutab_cpuset *cpus);
-/* The CPUs or, with "mems", the nodes of the caller's cpuset. Returns 0, or -ENOENT. */
-int pmutab__read_own_cpuset(struct pmutab__sysfs *root, const char *what,
-			    struct pmutab_cpuset *set);
 /* Sets each batch's @kind. */
 void pmutab__cluster_batches(struct batch *batches, uint32_t count);
 /* Orders and names the kinds, and adds them to the draft. */
