@@ -224,6 +224,18 @@ static void read_remarks(struct pmutab__draft *draft, const struct element *root
 	}
 }
 
+static uint32_t read_quota(const struct element *root)
+{
+	struct element quota = element_member(root, "cpu_quota");
+	double cpus = json_number_value(quota.value);
+
+	if (cpus >= 0.001 && cpus <= MOST_CPUS)
+		return 1000 * cpus + 0.5;
+	if (quota.value)
+		element_error(&quota, "must be a number from 0.001 to %d", MOST_CPUS);
+	return 0;
+}
+
 static void describe(struct describer *describer, const struct element *root)
 {
 	struct element allowed = element_member(root, "allowed_cpus"),
@@ -240,6 +252,7 @@ static void describe(struct describer *describer, const struct element *root)
 	read_groups(describer, root, "cores", PMUTAB_CORE);
 	read_groups(describer, root, "llcs", PMUTAB_LLC);
 	read_groups(describer, root, "packages", PMUTAB_PACKAGE);
+	draft->quota = read_quota(root);
 	draft->llc_level = member_number(root, "llc_level", 9);
 	if (element_is_object(&nodes))
 		read_nodes(describer, &nodes);
@@ -258,7 +271,7 @@ static const struct pmutab_topology *read_document(struct document *document)
 
 	element_allow(&root,
 		      "version online allowed_cpus allowed_nodes isolated packages numa_nodes "
-		      "distances llc_level llcs cores kinds fingerprint notes");
+		      "distances llc_level llcs cores kinds fingerprint notes cpu_quota");
 	if (element_require(&online) && read_list(&online, &describer.cpus)) {
 		int err = pmutab__draft_init(&describer.draft, &describer.cpus);
 
