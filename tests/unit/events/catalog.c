@@ -199,6 +199,51 @@ static void any_allocation_may_fail(void **state)
 	}
 }
 
+#define THREAD_FAULTS 300
+
+static void *fault_when_told(void *barrier)
+{
+	const size_t size = sysconf(_SC_PAGESIZE);
+	char *memory =
+		mmap(NULL, THREAD_FAULTS * size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	madvise(memory, THREAD_FAULTS * size, MADV_NOHUGEPAGE);
+	pthread_barrier_wait(barrier);
+	for (size_t i = 0; i < THREAD_FAULTS; i++)
+		memory[i * size] = 1;
+	munmap(memory, THREAD_FAULTS * size);
+	return NULL;
+}
+
+static void a_process_is_counted_with_the_threads_that_it_has(void **state)
+{
+	const struct pmutab_counters_options options = { .size = sizeof(options),
+							 .events = "{task-clock,page-faults}",
+							 .start_at_once = true };
+	struct pmutab_catalog *catalog = new_catalog(NULL);
+	struct pmutab_counters *counters = pmutab_counters_new(catalog, &options, NULL);
+	struct pmutab_result faults;
+	pthread_barrier_t barrier;
+	pthread_t threads[3];
+
+	pthread_barrier_init(&barrier, NULL, 4);
+	for (int i = 0; i < 3; i++)
+		pthread_create(&threads[i], NULL, fault_when_told, &barrier);
+	assert_int_equal(pmutab_counters_attach(counters, getpid(), NULL), 0);
+	pthread_barrier_wait(&barrier);
+	for (int i = 0; i < 3; i++)
+		pthread_join(threads[i], NULL);
+	assert_int_equal(pmutab_counters_read(counters, NULL, NULL), 0);
+	faults = *pmutab_counters_result(counters, 1);
+	pmutab_counters_free(counters);
+	pmutab_catalog_free(catalog);
+	if (faults.status != PMUTAB_RESULT_OK) {
+		print_message("this user cannot count page faults here\n");
+		skip();
+	}
+	assert_in_range(faults.count, 3 * THREAD_FAULTS, 6 * THREAD_FAULTS - 1);
+}
+
 static void the_calling_thread_can_count_itself(void **state)
 {
 	const struct pmutab_counters_options options = { .size = sizeof(options),
@@ -240,6 +285,7 @@ int main(void)
 		cmocka_unit_test(structs_of_other_releases_are_filled_to_their_own_size),
 		cmocka_unit_test(a_pattern_covers_the_boxes_of_a_pmu_and_no_others),
 		cmocka_unit_test(any_allocation_may_fail),
+		cmocka_unit_test(a_process_is_counted_with_the_threads_that_it_has),
 		cmocka_unit_test(the_calling_thread_can_count_itself),
 	};
 

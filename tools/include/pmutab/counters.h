@@ -46,9 +46,10 @@ struct pmutab_counters *pmutab_counters_new(const struct pmutab_catalog *catalog
 void pmutab_counters_free(struct pmutab_counters *counters);
 
 /*
- * Opens the counters on @pid (0 is the calling thread) and whatever it starts from now on, after
- * closing those of an earlier attach. The descriptors close on exec. A counter that the kernel
- * refuses is no failure either; a @pid that does not exist is -ESRCH.
+ * Opens the counters on every thread of the process @pid, and on whatever those start from now on,
+ * after closing those of an earlier attach. 0 is the calling thread alone. The descriptors close on
+ * exec. A counter that the kernel refuses is no failure either; a @pid that does not exist is
+ * -ESRCH.
  */
 int pmutab_counters_attach(struct pmutab_counters *counters, pid_t pid, struct pmutab_error *error);
 

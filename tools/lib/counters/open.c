@@ -1,40 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Opening the planned counters, and saying why the kernel refused one. */
 #include "tools/lib/counters/plan.h"
+#include "tools/lib/process/scoped.h"
+#include "tools/lib/process/task.h"
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+/* How often an attach starts again, because a thread was born during it. */
+#define ATTACH_TRIES 5
 
 void pmutab__close_counter(struct pmutab__counter *counter)
 {
-	while (counter->nr_fds)
-		close(counter->fds[--counter->nr_fds]);
+	while (counter->nr_fds--)
+		if (counter->fds[counter->nr_fds] >= 0)
+			close(counter->fds[counter->nr_fds]);
+	counter->nr_fds = 0;
 	free(counter->fds);
 	counter->fds = NULL;
 }
 
-static int open_on_cpus(struct pmutab__counter *counter, union pmutab__attr attr, pid_t pid,
-			const struct pmutab__counter *leader)
+/* Fails with -ESRCH only if every thread is gone. */
+static int open_everywhere(struct pmutab__counter *counter, union pmutab__attr attr,
+			   const struct pmutab__pids *threads, const struct pmutab__counter *leader)
 {
-	unsigned int count = pmutab_cpuset_count(&counter->cpus) ?: 1;
-	int cpu = -1;
+	unsigned int count = (pmutab_cpuset_count(&counter->cpus) ?: 1) * threads->count;
+	int cpu = -1, err = -ESRCH;
 
 	counter->fds = calloc(count, sizeof(*counter->fds));
 	if (!counter->fds)
 		return -ENOMEM;
-	for (counter->nr_fds = 0; counter->nr_fds < count; counter->nr_fds++) {
-		int fd;
+	for (unsigned int i = 0; i < count; i++) {
+		int fd = -ESRCH;
 
-		cpu = pmutab_cpuset_next(&counter->cpus, cpu);
-		fd = pmutab__perf_event_open(&attr.fields, pid, cpu,
-					     leader ? leader->fds[counter->nr_fds] : -1);
-		if (fd < 0) {
-			pmutab__close_counter(counter);
-			return fd;
-		}
-		counter->fds[counter->nr_fds] = fd;
+		if (i % threads->count == 0)
+			cpu = pmutab_cpuset_next(&counter->cpus, cpu);
+		if (!leader || leader->fds[i] >= 0)
+			fd = pmutab__perf_event_open(&attr.fields, threads->ids[i % threads->count],
+						     cpu, leader ? leader->fds[i] : -1);
+		if (fd != -ESRCH)
+			err = fd < 0 ? fd : 0;
+		if (fd != -ESRCH && fd < 0)
+			break;
+		counter->fds[counter->nr_fds++] = fd < 0 ? -1 : fd;
 	}
-	return 0;
+	if (err)
+		pmutab__close_counter(counter);
+	return err;
 }
 
 /* These happen inside the kernel, so without its share they would be a false zero. */
@@ -56,8 +69,9 @@ static bool is_clock(const struct perf_event_attr *attr)
 }
 
 static int open_counter(const struct pmutab_counters *set, struct pmutab__counter *counter,
-			pid_t pid, const struct pmutab__counter *leader)
+			const struct pmutab__pids *threads, const struct pmutab__counter *leader)
 {
+	const struct pmutab__pids everybody = { &(pid_t){ -1 }, 1, 1 };
 	union pmutab__attr attr = counter->target.attr;
 	struct perf_event_attr *fields = &attr.fields;
 	bool follows_task = !pmutab__pmu_is_machine_wide(counter->target.pmu);
@@ -71,7 +85,8 @@ static int open_counter(const struct pmutab_counters *set, struct pmutab__counte
 	if (leader)
 		fields->pinned = fields->exclusive = 0;
 
-	while ((err = open_on_cpus(counter, attr, follows_task ? pid : -1, leader))) {
+	while ((err = open_everywhere(counter, attr, follows_task ? threads : &everybody,
+				      leader))) {
 		if ((err == -EACCES || err == -EPERM) && may_narrow && !refusal) {
 			refusal = err;
 			fields->exclude_kernel = fields->exclude_hv = 1;
@@ -137,7 +152,7 @@ static void explain(const struct pmutab_counters *set, struct pmutab__counter *c
 
 struct opening {
 	struct pmutab_counters *set;
-	pid_t pid;
+	const struct pmutab__pids *threads;
 	bool is_broken_up;
 	const struct pmutab__counter *leader;
 };
@@ -150,7 +165,7 @@ static int open_member(struct opening *opening, struct pmutab__counter *counter)
 
 	if (opening->is_broken_up && !counter->needs_slots)
 		leader = NULL;
-	err = open_counter(opening->set, counter, opening->pid, leader);
+	err = open_counter(opening->set, counter, opening->threads, leader);
 	if (err == -ESRCH || err == -ENOMEM)
 		return err;
 	if (!err) {
@@ -160,7 +175,7 @@ static int open_member(struct opening *opening, struct pmutab__counter *counter)
 		return 0;
 	}
 	if (!leader || counter->needs_slots ||
-	    open_counter(opening->set, counter, opening->pid, NULL)) {
+	    open_counter(opening->set, counter, opening->threads, NULL)) {
 		explain(opening->set, counter, err);
 		return 0;
 	}
@@ -191,9 +206,9 @@ static int open_members(struct opening *opening, size_t group)
 	return err;
 }
 
-static int open_group(struct pmutab_counters *set, size_t group, pid_t pid)
+static int open_group(struct pmutab_counters *set, size_t group, const struct pmutab__pids *threads)
 {
-	struct opening opening = { .set = set, .pid = pid };
+	struct opening opening = { .set = set, .threads = threads };
 	int err = open_members(&opening, group);
 
 	if (err != -ENOSPC)
@@ -203,7 +218,7 @@ static int open_group(struct pmutab_counters *set, size_t group, pid_t pid)
 		if (set->counters[i].group == group)
 			pmutab__close_counter(&set->counters[i]);
 	}
-	opening = (struct opening){ .set = set, .pid = pid, .is_broken_up = true };
+	opening = (struct opening){ .set = set, .threads = threads, .is_broken_up = true };
 	return open_members(&opening, group);
 }
 
@@ -217,15 +232,60 @@ static void close_all(struct pmutab_counters *set)
 	}
 }
 
-int pmutab_counters_attach(struct pmutab_counters *set, pid_t pid, struct pmutab_error *error)
+/* In order. The id of a thread that leads no process stands for that thread alone. */
+static int list_threads(pid_t pid, struct pmutab__pids *threads)
 {
-	int err = pid < 0 ? -ESRCH : 0;
+	SCOPED_SYSFS(root);
+	int err = 0;
+
+	threads->count = 0;
+	if (pid && (!syscall(SYS_tgkill, pid, pid, 0) || errno == EPERM) &&
+	    !pmutab__sysfs_open(&root, NULL, NULL))
+		err = pmutab__list_threads(&root, pid, threads);
+	pmutab__pids_sort(threads);
+	/* /proc may be absent, or another pid namespace's. */
+	if (!err && !pmutab__sorted_pids_have(threads, pid)) {
+		threads->count = 0;
+		err = pmutab__pids_add(threads, pid);
+	}
+	return err;
+}
+
+static int open_all(struct pmutab_counters *set, const struct pmutab__pids *threads)
+{
+	int err = 0;
 
 	close_all(set);
+	set->nr_threads = threads->count;
 	for (size_t i = 0; !err && i < set->nr_counters; i++) {
 		if (set->counters[i].group == i && set->counters[i].target.origin == ORIGIN_KERNEL)
-			err = open_group(set, i, pid);
+			err = open_group(set, i, threads);
 	}
+	return err;
+}
+
+/* A thread that is born meanwhile may have inherited some of the counters, and not others. */
+static int open_on_process(struct pmutab_counters *set, pid_t pid)
+{
+	struct pmutab__pids before = { 0 }, after = { 0 };
+	bool is_settled = false;
+	int err = 0;
+
+	for (int tries = 0; !err && !is_settled && tries < ATTACH_TRIES; tries++) {
+		err = list_threads(pid, &before) ?: open_all(set, &before) ?: list_threads(pid, &after);
+		is_settled = true;
+		for (size_t i = 0; i < after.count; i++)
+			is_settled &= pmutab__sorted_pids_have(&before, after.ids[i]);
+	}
+	free(before.ids);
+	free(after.ids);
+	return err;
+}
+
+int pmutab_counters_attach(struct pmutab_counters *set, pid_t pid, struct pmutab_error *error)
+{
+	int err = pid < 0 ? -ESRCH : open_on_process(set, pid);
+
 	if (err) {
 		close_all(set);
 		pmutab__update_results(set, NULL);

@@ -35,7 +35,7 @@ struct pmutab__counter {
 	bool is_loose; /* it is in a group only for that reason */
 
 	/* Since the last attach. */
-	int *fds;
+	int *fds; /* for each CPU, one for each thread; -1 for a thread that was gone */
 	unsigned int nr_fds;
 	bool user_only;
 	struct pmutab__outcome outcome;
@@ -65,6 +65,7 @@ struct pmutab_counters {
 	struct pmutab_cpuset kind_cpus[MAX_CORE_PMUS]; /* those of @cpus that each core PMU has */
 	uint32_t active_cores;
 	bool start_at_once, is_attached;
+	unsigned int nr_threads; /* that the last attach found */
 
 	struct pmutab__counter *counters;
 	size_t nr_counters, counters_room;

@@ -44,18 +44,35 @@ static void scale_by_clock(const struct pmutab_counters *set, struct pmutab__cou
 		set_starved(set, counter);
 }
 
+/* The sum over the threads, on one CPU. A pinned counter that lost its place reads as nothing. */
+static bool read_threads(const int *fds, unsigned int count, struct reading *sum)
+{
+	*sum = (struct reading){ 0 };
+	for (unsigned int i = 0; i < count; i++) {
+		struct reading reading = { 0 };
+
+		if (fds[i] >= 0 && read(fds[i], &reading, sizeof(reading)) != sizeof(reading))
+			return false;
+		sum->count += reading.count;
+		sum->enabled_ns += reading.enabled_ns;
+		sum->running_ns += reading.running_ns;
+	}
+	return true;
+}
+
 static void read_kernel(const struct pmutab_counters *set, struct pmutab__counter *counter,
 			bool is_clock)
 {
+	unsigned int threads =
+		pmutab__pmu_is_machine_wide(counter->target.pmu) ? 1 : set->nr_threads;
 	double estimate = 0, enabled = 0;
 	bool is_starved = false;
 
 	counter->count = counter->running_ns = 0;
-	for (unsigned int i = 0; i < counter->nr_fds; i++) {
+	for (unsigned int i = 0; i < counter->nr_fds; i += threads) {
 		struct reading reading;
 
-		/* A pinned counter that lost its place reads as nothing. */
-		if (read(counter->fds[i], &reading, sizeof(reading)) != sizeof(reading)) {
+		if (!read_threads(counter->fds + i, threads, &reading)) {
 			set_starved(set, counter);
 			return;
 		}
@@ -69,7 +86,9 @@ static void read_kernel(const struct pmutab_counters *set, struct pmutab__counte
 			is_starved = true;
 	}
 
-	if (!enabled)
+	if (!enabled && set->start_at_once)
+		set_value(counter, 0, 1);
+	else if (!enabled)
 		pmutab__set_outcome(&counter->outcome, PMUTAB_RESULT_NOT_COUNTED,
 				    "the command did not start");
 	else if (is_clock)
