@@ -39,7 +39,7 @@ test_a_finished_lease_is_listed_until_collected_and_logged_once() {
 	expect_status 4 "${RUN[@]}" sh -c 'exit 4'
 	expect_status 0 pmutab reclaim --keep
 	expect_status 0 pmutab leases
-	grep -qE "finished .* affinity +4 .* MiB  sh -c 'exit 4'$" stdout
+	grep -qE "finished .* affinity +4 .* MiB  sh$" stdout
 	expect_status 0 pmutab reclaim
 	expect_equal "$(<stdout)" 'collected 1 finished lease'
 	expect_equal "$(leases length) $(grep -c ' finished .* status=4 ' state/*.log)" '0 1'
@@ -48,6 +48,7 @@ test_a_finished_lease_is_listed_until_collected_and_logged_once() {
 test_a_holder_killed_after_logging_is_not_logged_again() {
 	fresh_ledger
 	expect_status 0 "${RUN[@]}" true
+	chmod 644 state/*.done
 	mv state/*.done "state/$(cut -d ' ' -f 2 state/*.log).lease"
 	expect_equal "$(leases '.[0].state') $(wc -l <state/*.log)" 'finished 1'
 	ls state/*.done
@@ -71,6 +72,84 @@ test_a_lease_outlives_its_holder_and_ends_with_its_job() {
 	rm a.ready
 	expect_status 0 "${RUN[@]}" --wait=60 true
 	expect_in state/*.log "$id lost"
+}
+
+# The job is known by its pid, by its environment, or by its CPUs.
+test_a_lease_outlives_its_holder_though_the_job_has_closed_its_lock() {
+	local start
+	need_real_machine 'qemu-user shows other start times in /proc'
+	small_machine 1
+	for start in 'exec env -i "$@"' 'setsid -f "$@"' 'env -i setsid -f "$@"'; do
+		[[ $start != env* || $(nproc) -gt 1 ]] || continue
+		"${RUN[@]}" --grace 1h bash -c "exec 48<&-; $start" - "$BUILD/tests/workload" hold a &
+		echo $! >a.holder
+		recall a
+		crash a
+		expect_equal "$(leases '.[-1].state')" orphaned
+		expect_status 125 "${RUN[@]}" true
+		rm a.ready
+		expect_status 0 "${RUN[@]}" --wait=60 true
+	done
+}
+
+test_alloc_leaves_out_what_is_leased_or_reserved() {
+	small_machine 2
+	local first=${pool%%[-,]*} last=${pool##*[-,]}
+	hold a "${RUN[@]}" --from "$first"
+	expect_status 0 pmutab alloc --from "$pool" --explain 1
+	expect_equal "$(<stdout)" "$last"
+	expect_in stderr "left out: $first, leased"
+	expect_status 1 pmutab alloc --from "$pool" 2
+	expect_in stderr "Leased: $first"
+	# A job's own lease is not held against it.
+	expect_status 0 "${RUN[@]}" pmutab alloc 1
+	expect_equal "$(<stdout)" "$last"
+	let_go a
+	configure "reserved = $first"
+	expect_status 0 pmutab alloc --from "$pool" --json 1
+	expect_json stdout ".cpus == \"$last\" and any(.reasons[]; . == \"left out: $first, reserved\")"
+}
+
+test_no_argument_reaches_the_ledger() {
+	fresh_ledger
+	hold a "${RUN[@]}" env -u hunter2
+	expect_status 1 grep -r hunter2 state
+	let_go a
+	expect_status 127 "${RUN[@]}" 'curl https://me:x@example.org/hunter2'
+	expect_status 127 "${RUN[@]}" TOKEN=hunter2 true
+	expect_status 0 "${RUN[@]}" --label nightly /bin/true hunter2
+	expect_status 1 grep -r hunter2 state
+	expect_equal "$(leases '.[].label' | xargs)" 'env curl TOKEN nightly'
+	expect_equal "$(stat -c %a state/*.done state/*.log | uniq | xargs)" '444 600'
+}
+
+# In the fixtures, '@' stands for the NULs that fill a slot to 2,048 bytes.
+restore_record() {
+	local slot size=0
+	while IFS= read -rd @ slot; do
+		printf %s "$slot" >>"$2"
+		truncate -s $((size += 2048)) "$2"
+	done <"$TOP/tests/lease/version-1/$1"
+}
+
+test_the_first_releases_ledger_opens_whole_and_becomes_private() {
+	local finished dead
+	fresh_ledger
+	umask 022
+	mkdir state
+	finished=$(awk '$1 == "id" { print $2; exit }' "$TOP/tests/lease/version-1/finished")
+	dead=$(awk '$1 == "id" { print $2; exit }' "$TOP/tests/lease/version-1/dead")
+	restore_record finished "state/$finished.$UID.done"
+	restore_record dead "state/$dead.lease"
+	tee "state/$UID.log" >"state/$UID.log.1" <"$TOP/tests/lease/version-1/log"
+	configure 'version = 1' 'reserved = 4000-4001        # never leased' 'cgroup = /bench' \
+		'[queue quiet]' 'cpus = 0-3999'
+	expect_status 0 "${RUN[@]}" --queue quiet true
+	expect_equal "$(find state -type f -perm /077 -exec grep -lE 'hunter2|sesame' {} +)" ''
+	expect_in "state/$UID.log" --password=hunter2 --token=sesame
+	expect_status 0 pmutab leases --json
+	expect_json stdout '.leases | map(.state) == ["finished", "lost", "finished"] and (.[0]
+		| .label == "true --password=hunter2" and .usage.peak_bytes == 1560576 and .memory_bound)'
 }
 
 test_waiters_are_served_in_order() {

@@ -96,6 +96,58 @@ test_usage_covers_the_children() {
 		and .user_seconds + .system_seconds <= .wall_seconds + 0.01 and .migrations == 0'
 }
 
+test_cpu_time_covers_children_that_nobody_waited_for() {
+	local time='.usage | .user_seconds.value + .system_seconds.value'
+	need_real_machine 'qemu-user has neither counters nor seccomp'
+	fresh_ledger
+	expect_status 0 workload confine "${RUN[@]}" --json workload abandon 2 400
+	expect_json stderr "$time | . > 0.4 and . < 1"
+	expect_status 0 "${RUN[@]}" --json -e task-clock workload abandon 200 1
+	[[ $(jq -r '.events[0].status' stderr) == ok ]] || skip 'brief children take perf_event_open()'
+	expect_json stderr "($time) >= 0.15 and ($time) <= .usage.wall_seconds.value * 1.1"
+}
+
+test_the_whole_jobs_memory_counts_each_page_once() {
+	local pages=$((64 * 1024 * 1024 / $(getconf PAGESIZE)))
+	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
+	fresh_ledger
+	expect_status 0 "${RUN[@]}" --json sh -c "for name in a b; do workload share $pages \$name & done
+		until [ -e a.ready -a -e b.ready ]; do sleep 0.05; done; sleep 1.5; rm ?.ready; wait"
+	expect_json stderr '.usage | map_values(.value / 1048576)
+		| .peak_bytes < 100 and .job_peak_bytes >= 128 and .job_peak_bytes < 190'
+	expect_status 0 "${RUN[@]}" --json workload touch "$pages"
+	expect_json stderr '.usage | .job_peak_bytes == .peak_bytes and .throttled_seconds.value == 0'
+}
+
+test_every_repeat_gets_the_same_input() {
+	fresh_ledger
+	seq 100000 >input
+	{ read -r _ && expect_status 0 "${RUN[@]}" -r 3 cksum; } <input
+	expect_equal "$(uniq -c stdout | xargs)" "3 $(sed 1d input | cksum)"
+	expect_status 0 "${RUN[@]}" -r 3 cksum < <(sleep 0.1; cat input)
+	expect_equal "$(uniq -c stdout | xargs)" "3 $(cksum <input)"
+	expect_status 0 "${RUN[@]}" -r 3 wc -c < <(:)
+	expect_equal "$(xargs <stdout)" '0 0 0'
+	# A later run reads on from where the earlier ones stopped, in a pipe that never ends.
+	expect_status 0 "${RUN[@]}" -r 3 sh -c 'echo >>count; head -n $(wc -l <count)00000 | tail -n 1' < <(seq inf)
+	expect_equal "$(xargs <stdout)" '100000 200000 300000'
+}
+
+test_input_that_no_repeat_reads_is_left_alone() {
+	fresh_ledger
+	expect_equal "$(seq 3 | while read -r line; do "${RUN[@]}" -o /dev/null -r 2 echo "$line"; done | xargs)" \
+		'1 1 2 2 3 3'
+	mkfifo silent
+	expect_status 0 "${RUN[@]}" -r 2 true <>silent
+}
+
+test_input_that_cannot_be_kept_is_refused() {
+	fresh_ledger
+	(trap '' XFSZ && ulimit -f 64 && expect_status 125 "${RUN[@]}" -r 2 wc -l < <(seq 100000))
+	expect_in stderr 'cannot give each run the same standard input'
+	expect_not_in stderr 'wall time'
+}
+
 test_migrations_are_counted() {
 	fresh_ledger
 	pmutab alloc 2 >/dev/null || skip "it takes two CPUs"
@@ -154,6 +206,42 @@ test_the_report_file_changes_only_for_a_report() {
 	expect_status 125 "${RUN[@]}" -o /dev/full true
 }
 
+test_the_report_lands_at_its_path_whatever_the_job_does_to_the_folder() {
+	local job
+	fresh_ledger
+	for job in 'rm -r out; mkdir out' 'rm -r out' 'mv out old; mkdir out' 'test ! -e out/report'; do
+		rm -rf out old
+		mkdir out
+		expect_status 0 "${RUN[@]}" --json -o out/report sh -c "$job"
+		expect_equal "$(jq .status out/report) $(ls -A out)" '0 report'
+	done
+	expect_status 125 "${RUN[@]}" -o out/report sh -c 'rm -r out; touch out'
+	expect_in stderr 'cannot write out/report' 'wall time'
+}
+
+test_the_report_keeps_its_files_links_and_mode_and_replaces_no_input() {
+	fresh_ledger
+	ln -s real link
+	expect_status 0 "${RUN[@]}" --json -o link true
+	chmod 600 real
+	expect_status 1 "${RUN[@]}" --json -o link false
+	expect_equal "$(stat -c %a real) $(jq .status real)" '600 1'
+	ln real twin
+	expect_status 0 "${RUN[@]}" --json -o link true
+	expect_equal "$(jq .status twin)" 0
+	expect_status 125 "${RUN[@]}" -o link wc twin
+	expect_status 125 "${RUN[@]}" -o link wc <twin
+	expect_in stderr 'the report would replace link'
+}
+
+test_a_report_that_does_not_fit_leaves_the_old_one() {
+	fresh_ledger
+	echo old >report
+	(ulimit -f 8 && "${RUN[@]}" -r 200 --json -o report true 2>&1 || echo "status $?") | cat >said
+	expect_in said 'cannot write report' 'status 125'
+	expect_equal "$(cat report) $(echo .pmutab-*)" 'old .pmutab-*'
+}
+
 test_closed_streams_stay_closed_and_harm_nothing() {
 	fresh_ledger
 	"${RUN[@]}" --explain -o report sh -c '! [ -e /proc/$$/fd/0 -o -e /proc/$$/fd/2 ]' <&- >&- 2>&-
@@ -163,7 +251,7 @@ test_closed_streams_stay_closed_and_harm_nothing() {
 test_a_commands_words_stay_text() {
 	local word=$'"\'$(x)\n\e[31m\xff'
 	fresh_ledger
-	expect_status 0 "${RUN[@]}" --json true "$word" "$(printf 'é%.0s' {1..300})"
+	expect_status 0 "${RUN[@]}" --json --label "$word$(printf 'é%.0s' {1..300})" true "$word"
 	expect_json stderr '.command[1] | startswith("\"'\''$(x)\n\u001b[31m")'
 	expect_status 0 pmutab leases
 	expect_equal "$(wc -l <state/*.log) $(tr -dc '\033\377' <stdout)" '1 '

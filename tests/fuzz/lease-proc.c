@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		abort();
 	strsep(&mounts, "|");
 	if (mounts)
-		pmutab__hierarchy_parse(&hierarchy, text, mounts);
+		pmutab__hierarchy_parse(&hierarchy, "cpuset", text, mounts);
 	free(times.cpus);
 	free(text);
 	return 0;

@@ -2,13 +2,18 @@
 /* Jobs for the tests and benchmarks of "pmutab run". The table at the end lists them. */
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -90,6 +95,58 @@ static int touch(char **words)
 	for (size_t at = 0; at < size; at += page)
 		memory[at] = 1;
 	return 0;
+}
+
+/* Touches so many pages, shares them with a child, and goes on to hold() with both. */
+static int share(char **words)
+{
+	if (touch(words))
+		return 1;
+	if (!fork())
+		return hold(words + 1);
+	return wait(NULL) < 0;
+}
+
+/* Runs N children in turn, each for so many milliseconds of CPU, and has their usage thrown away.
+ */
+static int abandon(char **words)
+{
+	signal(SIGCHLD, SIG_IGN);
+	for (long left = number(words[0]); left > 0; left--) {
+		if (!fork()) {
+			while (clock() < number(words[1]) * (CLOCKS_PER_SEC / 1000))
+				;
+			_exit(0);
+		}
+		wait(NULL);
+	}
+	return 0;
+}
+
+/* Runs a command as a container might: perf_event_open() is denied. */
+static int confine(char **words)
+{
+	struct sock_filter filter[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+
+	if (!prctl(PR_SET_NO_NEW_PRIVS, 1UL, 0UL, 0UL, 0UL) &&
+	    !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ 4, filter }))
+		execvp(words[0], words);
+	return failure(words[0]);
+}
+
+/* Runs a command under a memory policy: the numbers are those of set_mempolicy(2). */
+static int policy(char **words)
+{
+	unsigned long nodes = number(words[1]);
+
+	if (!syscall(SYS_set_mempolicy, number(words[0]), &nodes, 8 * sizeof(nodes)))
+		execvp(words[2], words + 2);
+	return failure(words[2]);
 }
 
 /* One context switch for each nap. */
@@ -216,6 +273,10 @@ static const struct {
 	{ "claim", "FILE MICROSECONDS", 2, claim },
 	{ "compute", "MILLIONS", 1, compute },
 	{ "touch", "PAGES", 1, touch },
+	{ "share", "PAGES NAME", 2, share },
+	{ "abandon", "N MILLISECONDS", 2, abandon },
+	{ "confine", "COMMAND...", 1, confine },
+	{ "policy", "MODE NODE-MASK COMMAND...", 3, policy },
 	{ "naps", "N", 1, naps },
 	{ "hop", "N", 1, hop },
 	{ "spread", "N SECONDS", 2, spread },

@@ -49,6 +49,14 @@ run_within() {
 	(within "$@")
 }
 
+# expect_throttled CGROUP: it is under a quota of half a CPU.
+expect_throttled() {
+	expect_within 0 "$1" pmutab alloc 2
+	expect_in stderr "quota is 0.5 CPUs' worth"
+	expect_within 0 "$1" pmutab run workload abandon 1 300
+	expect_in stderr throttled "by a cgroup's CPU quota"
+}
+
 cgroup_of() {
 	find $TREE -name "pmutab-*-$1"
 }
@@ -61,20 +69,64 @@ freeze() {
 	eventually grep -qx FROZEN $FREEZER/ice/freezer.state
 }
 
-test_affinity_binds_cpus_and_memory() {
+test_affinity_binds_cpus_and_on_request_memory() {
 	fresh_machine
-	expect_status 0 pmutab run -n 2 --numa 1 --enforce affinity -- \
+	expect_status 0 pmutab run -n 2 --numa 1 --enforce affinity --bind-memory -- \
 		sh -c 'grep Cpus_allowed_list /proc/self/status; head -n 1 /proc/self/numa_maps'
 	expect_in stdout $'\t4-5' ' bind:1 '
-	expect_in stderr 'on CPUs 4-5, memory of node 1, held by affinity'
+	expect_in stderr 'on CPUs 4-5, memory bound to node 1, held by affinity'
+}
+
+test_a_job_that_fills_its_node_goes_on_with_the_other() {
+	fresh_machine
+	for level in affinity cpuset; do
+		expect_status 0 pmutab run --numa 1 --enforce $level head -n 1 /proc/self/numa_maps
+		expect_in stdout ' prefer:1 '
+	done
+	expect_status 0 pmutab run --numa 1 workload touch $((560 * 256))
+}
+
+# Each row: the mode and nodes of set_mempolicy(2), an option, and what the job then has.
+test_a_callers_memory_policy_is_kept() {
+	local mode nodes option policy level
+	fresh_machine
+	while read -r mode nodes option policy; do
+		for level in affinity cpuset; do
+			expect_status 0 workload policy $((mode)) "$nodes" pmutab run --numa 1 --enforce $level \
+				"$option" head -n 1 /proc/self/numa_maps
+			expect_in stdout " $policy "
+		done
+	done <<-'EOF'
+		1 1 -- prefer:0
+		1|1<<15 1 -- prefer=static:0
+		2 3 -- bind:0-1
+		3 3 -- interleave:0-1
+		4 0 -- local
+		2|1<<15 3 --bind-memory bind:1
+		2|1<<14 4 --bind-memory bind=relative:0
+	EOF
+}
+
+test_another_user_sees_that_a_job_without_its_lock_runs_on() {
+	fresh_machine
+	hold a "${ALICE[@]}" pmutab run -n 2 --grace 1h bash -c 'exec 48<&-; "$@" &'
+	crash a
+	expect_status 125 "${BOB[@]}" pmutab run --from "$cpus" true
+	expect_status 0 "${BOB[@]}" pmutab leases
+	expect_in stdout orphaned
+	expect_not_in stdout workload
+	rm a.ready
+	expect_status 0 "${BOB[@]}" pmutab run --from "$cpus" --wait=60 true
 }
 
 test_a_cpuset_is_the_default_and_keeps_the_job_in() {
 	fresh_machine
 	umask 077
 	expect_status 0 pmutab run -n 2 --numa 1 --json -- taskset -c 0-7 "${SHOW_LIMITS[@]}"
-	expect_equal "$(<stdout)" '4-5;1;'
+	expect_equal "$(<stdout)" '4-5;0-1;'
 	expect_json stderr '.lease | .enforcement == "cpuset" and .state == "finished"'
+	expect_status 0 pmutab run -n 2 --numa 1 --bind-memory -- "${SHOW_LIMITS[@]}"
+	expect_equal "$(<stdout)" '4-5;1;'
 	expect_status 0 example-lease
 	expect_in stdout 'held by cpuset'
 }

@@ -27,6 +27,16 @@ test_a_caller_in_a_populated_cgroup_gets_a_cpuset_under_it() {
 	expect_within 125 $TREE/team pmutab run --from 0-1,6-7 true
 }
 
+test_a_throttled_run_says_so() {
+	local cpu=/sys/fs/cgroup/cpu
+	fresh_machine
+	mkdir $cpu
+	mount -t cgroup -o cpu cpu $cpu
+	mkdir -p $cpu/slow/inner
+	echo 50000 >$cpu/slow/cpu.cfs_quota_us
+	expect_throttled $cpu/slow/inner
+}
+
 test_a_nested_cpuset_lies_in_its_parents() {
 	fresh_machine
 	expect_status 0 pmutab run -n 2 --from 2-3 -- pmutab run --json -o inner cat /proc/self/cpuset

@@ -146,4 +146,15 @@ test_competing_runs_never_overlap() {
 	expect_fair_competition 30 4 2 cpuset partition
 }
 
+test_a_throttled_run_says_so() {
+	fresh_machine
+	echo +cpu >$TREE/cgroup.subtree_control
+	make_cgroup slow
+	echo '50000 100000' >$TREE/slow/cpu.max
+	expect_throttled $TREE/slow
+	configure 'cgroup = /slow'
+	expect_status 0 pmutab run --json workload abandon 1 300
+	expect_json stderr '.usage.throttled_seconds.value > 0'
+}
+
 run_tests

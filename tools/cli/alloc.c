@@ -7,6 +7,10 @@
 #include "tools/cli/machine.h"
 #include "tools/cli/report.h"
 
+#include <errno.h>
+#include <math.h>
+#include <pmutab/ledger.h>
+
 static const struct usage usage = {
 	.synopsis = "N [OPTION...]",
 	.about =
@@ -20,6 +24,7 @@ struct query {
 	struct alloc_options options;
 	struct machine machine;
 	bool json;
+	struct pmutab_cpuset leased, reserved, busy; /* empty unless the machine is this one */
 };
 
 static void parse(struct query *query, int argc, char **argv)
@@ -49,6 +54,76 @@ static void warn_of_reuse_outside_pool(const struct alloc_options *options)
 	if (options->request.pool && !pmutab_cpuset_is_empty(&outside))
 		report_warning("--reuse names %s, which --from leaves out", list_of(&outside));
 	pmutab_cpuset_release(&outside);
+}
+
+static int find_taken(struct query *query)
+{
+	struct pmutab_ledger *ledger;
+	struct pmutab_error error;
+	bool failed;
+
+	if (query->machine.sysroot || query->machine.name)
+		return 0;
+	ledger = pmutab_ledger_read(NULL, &error);
+	failed = !ledger ||
+		 pmutab_ledger_taken(ledger, NULL, &query->leased, &query->reserved, &error);
+	pmutab_ledger_free(ledger);
+	must(pmutab_cpuset_or(&query->busy, &query->leased));
+	must(pmutab_cpuset_or(&query->busy, &query->reserved));
+	query->options.request.busy = &query->busy;
+	return failed ? report_failure(&error) : 0;
+}
+
+static void explain_taken(const struct pmutab_request *request, const struct pmutab_cpuset *cpus,
+			  const char *why)
+{
+	char *reason;
+
+	if (!request->explain || pmutab_cpuset_is_empty(cpus))
+		return;
+	reason = xasprintf("left out: %s, %s", list_of(cpus), why);
+	request->explain(request->context, reason);
+	free(reason);
+}
+
+static void explain_quota(const struct pmutab_request *request, double quota)
+{
+	char reason[64];
+
+	snprintf(reason, sizeof(reason), "CPU quota: " QUOTA_FORMAT, quota);
+	if (request->explain && quota)
+		request->explain(request->context, reason);
+}
+
+static void warn_of_quota(const struct query *query)
+{
+	double quota = pmutab_topology_cpu_quota(query->machine.topology);
+
+	if (quota && quota < query->options.request.count)
+		report_warning("the cgroup's quota is " QUOTA_FORMAT
+			       ", so a job that keeps %u busy is throttled",
+			       quota, query->options.request.count);
+}
+
+static int choose(const struct query *query, const struct pmutab_request *request,
+		  struct pmutab_cpuset *cpus, struct pmutab_error *error)
+{
+	explain_quota(request, pmutab_topology_cpu_quota(query->machine.topology));
+	explain_taken(request, &query->leased, "leased");
+	explain_taken(request, &query->reserved, "reserved");
+	return pmutab_alloc(query->machine.topology, request, cpus, error);
+}
+
+static int refuse(const struct query *query, const struct pmutab_error *error)
+{
+	int status = report_failure(error);
+
+	if (error->code == -ENOSPC && !pmutab_cpuset_is_empty(&query->leased))
+		fprintf(stderr, "Leased: %s. 'pmutab run --wait' queues for them.\n",
+			list_of(&query->leased));
+	if (error->code == -ENOSPC && !pmutab_cpuset_is_empty(&query->reserved))
+		fprintf(stderr, "Reserved: %s.\n", list_of(&query->reserved));
+	return status;
 }
 
 static void put_reason(void *json, const char *reason)
@@ -82,9 +157,10 @@ static void put_kinds(struct json *json, const struct pmutab_topology *topology,
 	pmutab_cpuset_release(&members);
 }
 
-static void print_json(const struct pmutab_topology *topology, struct pmutab_request request,
-		       struct pmutab_cpuset *cpus)
+static void print_json(const struct query *query, struct pmutab_cpuset *cpus)
 {
+	const struct pmutab_topology *topology = query->machine.topology;
+	struct pmutab_request request = query->options.request;
 	struct pmutab_cpuset nodes = PMUTAB_CPUSET_INIT;
 	struct json json = { .out = stdout };
 
@@ -95,12 +171,13 @@ static void print_json(const struct pmutab_topology *topology, struct pmutab_req
 	must(pmutab_topology_nodes_of(topology, cpus, &nodes));
 	json_put_cpuset(&json, "numa_nodes", &nodes);
 	put_kinds(&json, topology, cpus);
+	json_put_double(&json, "cpu_quota", pmutab_topology_cpu_quota(topology) ?: NAN);
 
 	/* The same question has the same answer, so it can be asked again for its reasons. */
 	json_open_array(&json, "reasons");
 	request.explain = put_reason;
 	request.context = &json;
-	must(pmutab_alloc(topology, &request, cpus, NULL));
+	must(choose(query, &request, cpus, NULL));
 	json_close(&json);
 	json_close(&json);
 	pmutab_cpuset_release(&nodes);
@@ -108,15 +185,15 @@ static void print_json(const struct pmutab_topology *topology, struct pmutab_req
 
 static int answer(const struct query *query)
 {
-	const struct pmutab_topology *topology = query->machine.topology;
 	struct pmutab_cpuset cpus = PMUTAB_CPUSET_INIT;
 	struct pmutab_error error;
 
 	warn_of_reuse_outside_pool(&query->options);
-	if (pmutab_alloc(topology, &query->options.request, &cpus, &error))
-		return report_failure(&error);
+	if (choose(query, &query->options.request, &cpus, &error))
+		return refuse(query, &error);
+	warn_of_quota(query);
 	if (query->json)
-		print_json(topology, query->options.request, &cpus);
+		print_json(query, &cpus);
 	else
 		puts(list_of(&cpus));
 	pmutab_cpuset_release(&cpus);
@@ -129,7 +206,10 @@ int cmd_alloc(int argc, char **argv)
 	int status;
 
 	parse(&query, argc, argv);
-	status = machine_open(&query.machine) ?: answer(&query);
+	status = machine_open(&query.machine) ?: find_taken(&query) ?: answer(&query);
+	pmutab_cpuset_release(&query.leased);
+	pmutab_cpuset_release(&query.reserved);
+	pmutab_cpuset_release(&query.busy);
 	machine_close(&query.machine);
 	alloc_options_release(&query.options);
 	return status;

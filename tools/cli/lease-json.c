@@ -36,6 +36,8 @@ void json_put_lease(struct json *json, const char *key, const struct pmutab_leas
 	json_put_cpuset(json, "cpus", &info->cpus);
 	json_put_cpuset(json, "idle", &info->idle);
 	json_put_cpuset(json, "numa_nodes", &info->nodes);
+	json_put_bool(json, "memory_bound",
+		      !info->prefers_nodes && !pmutab_cpuset_is_empty(&info->nodes));
 	json_put_string(json, "enforcement",
 			has_level ? pmutab_enforcement_name(info->enforcement) : NULL);
 	json_put_optional(json, "cgroup", has_level ? info->cgroup : "");

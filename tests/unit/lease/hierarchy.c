@@ -33,7 +33,7 @@ static void the_callers_folder_is_found(void **state)
 	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
 		snprintf(cgroups, sizeof(cgroups), "%s", cases[i].cgroups);
 		snprintf(mounts, sizeof(mounts), "%s", cases[i].mounts);
-		pmutab__hierarchy_parse(&hierarchy, cgroups, mounts);
+		pmutab__hierarchy_parse(&hierarchy, "cpuset", cgroups, mounts);
 		assert_string_equal(hierarchy.own, cases[i].own);
 		assert_int_equal(hierarchy.version, cases[i].version);
 	}

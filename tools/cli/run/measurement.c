@@ -13,12 +13,14 @@ const struct figure figures[NR_FIGURES] = {
 	[WALL] = { "wall_seconds", "wall time", SECONDS, AT(wall_ns) },
 	[USER] = { "user_seconds", "user time", SECONDS, AT(user_ns) },
 	[SYSTEM] = { "system_seconds", "system time", SECONDS, AT(system_ns) },
-	[PEAK] = { "peak_bytes", "peak memory", BYTES, AT(peak_bytes) },
+	[PEAK] = { "peak_bytes", "peak memory, one process", BYTES, AT(peak_bytes) },
+	[JOB_PEAK] = { "job_peak_bytes", "peak memory, whole job", BYTES, AT(job_peak_bytes) },
 	[SWITCHES] = { "context_switches", "context switches", COUNT, AT(context_switches) },
 	[PREEMPTIONS] = { "preemptions", "preemptions", COUNT, AT(preemptions) },
 	[MIGRATIONS] = { "migrations", "migrations", COUNT, AT(migrations) },
 	[FOREIGN] = { "foreign_seconds", "foreign work", ROUGH_SECONDS, AT(foreign_ns) },
 	[STOLEN] = { "stolen_seconds", "stolen by the host", ROUGH_SECONDS, AT(stolen_ns) },
+	[THROTTLED] = { "throttled_seconds", "throttled", SECONDS, AT(throttled_ns) },
 };
 
 static double value_of(const struct figure *figure, const struct pmutab_usage *usage)

@@ -21,11 +21,13 @@ enum {
 	USER,
 	SYSTEM,
 	PEAK,
+	JOB_PEAK,
 	SWITCHES,
 	PREEMPTIONS,
 	MIGRATIONS,
 	FOREIGN,
 	STOLEN,
+	THROTTLED,
 	NR_FIGURES
 };
 
@@ -51,6 +53,7 @@ struct tally {
 
 struct measurement {
 	char **command;
+	const char *title;
 	const struct pmutab_lease_info *lease;
 	unsigned int repeats; /* asked for */
 	unsigned int runs; /* in the figures */

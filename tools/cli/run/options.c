@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define REPEAT_LIMIT 1000000
 #define WAIT_LIMIT_DAYS 49 /* all that 32 bits of milliseconds hold */
@@ -56,6 +57,12 @@ static char **parse(struct run_options *options, int argc, char **argv)
 		{ 0, "quiet-neighbours", "WHAT", "core or cache: also hold the rest of those, idle",
 		  .choice = (int *)&lease->quiet, .words = "core cache",
 		  .least = PMUTAB_QUIET_CORE },
+		{ 0, "bind-memory", NULL,
+		  "take memory from the CPUs' nodes alone, even if they are full",
+		  .flag = &options->bind_memory },
+		{ 0, "label", "TEXT",
+		  "what other users see of the job; by default its program's name",
+		  .text = &lease->label },
 		{ .help = "What is measured:" },
 		{ 'e', "events", "LIST", "count these events, as in 'perf stat'; see 'pmutab list'",
 		  .take = append_to, .context = &options->events },
@@ -111,6 +118,16 @@ static char *join_words(char **words)
 	return must_have(text);
 }
 
+/* A word that is no program may be a whole command line in quotes, or NAME=SECRET. */
+static char *name_program(const char *word)
+{
+	char *path = xstrndup(word, access(word, X_OK) ? strcspn(word, " \t\n=") : strlen(word));
+	char *name = xstrdup(basename(path));
+
+	free(path);
+	return name;
+}
+
 void run_options_parse(struct run_options *options, int argc, char **argv)
 {
 	double seconds;
@@ -125,7 +142,10 @@ void run_options_parse(struct run_options *options, int argc, char **argv)
 	if (!strcmp(options->command[-1], "--wait") && parse_time(*options->command, &seconds))
 		usage_error("a time-out is written --wait=%s", *options->command);
 	alloc_options_finish(&options->alloc);
-	options->lease.label = options->label = join_words(options->command);
+	options->title = join_words(options->command);
+	options->program = name_program(*options->command);
+	options->lease.label = options->lease.label ?: options->program;
+	options->lease.flags = options->bind_memory ? PMUTAB_LEASE_BIND_MEMORY : 0;
 	options->lease.request = &options->alloc.request;
 	options->lease.tables = pmutab_builtin_tables();
 }
@@ -135,5 +155,6 @@ void run_options_release(struct run_options *options)
 	alloc_options_release(&options->alloc);
 	free(options->events);
 	free(options->metrics);
-	free(options->label);
+	free(options->title);
+	free(options->program);
 }

@@ -14,10 +14,11 @@ struct run_options {
 	struct alloc_options alloc;
 	struct pmutab_lease_options lease;
 	char *events, *metrics; /* lists with commas, or NULL */
-	char *label; /* the command, quoted as for a shell */
+	char *title; /* the command, quoted as for a shell */
+	char *program; /* its name alone */
 	unsigned int repeats;
 	double grace; /* seconds */
-	bool json;
+	bool json, bind_memory;
 	const char *output;
 	char **command;
 };

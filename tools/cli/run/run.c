@@ -2,6 +2,7 @@
 /* pmutab run: leases CPUs, runs a command on them, gives them back, and reports. */
 #include "tools/cli/commands.h"
 #include "tools/cli/report.h"
+#include "tools/cli/run/input.h"
 #include "tools/cli/run/measurement.h"
 #include "tools/cli/run/options.h"
 #include "tools/cli/run/output.h"
@@ -16,6 +17,7 @@
 
 struct run {
 	struct run_options options;
+	struct input input;
 	struct output output;
 	struct pmutab_catalog *catalog;
 	struct pmutab_counters *counters;
@@ -65,6 +67,17 @@ static bool prepare(struct run *run)
 	return run->job;
 }
 
+/* A failure of the input is reported here, and leaves the error empty. */
+static const struct pmutab_usage *run_once(struct run *run)
+{
+	const struct pmutab_usage *usage;
+
+	if (!input_begin(&run->input))
+		return NULL;
+	usage = pmutab_job_run(run->job, &run->error);
+	return input_end(&run->input) ? usage : NULL;
+}
+
 static bool repeat(struct run *run)
 {
 	struct measurement *measurement = &run->measurement;
@@ -72,12 +85,13 @@ static bool repeat(struct run *run)
 	struct progress progress;
 
 	measurement->command = run->options.command;
+	measurement->title = run->options.title;
 	measurement->repeats = run->options.repeats;
 	measurement->lease = pmutab_lease_info(run->lease);
 	progress_start(&progress, measurement->repeats);
 	for (unsigned int done = 0; done < measurement->repeats; done++) {
 		progress_show(&progress, done);
-		usage = pmutab_job_run(run->job, &run->error);
+		usage = run_once(run);
 		if (!usage)
 			break;
 		measurement_add(measurement, usage, run->counters);
@@ -138,7 +152,7 @@ static int run_measured(struct run *run)
 	int number = measurement->last.signal;
 
 	release(run);
-	if (!succeeded) {
+	if (!succeeded && run->error.code) {
 		report_failure(&run->error);
 		if (run->error.code == -EBUSY)
 			fputs("Add --wait to queue for them.\n", stderr);
@@ -175,8 +189,11 @@ int cmd_run(int argc, char **argv)
 
 	run_options_parse(&run.options, argc, argv);
 	reserve_streams();
-	status = output_open(&run.output, run.options.output) ? run_measured(&run)
-							      : STATUS_RUN_FAILED;
+	input_open(&run.input, run.options.repeats);
+	status = output_open(&run.output, run.options.output, run.options.command)
+			 ? run_measured(&run)
+			 : STATUS_RUN_FAILED;
+	input_close(&run.input);
 	measurement_release(&run.measurement);
 	pmutab_job_free(run.job);
 	pmutab_lease_release(run.lease, NULL);

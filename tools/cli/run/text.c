@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The report of "run" for people. */
+#include "tools/lib/base/text.h"
 #include "tools/cli/cpusets.h"
 #include "tools/cli/quantity.h"
 #include "tools/cli/run/measurement.h"
@@ -91,7 +92,7 @@ static void print_figure(const struct table *table, const struct measurement *me
 	struct summary summary = series_summary(&measurement->series[which]);
 	const struct figure *figure = &figures[which];
 
-	if (which == STOLEN && !(summary.max > 0))
+	if ((which == STOLEN || which == THROTTLED) && !(summary.max > 0))
 		return;
 	if (isnan(summary.median)) {
 		print_missing(table, figure->label, "unknown", "this kernel does not say");
@@ -100,6 +101,8 @@ static void print_figure(const struct table *table, const struct measurement *me
 	start_row(table, figure->label, &summary, figure->dimension, "");
 	if (which == MIGRATIONS && measurement->last.main_thread_only)
 		remark(table->out, "of the main thread alone");
+	if (which == THROTTLED)
+		remark(table->out, "by a cgroup's CPU quota");
 	if (which == FOREIGN && summary.median > 1.5 * TICK_SECONDS &&
 	    summary.median > NOISY_SHARE * series_summary(&measurement->series[WALL]).median)
 		remark(table->out, "others ran on these cores");
@@ -134,13 +137,16 @@ static void print_tally(const struct table *table, const struct tally *tally)
 static void print_heading(const struct measurement *measurement, FILE *out)
 {
 	const struct pmutab_lease_info *lease = measurement->lease;
+	char title[200];
 
-	fprintf(out, "\n%s%s%s\n  on CPU%s %s", styled(out, STYLE_BOLD), lease->label,
+	SET_TEXT(title, measurement->title);
+	fprintf(out, "\n%s%s%s\n  on CPU%s %s", styled(out, STYLE_BOLD), title,
 		styled(out, STYLE_PLAIN), lease->count == 1 ? "" : "s", list_of(&lease->cpus));
 	if (!pmutab_cpuset_is_empty(&lease->idle))
 		fprintf(out, " with %s idle", list_of(&lease->idle));
 	if (!pmutab_cpuset_is_empty(&lease->nodes))
-		fprintf(out, ", memory of node %s", list_of(&lease->nodes));
+		fprintf(out, ", memory %s node %s", lease->prefers_nodes ? "of" : "bound to",
+			list_of(&lease->nodes));
 	fprintf(out, ", held by %s", pmutab_enforcement_name(lease->enforcement));
 	if (measurement->runs > 1)
 		fprintf(out, "; median of %u runs", measurement->runs);

@@ -81,6 +81,10 @@ struct pmutab_usage {
 	uint64_t foreign_ns; /* CPU time that was not the job's */
 	uint64_t stolen_ns; /* that the hypervisor gave to others */
 	bool timed_out;
+	/* Resident in all its processes at one time. It is sampled, so a brief peak may be missed.
+	 */
+	uint64_t job_peak_bytes;
+	uint64_t throttled_ns; /* that a cgroup's CPU quota kept its group waiting; 0 without one */
 };
 
 /*

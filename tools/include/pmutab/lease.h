@@ -45,13 +45,19 @@ enum pmutab_quiet {
 
 #define PMUTAB_WAIT_FOREVER UINT32_MAX
 
+/*
+ * Memory comes from the nodes of the lease's CPUs alone, even when they are full. By default those
+ * are only preferred, and a caller that has a memory policy of its own keeps it.
+ */
+#define PMUTAB_LEASE_BIND_MEMORY (1U << 0)
+
 /* Only @size and @request are needed; zero is the default of everything else. */
 struct pmutab_lease_options {
 	size_t size; /* sizeof(struct pmutab_lease_options) */
 	/* Its pool is narrowed to what the queue offers and the caller may use. */
 	const struct pmutab_request *request;
 	const char *queue; /* by default "default"; inside another lease, that one's */
-	const char *label; /* what the lease is for, as listings show it */
+	const char *label; /* what the lease is for. Every user can read it. */
 	enum pmutab_enforcement enforcement; /* reached, or the call fails */
 	enum pmutab_quiet quiet;
 	uint32_t wait_ms; /* how long to queue for CPUs that others hold */
@@ -63,6 +69,7 @@ struct pmutab_lease_options {
 	const struct pmutab_tables *tables; /* for the names of kinds of cores */
 	const char *state_dir; /* the ledger; by default $PMUTAB_STATE_DIR, else the machine's */
 	const char *config; /* the queues; by default $PMUTAB_CONFIG, else /etc/pmutab.conf */
+	unsigned long flags; /* PMUTAB_LEASE_* */
 };
 
 /*
@@ -166,8 +173,10 @@ struct pmutab_lease_info {
 
 	struct pmutab_cpuset cpus;
 	struct pmutab_cpuset idle; /* the quiet neighbours */
-	struct pmutab_cpuset nodes; /* that its memory is bound to; empty if it is not */
+	struct pmutab_cpuset nodes; /* for its memory; empty if it keeps its caller's policy */
 	const struct pmutab_outcome *outcome; /* NULL until a job has ended */
+	uint32_t prefers_nodes; /* 0 if its memory is bound to @nodes, and 1 if others may help out
+				 */
 };
 
 /* The function hides the struct in C++, so write "struct pmutab_lease_info" there too. */

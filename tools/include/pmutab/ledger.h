@@ -30,6 +30,16 @@ void pmutab_ledger_free(struct pmutab_ledger *ledger);
 const struct pmutab_lease_info *pmutab_ledger_lease(const struct pmutab_ledger *ledger,
 						    size_t index);
 
+/*
+ * Sets @leased to the CPUs that leases hold, apart from the leases that the caller runs in, and
+ * @reserved to those that the configuration or another program's exclusive cpuset keeps back.
+ * Together they are the @busy of a request that holds nothing. @config is as in struct
+ * pmutab_lease_options.
+ */
+int pmutab_ledger_taken(const struct pmutab_ledger *ledger, const char *config,
+			struct pmutab_cpuset *leased, struct pmutab_cpuset *reserved,
+			struct pmutab_error *error);
+
 /* Valid during the call that is given it. Later releases may add to the end. */
 struct pmutab_foreign_cpuset {
 	const char *path;

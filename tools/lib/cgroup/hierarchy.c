@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Finding the caller's cpuset in the file system. */
+/* Finding the caller's cgroup in the file system. */
 #include "tools/lib/cgroup/hierarchy.h"
 #include "tools/lib/process/scoped.h"
 
 #include <stdio.h>
 #include <string.h>
 
-void pmutab__hierarchy_parse(struct pmutab__hierarchy *hierarchy, char *cgroups, char *mounts)
+void pmutab__hierarchy_parse(struct pmutab__hierarchy *hierarchy, const char *controller,
+			     char *cgroups, char *mounts)
 {
 	int version;
-	const char *own = pmutab__own_cgroup(cgroups, "cpuset", &version);
+	const char *own = pmutab__own_cgroup(cgroups, controller, &version);
 
 	*hierarchy = (struct pmutab__hierarchy){ 0 };
 	/* A path that starts with "/.." lies outside our cgroup namespace. */
@@ -20,7 +21,7 @@ void pmutab__hierarchy_parse(struct pmutab__hierarchy *hierarchy, char *cgroups,
 		const char *below;
 
 		if (!pmutab__mount_parse(&mount, line, true) ||
-		    pmutab__mount_cgroup_version(&mount, "cpuset") != version)
+		    pmutab__mount_cgroup_version(&mount, controller) != version)
 			continue;
 		below = pmutab__mount_path_to(&mount, own);
 		if (!below || strlen(mount.point) + strlen(own) >= CGROUP_PATH_SIZE)
@@ -32,7 +33,7 @@ void pmutab__hierarchy_parse(struct pmutab__hierarchy *hierarchy, char *cgroups,
 	}
 }
 
-int pmutab__hierarchy_find(struct pmutab__hierarchy *hierarchy)
+int pmutab__hierarchy_find(struct pmutab__hierarchy *hierarchy, const char *controller)
 {
 	SCOPED_SYSFS(cgroups);
 	SCOPED_SYSFS(mounts);
@@ -41,7 +42,7 @@ int pmutab__hierarchy_find(struct pmutab__hierarchy *hierarchy)
 	if (!pmutab__sysfs_open(&cgroups, "/proc/self", NULL) &&
 	    !pmutab__sysfs_enter(&mounts, &cgroups, ".") &&
 	    !pmutab__sysfs_read(&cgroups, "cgroup") && !pmutab__sysfs_read(&mounts, "mountinfo"))
-		pmutab__hierarchy_parse(hierarchy, cgroups.text, mounts.text);
+		pmutab__hierarchy_parse(hierarchy, controller, cgroups.text, mounts.text);
 	return cgroups.failure ?: mounts.failure;
 }
 

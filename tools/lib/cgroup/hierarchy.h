@@ -16,8 +16,9 @@ struct pmutab__hierarchy {
 };
 
 /* From the text of /proc/self/cgroup and of /proc/self/mountinfo, which it changes. */
-void pmutab__hierarchy_parse(struct pmutab__hierarchy *hierarchy, char *cgroups, char *mounts);
-int pmutab__hierarchy_find(struct pmutab__hierarchy *hierarchy);
+void pmutab__hierarchy_parse(struct pmutab__hierarchy *hierarchy, const char *controller,
+			     char *cgroups, char *mounts);
+int pmutab__hierarchy_find(struct pmutab__hierarchy *hierarchy, const char *controller);
 
 /* The CPUs that the caller's cpuset allows, whatever its affinity; -ENOENT if nothing limits it. */
 int pmutab__hierarchy_permitted(const struct pmutab__hierarchy *hierarchy,

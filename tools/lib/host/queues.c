@@ -53,7 +53,7 @@ static int find_held(struct machine *machine)
 static int find_foreign(struct machine *machine)
 {
 	struct pmutab__hierarchy hierarchy;
-	int err = pmutab__hierarchy_find(&hierarchy);
+	int err = pmutab__hierarchy_find(&hierarchy, "cpuset");
 	SCOPED_CPUSET(permitted);
 	SCOPED_CPUSET(foreign);
 

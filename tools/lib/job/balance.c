@@ -9,17 +9,13 @@
 #include "tools/lib/process/task.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 /* In order. A list that memory cut short only makes for a poorer balance. */
 static void list_job_threads(struct pmutab_job *job, struct pmutab__pids *threads)
 {
 	struct pmutab__pids family = { 0 };
 
-	if (job->supervises && !job->had_children)
-		pmutab__list_children(&job->root, getpid(), &family);
-	else
-		pmutab__pids_add(&family, job->pid);
+	pmutab__list_job_roots(job, &family);
 	for (size_t i = 0; i < family.count; i++) {
 		pmutab__list_children(&job->root, family.ids[i], &family);
 		pmutab__list_threads(&job->root, family.ids[i], threads);

@@ -89,6 +89,7 @@ static int prepare(struct pmutab_job *job, const struct pmutab_job_options *opti
 		return pmutab__no_memory(error);
 	if (job->options.flags & PMUTAB_JOB_SUPERVISE && pmutab__supervise_begin(job))
 		return pmutab__fail_errno(error, -errno, "cannot watch for signals");
+	pmutab__throttle_prepare(job);
 	return pmutab__sysfs_open(&job->root, NULL, error);
 }
 
@@ -104,7 +105,7 @@ struct pmutab_job *pmutab_job_new(struct pmutab_lease *lease,
 		return NULL;
 	}
 	job->lease = lease;
-	job->root.dir = job->migration_counter = job->signals = -1;
+	job->root.dir = job->migration_counter = job->clock_counter = job->signals = -1;
 	memset(job->pipes, -1, sizeof(job->pipes));
 	err = prepare(job, options, error);
 	if (err) {
@@ -220,6 +221,8 @@ static int meet_child(struct pmutab_job *job, int gate, struct arrival *arrival,
 		return pmutab__fail_errno(error, arrival->err,
 					  "cannot move the command into lease %s",
 					  job->lease->record.info.id);
+	if (job->lease)
+		pmutab__lease_note_job(job->lease, &job->root, job->pid);
 	return job->options.counters
 		       ? pmutab_counters_attach(job->options.counters, job->pid, error)
 		       : 0;

@@ -5,6 +5,7 @@
 
 #include "tools/lib/host/cputime.h"
 #include "tools/lib/lease/lease.h"
+#include "tools/lib/process/task.h"
 
 #include <pmutab/job.h>
 #include <signal.h>
@@ -13,6 +14,20 @@
 #define TERMINATING_NS UINT64_C(2000000000) /* between SIGTERM and SIGKILL */
 #define NR_STREAMS 2 /* standard output, and standard error */
 
+/* A child whose parent will not wait for it, as it was last seen. */
+struct pmutab__unwaited {
+	pid_t pid;
+	uint64_t user_ns, system_ns;
+};
+
+struct pmutab__census {
+	uint64_t started_ns, due_ns;
+	bool may_lose_time; /* some process was seen to ignore SIGCHLD */
+	struct pmutab__unwaited *unwaited;
+	size_t count;
+	uint64_t lost_user_ns, lost_system_ns; /* of those that are gone */
+};
+
 struct pmutab_job {
 	struct pmutab_job_options options;
 	struct pmutab_lease *lease; /* or NULL */
@@ -20,6 +35,7 @@ struct pmutab_job {
 	struct pmutab__sysfs root;
 	struct pmutab_cpuset cores; /* every thread of the leased cores */
 	bool needs_balancing;
+	struct pmutab__hierarchy quotas; /* the cgroups that may limit its CPU time */
 
 	/* With PMUTAB_JOB_SUPERVISE. */
 	bool supervises;
@@ -33,8 +49,9 @@ struct pmutab_job {
 	struct pmutab_usage usage;
 	pid_t pid; /* 0 once it is reaped */
 	int pipes[NR_STREAMS][2]; /* or -1. Both ends stay open, so a read never meets the end. */
-	int migration_counter; /* or -1 */
-	uint64_t first_migrations;
+	int migration_counter, clock_counter; /* or -1 */
+	struct pmutab__census census;
+	uint64_t first_migrations, first_throttled_ns;
 	struct pmutab__cputimes first_times, last_times;
 };
 
@@ -57,6 +74,17 @@ int pmutab__await_command(struct pmutab_job *job);
 void pmutab__attend(struct pmutab_job *job, int exits, uint64_t longest_ns);
 /* Collects a child that has ended, or for -1 any, and adds its usage. */
 bool pmutab__reap_orphan(struct pmutab_job *job, pid_t pid);
+/* Appends the processes from which all of the job's descend. */
+void pmutab__list_job_roots(struct pmutab_job *job, struct pmutab__pids *roots);
+
+/* census.c */
+
+void pmutab__census_start(struct pmutab__census *census);
+/* Returns the nanoseconds until the next one is due. */
+uint64_t pmutab__census_if_due(struct pmutab_job *job);
+/* For a process whose usage is known after all. */
+void pmutab__census_forget(struct pmutab__census *census, pid_t pid);
+void pmutab__census_stop(struct pmutab__census *census);
 
 /* stragglers.c */
 
@@ -77,6 +105,12 @@ void pmutab__meter_stop(struct pmutab_job *job);
 /* Adds a reaped process, less what it had used by @since unless that is NULL. */
 void pmutab__meter_add(struct pmutab_usage *usage, const struct rusage *used,
 		       const struct rusage *since);
+
+/* throttle.c */
+
+void pmutab__throttle_prepare(struct pmutab_job *job);
+/* Since the cgroups were made, summed over their CPUs. */
+uint64_t pmutab__throttled_ns(struct pmutab_job *job);
 
 /* balance.c */
 

@@ -35,19 +35,33 @@ void pmutab__meter_add(struct pmutab_usage *usage, const struct rusage *used,
 		usage->peak_bytes = peak_bytes;
 }
 
-/* Migrations happen in the kernel, so a counter that is limited to user mode would see none. */
-static int open_migration_counter(pid_t pid)
+/* Migrations happen in the kernel. A clock runs on there, even if it is told to leave it out. */
+static int open_counter(pid_t pid, enum perf_sw_ids event)
 {
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.type = PERF_TYPE_SOFTWARE,
-		.config = PERF_COUNT_SW_CPU_MIGRATIONS,
+		.config = event,
+		.exclude_kernel = event == PERF_COUNT_SW_TASK_CLOCK,
 		.disabled = 1,
 		.inherit = 1,
 		.enable_on_exec = 1,
 	};
 
 	return syscall(SYS_perf_event_open, &attr, pid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+static uint64_t read_and_close(int *counter)
+{
+	uint64_t count;
+
+	if (*counter < 0)
+		return PMUTAB_UNKNOWN;
+	if (read(*counter, &count, sizeof(count)) != sizeof(count))
+		count = PMUTAB_UNKNOWN;
+	close(*counter);
+	*counter = -1;
+	return count;
 }
 
 static uint64_t main_thread_migrations(struct pmutab_job *job)
@@ -62,14 +76,16 @@ static uint64_t main_thread_migrations(struct pmutab_job *job)
 
 void pmutab__meter_start(struct pmutab_job *job)
 {
-	/* The first counter on a machine takes milliseconds to open: too dear for a single CPU. */
 	bool can_migrate = !job->lease || pmutab_cpuset_count(&job->lease->record.info.cpus) > 1;
 
 	job->first_migrations = main_thread_migrations(job);
 	if (can_migrate || job->first_migrations == PMUTAB_UNKNOWN)
-		job->migration_counter = open_migration_counter(job->pid);
+		job->migration_counter = open_counter(job->pid, PERF_COUNT_SW_CPU_MIGRATIONS);
 	job->usage.main_thread_only = can_migrate && job->migration_counter < 0;
+	job->clock_counter = open_counter(job->pid, PERF_COUNT_SW_TASK_CLOCK);
 	pmutab__cputimes_read(&job->first_times, &job->root);
+	job->first_throttled_ns = pmutab__throttled_ns(job);
+	pmutab__census_start(&job->census);
 }
 
 void pmutab__meter_migrations(struct pmutab_job *job)
@@ -77,16 +93,39 @@ void pmutab__meter_migrations(struct pmutab_job *job)
 	uint64_t *migrations = &job->usage.migrations;
 
 	if (job->migration_counter >= 0) {
-		if (read(job->migration_counter, migrations, sizeof(*migrations)) !=
-		    sizeof(*migrations))
-			*migrations = PMUTAB_UNKNOWN;
-		close(job->migration_counter);
-		job->migration_counter = -1;
+		*migrations = read_and_close(&job->migration_counter);
 		return;
 	}
 	*migrations = main_thread_migrations(job);
 	if (*migrations != PMUTAB_UNKNOWN)
 		*migrations = less(*migrations, job->first_migrations);
+}
+
+/*
+ * Adds the time of children that nobody waited for. The task clock has all of it, but also runs
+ * through interrupts and stolen time, so a small excess counts only if such children were seen.
+ */
+static void add_unwaited(struct pmutab_job *job, uint64_t tick_ns)
+{
+	const struct pmutab__census *census = &job->census;
+	uint64_t clock = read_and_close(&job->clock_counter);
+	uint64_t lost = census->lost_user_ns + census->lost_system_ns, excess = 0, system_ns;
+	struct pmutab_usage *usage = &job->usage;
+	uint64_t known = usage->user_ns + usage->system_ns;
+	bool knows_stolen = usage->stolen_ns != PMUTAB_UNKNOWN;
+	double system_share;
+
+	if (clock != PMUTAB_UNKNOWN)
+		excess = less(clock, known + (knows_stolen ? usage->stolen_ns : 0));
+	if (!census->may_lose_time && (!knows_stolen || excess < clock / 10 + tick_ns))
+		return;
+	if (clock == PMUTAB_UNKNOWN)
+		excess = lost;
+	system_share =
+		lost ? (double)census->lost_system_ns / lost : usage->system_ns / (known + 1.0);
+	system_ns = excess * system_share;
+	usage->system_ns += system_ns;
+	usage->user_ns += excess - system_ns;
 }
 
 void pmutab__meter_stop(struct pmutab_job *job)
@@ -105,10 +144,15 @@ void pmutab__meter_stop(struct pmutab_job *job)
 		busy += spent.busy;
 		stolen += spent.stolen;
 	}
+	usage->stolen_ns = is_known ? stolen * tick_ns : PMUTAB_UNKNOWN;
+	usage->throttled_ns = less(pmutab__throttled_ns(job), job->first_throttled_ns);
+	pmutab__census_stop(&job->census);
+	add_unwaited(job, tick_ns);
+	if (usage->job_peak_bytes < usage->peak_bytes)
+		usage->job_peak_bytes = usage->peak_bytes;
 	/* Rounded down, since the job's own time can account for any part of a tick. */
 	usage->foreign_ns =
 		less(busy * tick_ns, usage->user_ns + usage->system_ns) / tick_ns * tick_ns;
-	usage->stolen_ns = stolen * tick_ns;
 	if (!is_known)
-		usage->foreign_ns = usage->stolen_ns = PMUTAB_UNKNOWN;
+		usage->foreign_ns = PMUTAB_UNKNOWN;
 }

@@ -99,11 +99,20 @@ bool pmutab__reap_orphan(struct pmutab_job *job, pid_t pid)
 {
 	struct rusage used;
 
-	if (wait4(pid, NULL, WNOHANG, &used) <= 0)
-		return false;
-	if (!job->had_children)
+	pid = wait4(pid, NULL, WNOHANG, &used);
+	if (pid > 0 && !job->had_children) {
 		pmutab__meter_add(&job->usage, &used, NULL);
-	return true;
+		pmutab__census_forget(&job->census, pid);
+	}
+	return pid > 0;
+}
+
+void pmutab__list_job_roots(struct pmutab_job *job, struct pmutab__pids *roots)
+{
+	if (job->supervises && !job->had_children)
+		pmutab__list_children(&job->root, getpid(), roots);
+	else if (job->pid)
+		pmutab__pids_add(roots, job->pid);
 }
 
 /* Returns 1 if the command has ended. */
@@ -174,8 +183,10 @@ void pmutab__attend(struct pmutab_job *job, int exits, uint64_t longest_ns)
 	struct pollfd watched[] = { { exits, POLLIN, 0 },
 				    { job->pipes[0][0], POLLIN, 0 },
 				    { job->pipes[1][0], POLLIN, 0 } };
+	uint64_t until_census = pmutab__census_if_due(job);
 	/* Before Linux 5.3, there is no pidfd to tell of the end. */
-	struct timespec longest = timespec_of(exits < 0 ? NS_PER_MS : longest_ns);
+	struct timespec longest =
+		timespec_of(exits < 0 ? NS_PER_MS : earlier(longest_ns, until_census));
 
 	ppoll(watched, 1 + NR_STREAMS, &longest, NULL);
 	pmutab__forward_signals(job, false);

@@ -36,9 +36,10 @@ static int read_options(struct pmutab__decision *decision,
 	if (err)
 		return err;
 	if (!options->request || !pmutab_enforcement_name(options->enforcement) ||
-	    (unsigned int)options->quiet > PMUTAB_QUIET_CACHE)
+	    (unsigned int)options->quiet > PMUTAB_QUIET_CACHE ||
+	    options->flags & ~(unsigned long)PMUTAB_LEASE_BIND_MEMORY)
 		return pmutab__fail(error, -EINVAL,
-				    "the options lack a request, or have an unknown level");
+				    "the options lack a request, or have an unknown level or flag");
 	err = pmutab__copy_options(&decision->request, sizeof(decision->request), options->request,
 				   error);
 	if (!err && !decision->request.count)
@@ -57,7 +58,7 @@ static int plan_enforcement(const struct pmutab__decision *decision, struct pmut
 	enum pmutab_enforcement wanted = decision->options.enforcement;
 	struct pmutab_lease_info *info = &lease->record.info;
 	struct pmutab_error why;
-	int err = pmutab__hierarchy_find(&lease->hierarchy);
+	int err = pmutab__hierarchy_find(&lease->hierarchy, "cpuset");
 
 	if (err)
 		return pmutab__fail_errno(error, err, "cannot find the caller's cgroup");
@@ -90,6 +91,7 @@ static void describe_holder(const struct pmutab__decision *decision, struct pmut
 	record->info.pid = getpid();
 	record->info.uid = geteuid();
 	record->info.count = decision->request.count;
+	record->is_public = true;
 	SET_TEXT(record->boot, lease->store.boot);
 	SET_TEXT(record->info.label, decision->options.label ?: "");
 }
@@ -271,7 +273,8 @@ static int acquire(struct acquisition *acquisition, struct pmutab_error *error)
 	pmutab__decision_explain(decision, lease);
 	if (decision->survey.own_filed > FILED_LIMIT)
 		pmutab__collect_oldest(&lease->store, FILED_KEPT);
-	if (pmutab__plan_memory(lease) || make_environment(lease))
+	if (pmutab__plan_memory(lease, decision->options.flags & PMUTAB_LEASE_BIND_MEMORY) ||
+	    make_environment(lease))
 		return pmutab__no_memory(error);
 	return pmutab__enforce(lease, !decision->options.enforcement, error);
 }

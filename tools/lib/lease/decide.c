@@ -4,49 +4,9 @@
 #include "tools/lib/base/text.h"
 #include "tools/lib/process/scoped.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static bool has_inherited_lock(const struct pmutab__record *record)
-{
-	struct stat status;
-
-	/* The holder has it open too, but to close on exec. */
-	return record->lock_fd && !fcntl(record->lock_fd, F_GETFD) &&
-	       !fstat(record->lock_fd, &status) && status.st_dev == record->device &&
-	       status.st_ino == record->inode;
-}
-
-/* Any one sign will do: sudo drops variables and descriptors, and affinity has no cgroup. */
-static const struct pmutab__record *find_parent(const struct pmutab__survey *survey,
-						const struct pmutab__hierarchy *hierarchy)
-{
-	const char *named = secure_getenv("PMUTAB_LEASE");
-
-	/* A lease is younger than those around it. */
-	for (size_t i = survey->count; i--;) {
-		const struct pmutab__record *record = survey->records[i];
-		const struct pmutab_lease_info *info = &record->info;
-
-		if (info->holds_cpus &&
-		    ((named && !strcmp(named, info->id)) || has_inherited_lock(record) ||
-		     (*info->cgroup && pmutab__path_is_within(hierarchy->own, info->cgroup))))
-			return record;
-	}
-	return NULL;
-}
-
-static bool encloses(const struct pmutab__survey *survey, const struct pmutab__record *outer,
-		     const struct pmutab__record *inner)
-{
-	/* Bounded, since records may lie about their parents. */
-	for (size_t steps = 0; inner && inner != outer && steps < survey->count; steps++)
-		inner = pmutab__survey_find(survey, inner->info.parent);
-	return inner == outer;
-}
 
 /* A partition's CPUs vanish from our affinity, and will be back: they count as permitted. */
 static int find_taken(struct pmutab__decision *decision, const struct pmutab__record *parent,
@@ -61,7 +21,7 @@ static int find_taken(struct pmutab__decision *decision, const struct pmutab__re
 		struct pmutab_cpuset *set =
 			info->state == PMUTAB_LEASE_STUCK ? &decision->stuck : &decision->leased;
 
-		if (!info->holds_cpus || encloses(survey, survey->records[i], parent))
+		if (!pmutab__holds_against(survey, survey->records[i], parent))
 			continue;
 		if (pmutab_cpuset_or(set, &info->cpus) || pmutab_cpuset_or(set, &info->idle))
 			return -ENOMEM;
@@ -89,7 +49,8 @@ static void narrow_to_place(const struct pmutab_lease *lease,
 
 static int make_offer(struct pmutab__decision *decision, struct pmutab_lease *lease)
 {
-	const struct pmutab__record *parent = find_parent(&decision->survey, &lease->hierarchy);
+	const struct pmutab__record *parent =
+		pmutab__find_parent(&decision->survey, &lease->hierarchy);
 	const char *queue = decision->options.queue;
 	struct pmutab__record *record = &lease->record;
 	SCOPED_CPUSET(permitted);

@@ -34,4 +34,13 @@ int pmutab__decide(struct pmutab__decision *decision, struct pmutab_lease *lease
 void pmutab__decision_explain(struct pmutab__decision *decision, struct pmutab_lease *lease);
 void pmutab__decision_release(struct pmutab__decision *decision);
 
+/* taken.c */
+
+/* The innermost lease that the caller runs in, or NULL. */
+const struct pmutab__record *pmutab__find_parent(const struct pmutab__survey *survey,
+						 const struct pmutab__hierarchy *hierarchy);
+/* Whether @record keeps its CPUs from a caller that runs in @parent, which may be NULL. */
+bool pmutab__holds_against(const struct pmutab__survey *survey, const struct pmutab__record *record,
+			   const struct pmutab__record *parent);
+
 #endif

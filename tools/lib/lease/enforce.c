@@ -14,59 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
-
-/* From <linux/mempolicy.h>, which is not with every libc. */
-enum {
-	POLICY_DEFAULT = 0,
-	POLICY_BIND = 2
-};
-
-static int get_policy(struct pmutab__memory_policy *policy)
-{
-	return syscall(SYS_get_mempolicy, &policy->mode, policy->nodes, 8 * sizeof(policy->nodes),
-		       NULL, 0UL)
-		       ? -errno
-		       : 0;
-}
-
-static int set_policy(const struct pmutab__memory_policy *policy)
-{
-	/* This call takes one more than the number of bits. */
-	return syscall(SYS_set_mempolicy, policy->mode, policy->nodes,
-		       8 * sizeof(policy->nodes) + 1)
-		       ? -errno
-		       : 0;
-}
-
-int pmutab__plan_memory(struct pmutab_lease *lease)
-{
-	struct pmutab_cpuset former = PMUTAB_CPUSET_ON(lease->former_policy.nodes);
-	struct pmutab_cpuset bound = PMUTAB_CPUSET_ON(lease->policy.nodes);
-	struct pmutab_lease_info *info = &lease->record.info;
-	SCOPED_CPUSET(allowed);
-
-	if (pmutab_topology_set(lease->topology, PMUTAB_ALLOWED_NODES, &allowed) ||
-	    pmutab_topology_nodes_of(lease->topology, &info->cpus, &info->nodes))
-		return -ENOMEM;
-	/* A caller that has chosen another policy, such as interleaving, keeps it. */
-	if (!get_policy(&lease->former_policy))
-		lease->binds_memory = lease->former_policy.mode == POLICY_DEFAULT ||
-				      lease->former_policy.mode == POLICY_BIND;
-	if (lease->former_policy.mode == POLICY_BIND)
-		pmutab_cpuset_and(&allowed, &former);
-	pmutab_cpuset_and(&info->nodes, &allowed);
-	/* The CPUs' own nodes have no memory, or none for this caller. */
-	if ((pmutab_cpuset_is_empty(&info->nodes) || lease->former_policy.mode > POLICY_BIND) &&
-	    pmutab_cpuset_copy(&info->nodes, &allowed))
-		return -ENOMEM;
-	lease->must_bind = !pmutab_cpuset_equal(&info->nodes, &allowed);
-	lease->policy.mode = POLICY_BIND;
-	if (pmutab_cpuset_is_empty(&info->nodes) || pmutab_cpuset_copy(&bound, &info->nodes))
-		lease->binds_memory = false;
-	return 0;
-}
 
 /* Sets the cpuset's "cpus" or "mems". The kernel silently gives less, or the parent's instead. */
 static int set_list(struct pmutab__cgroup *cgroup, const char *what,
@@ -88,22 +36,39 @@ static int set_list(struct pmutab__cgroup *cgroup, const char *what,
 	return 0;
 }
 
+/* Unless memory is bound, the cpuset has every node that the caller and its parent both have. */
+static int find_mems(const struct pmutab_lease *lease, struct pmutab__cgroup *parent,
+		     struct pmutab_cpuset *mems)
+{
+	const struct pmutab_lease_info *info = &lease->record.info;
+	SCOPED_CPUSET(allowed);
+
+	if (!info->prefers_nodes && !pmutab_cpuset_is_empty(&info->nodes))
+		return pmutab_cpuset_copy(mems, &info->nodes);
+	if (pmutab_topology_set(lease->topology, PMUTAB_ALLOWED_NODES, &allowed))
+		return -ENOMEM;
+	pmutab__cgroup_effective(parent, "mems", mems);
+	if (!pmutab_cpuset_is_empty(&allowed))
+		pmutab_cpuset_and(mems, &allowed);
+	return 0;
+}
+
 static int fill_cpuset(struct pmutab_lease *lease, struct pmutab__cgroup *parent,
 		       struct pmutab__cgroup *cgroup, struct pmutab_error *error)
 {
 	struct pmutab_lease_info *info = &lease->record.info;
 	bool is_partition = info->enforcement == PMUTAB_ENFORCE_PARTITION;
 	SCOPED_CPUSET(cpus);
+	SCOPED_CPUSET(mems);
 	int err;
 
 	/* A partition keeps others off the idle neighbours too, and affinity keeps the job off. */
 	if (pmutab_cpuset_copy(&cpus, &info->cpus) ||
 	    (is_partition && pmutab_cpuset_or(&cpus, &info->idle)))
 		return pmutab__no_memory(error);
-	if (pmutab_cpuset_is_empty(&info->nodes))
-		pmutab__cgroup_effective(parent, "mems", &info->nodes);
-	err = set_list(cgroup, "cpus", &cpus, error)
-		      ?: set_list(cgroup, "mems", &info->nodes, error);
+	if (find_mems(lease, parent, &mems))
+		return pmutab__no_memory(error);
+	err = set_list(cgroup, "cpus", &cpus, error) ?: set_list(cgroup, "mems", &mems, error);
 	if (!err && is_partition)
 		err = pmutab__partition_make(parent, cgroup, error);
 	if (err)
@@ -157,24 +122,12 @@ int pmutab__enforce(struct pmutab_lease *lease, bool may_fall_back, struct pmuta
 		info->enforcement = PMUTAB_ENFORCE_AFFINITY;
 		SET_TEXT(info->fallback, why.message);
 	}
-	if (!*info->cgroup && !lease->binds_memory)
-		pmutab_cpuset_clear(&info->nodes);
+	lease->record.pins = !pmutab_cpuset_equal(&lease->former_affinity, &info->cpus);
 	lease->record.ready = true;
 	err = pmutab__store_save(lease->record_fd, &lease->record);
 	return err ? pmutab__fail_errno(error, err, "cannot write to the ledger %s",
 					lease->store.path)
 		   : 0;
-}
-
-static int bind_memory(const struct pmutab_lease *lease)
-{
-	struct pmutab__memory_policy now = { 0 };
-	int err = set_policy(&lease->policy) ?: get_policy(&now);
-
-	if (!err &&
-	    (now.mode != POLICY_BIND || memcmp(now.nodes, lease->policy.nodes, sizeof(now.nodes))))
-		err = -EXDEV;
-	return lease->must_bind && lease->members_fd < 0 ? err : 0;
 }
 
 int pmutab_lease_enter(struct pmutab_lease *lease)
@@ -193,7 +146,7 @@ int pmutab_lease_enter(struct pmutab_lease *lease)
 		return err;
 	if (!pmutab_cpuset_equal(&lease->read_back, cpus))
 		return -EXDEV;
-	return lease->binds_memory ? bind_memory(lease) : 0;
+	return pmutab__enter_memory(lease);
 }
 
 void pmutab__leave(struct pmutab_lease *lease)
@@ -204,6 +157,5 @@ void pmutab__leave(struct pmutab_lease *lease)
 		pmutab__place_step_down(&lease->place);
 	else if (lease->members_fd >= 0 && !pmutab__cgroup_open(&home, NULL, lease->hierarchy.own))
 		pmutab__cgroup_write(&home, "cgroup.procs", "0");
-	if (lease->binds_memory)
-		set_policy(&lease->former_policy);
+	pmutab__leave_memory(lease);
 }

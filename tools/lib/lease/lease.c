@@ -70,6 +70,17 @@ void pmutab_lease_add_run(struct pmutab_lease *lease, int status, uint64_t wall_
 		outcome->peak_bytes = peak_bytes;
 }
 
+void pmutab__lease_note_job(struct pmutab_lease *lease, struct pmutab__sysfs *root, pid_t pid)
+{
+	struct pmutab__task task = { 0 };
+
+	if (*lease->record.info.cgroup || pmutab__task_read(root, pid, &task))
+		return;
+	lease->record.job_pid = pid;
+	lease->record.job_start_ticks = task.start_ticks;
+	pmutab__store_save(lease->record_fd, &lease->record);
+}
+
 static void close_fd(int *fd)
 {
 	if (*fd >= 0)

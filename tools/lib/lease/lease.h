@@ -29,16 +29,21 @@ struct pmutab_lease {
 
 	/* For pmutab_lease_enter(), which must not allocate, and for going back. */
 	bool is_entered;
-	bool binds_memory;
-	bool must_bind; /* there are nodes to keep the job off */
-	struct pmutab__memory_policy policy, former_policy;
+	struct pmutab__memory_policy policy; /* its mode is 0 if the caller's stays */
+	struct pmutab__memory_policy former_policy;
 	struct pmutab_cpuset former_affinity, read_back;
 };
 
-/* enforce.c */
+/* memory.c */
 
 /* Decides on the lease's memory nodes, once it has its CPUs. */
-int pmutab__plan_memory(struct pmutab_lease *lease);
+int pmutab__plan_memory(struct pmutab_lease *lease, bool binds);
+/* Safe between fork() and exec. */
+int pmutab__enter_memory(const struct pmutab_lease *lease);
+void pmutab__leave_memory(const struct pmutab_lease *lease);
+
+/* enforce.c */
+
 /*
  * Puts the recorded level in place and reads it back. If that fails and @may_fall_back, the lease
  * goes on with affinity, and says why.
@@ -61,6 +66,8 @@ int pmutab__inspect_siblings(const struct pmutab__store *store, const char *fold
 
 /* lease.c */
 
+/* Records the process that the job starts with, by which it is known if it closes its lock. */
+void pmutab__lease_note_job(struct pmutab_lease *lease, struct pmutab__sysfs *root, pid_t pid);
 /* Drops its locks and descriptors, and writes nothing. */
 void pmutab__lease_let_go(struct pmutab_lease *lease);
 

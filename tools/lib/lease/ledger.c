@@ -120,7 +120,7 @@ int pmutab__walk_cgroups(const struct pmutab__store *store, pmutab__walk_fn visi
 {
 	struct walk walk = { store->cgroup_prefix, visit, context, "" };
 	struct pmutab__hierarchy hierarchy;
-	int err = pmutab__hierarchy_find(&hierarchy);
+	int err = pmutab__hierarchy_find(&hierarchy, "cpuset");
 	SCOPED_CGROUP(top);
 
 	if (err || !hierarchy.version || pmutab__cgroup_open(&top, NULL, hierarchy.mount))

@@ -49,7 +49,7 @@ static int open_log(struct pmutab__store *store, const char *name, uid_t owner, 
 	int fd = openat(store->dir, name, flags);
 
 	if (fd < 0 && errno == ENOENT && create) {
-		fd = openat(store->dir, name, flags | O_CREAT | O_EXCL, 0644);
+		fd = openat(store->dir, name, flags | O_CREAT | O_EXCL, PRIVATE_MODE);
 		if (fd < 0 && errno == EEXIST)
 			fd = openat(store->dir, name, flags);
 		else if (fd >= 0 && owner != geteuid() && fchown(fd, owner, -1))

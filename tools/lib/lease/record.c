@@ -42,15 +42,20 @@ static const struct field {
 	FIELD("parent", TEXT, info.parent),
 	FIELD("queue", TEXT, info.queue),
 	FIELD("label", TEXT, info.label),
+	FIELD("public", NUMBER, is_public),
 	FIELD("boot", TEXT, boot),
 	FIELD("pid", NUMBER, info.pid),
 	FIELD("pid-start", NUMBER, start_ticks),
+	FIELD("job-pid", NUMBER, job_pid),
+	FIELD("job-start", NUMBER, job_start_ticks),
+	FIELD("pins", NUMBER, pins),
 	FIELD("lock-fd", NUMBER, lock_fd),
 	FIELD("count", NUMBER, info.count),
 	FIELD("pool", LIST, pool),
 	FIELD("cpus", LIST, info.cpus),
 	FIELD("idle", LIST, info.idle),
 	FIELD("nodes", LIST, info.nodes),
+	FIELD("preferred", NUMBER, info.prefers_nodes),
 	FIELD("enforcement", ENFORCEMENT, info.enforcement),
 	FIELD("ready", NUMBER, ready),
 	FIELD("cgroup", TEXT, info.cgroup),
@@ -244,7 +249,7 @@ static bool makes_sense(const struct pmutab_lease_info *info)
 
 static int decode_slot(struct pmutab__record *record, char *text)
 {
-	uint32_t seen = 0;
+	uint64_t seen = 0;
 
 	strsep(&text, "\n");
 	for (char *value; (value = strsep(&text, "\n"));) {
@@ -255,13 +260,13 @@ static int decode_slot(struct pmutab__record *record, char *text)
 
 			if (strcmp(key, fields[i].key))
 				continue;
-			err = seen & 1U << i
+			err = seen & UINT64_C(1) << i
 				      ? -EBADMSG
 				      : decode_value(&fields[i], (char *)record + fields[i].offset,
 						     value);
 			if (err)
 				return err;
-			seen |= 1U << i;
+			seen |= UINT64_C(1) << i;
 			break;
 		}
 	}

@@ -22,6 +22,10 @@ struct pmutab__record {
 	uint64_t start_ticks; /* of the holder */
 	uint32_t lock_fd; /* under which number its job inherits the lock */
 	uint32_t ready; /* its enforcement is in place */
+	uint32_t pins; /* its CPUs are not simply all of its holder's */
+	uint32_t job_pid; /* of its latest command, if it has no cgroup */
+	uint64_t job_start_ticks;
+	uint32_t is_public; /* its label is for all to read. Without this it may hold arguments. */
 
 	/* Of its file. */
 	size_t slot_size;

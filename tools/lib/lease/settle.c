@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool pmutab__may_settle(const struct pmutab__record *record)
@@ -41,7 +42,9 @@ static void file_away(struct pmutab__store *store, int fd, struct pmutab__record
 	if (err == -ENOSPC || err == -EDQUOT)
 		return;
 	pmutab__filed_name(name, record);
-	renameat(store->dir, NAME_OF(info->id, LIVE_SUFFIX), store->dir, name);
+	/* Until it has the new name, it must stay open to its next editor. */
+	if (!renameat(store->dir, NAME_OF(info->id, LIVE_SUFFIX), store->dir, name))
+		fchmod(fd, record->is_public ? PUBLIC_FILED_MODE : PRIVATE_MODE);
 }
 
 int pmutab__settle_open(struct pmutab__store *store, int fd, struct pmutab__record *record,
@@ -135,7 +138,7 @@ void pmutab__collect_oldest(struct pmutab__store *store, size_t keep)
 {
 	struct dirent **entries;
 	int count = scandir(store->path, &entries, NULL, alphasort);
-	uid_t caller = geteuid(), owner;
+	uid_t owner;
 	size_t seen = 0;
 
 	if (count < 0)
@@ -143,7 +146,7 @@ void pmutab__collect_oldest(struct pmutab__store *store, size_t keep)
 	while (count--) {
 		const char *name = entries[count]->d_name;
 
-		if (pmutab__is_filed_name(name, &owner) && owner == caller && ++seen > keep)
+		if (pmutab__is_filed_name(name, &owner) && owner == store->caller && ++seen > keep)
 			unlinkat(store->dir, name, 0);
 		free(entries[count]);
 	}

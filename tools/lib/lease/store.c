@@ -69,7 +69,8 @@ int pmutab__store_open(struct pmutab__store *store, const char *state_dir, bool 
 	int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC, dir;
 	SCOPED_SYSFS(random);
 
-	*store = (struct pmutab__store){ .dir = -1, .is_moved = path && *path };
+	*store =
+		(struct pmutab__store){ .dir = -1, .is_moved = path && *path, .caller = geteuid() };
 	if (!path || !*path) {
 		path = machine_folder();
 		flags |= O_NOFOLLOW; /* anybody could have put a link there */

@@ -20,10 +20,16 @@
 
 #define STORE_NAME_SIZE 40
 
+#define PRIVATE_MODE 0600
+/* Of a finished record whose label all may read. Release 0.1.0 left its own at 0644. */
+#define PUBLIC_FILED_MODE 0444
+
 struct pmutab__store {
 	int dir; /* -1 if there is no ledger yet */
 	char *path;
 	bool is_moved; /* from the machine's own folder */
+	uid_t caller;
+	bool is_private; /* pmutab__keep_private() has seen its files */
 	char boot[40];
 	char cgroup_prefix[20]; /* "pmutab-TAG-": the names of this ledger's cgroups start so */
 	sigset_t former_mask; /* while the folder is locked */

@@ -30,12 +30,15 @@ static enum occupancy look_at_cgroup(struct pmutab__record *record)
 	return err || pmutab__cgroup_is_populated(&cgroup) ? POPULATED : EMPTY;
 }
 
-static void judge_without_holder(struct pmutab__record *record)
+static void judge_without_holder(struct pmutab__record *record, bool is_of_this_boot)
 {
 	struct pmutab_lease_info *info = &record->info;
 	enum occupancy cgroup = look_at_cgroup(record);
 	bool is_alive = record->is_locked || cgroup == POPULATED;
 
+	if (!is_alive && info->state == PMUTAB_LEASE_RUNNING && record->ready && !*info->cgroup &&
+	    is_of_this_boot)
+		is_alive = pmutab__job_runs_on(record);
 	if (info->state == PMUTAB_LEASE_RUNNING && is_alive) {
 		info->state = PMUTAB_LEASE_ORPHANED;
 		info->holds_cpus = true;
@@ -55,10 +58,12 @@ static void judge_without_holder(struct pmutab__record *record)
 
 void pmutab__judge(const struct pmutab__store *store, struct pmutab__record *record)
 {
+	bool is_of_this_boot =
+		!*store->boot || !*record->boot || !strcmp(store->boot, record->boot);
 	struct pmutab_lease_info *info = &record->info;
 
 	/* No cgroup outlives a reboot, whatever has its name now. */
-	if (*store->boot && *record->boot && strcmp(store->boot, record->boot))
+	if (!is_of_this_boot)
 		*info->cgroup = '\0';
 
 	switch (info->state) {
@@ -74,7 +79,7 @@ void pmutab__judge(const struct pmutab__store *store, struct pmutab__record *rec
 		if (record->has_holder)
 			info->holds_cpus = !record->is_filed;
 		else if (!record->is_filed)
-			judge_without_holder(record);
+			judge_without_holder(record, is_of_this_boot);
 	}
 }
 
@@ -117,7 +122,7 @@ static int read_entry(struct pmutab__survey *survey, struct pmutab__store *store
 	struct pmutab__record *record;
 	int err;
 
-	/* It has just been filed, or it is no record: we write neither links nor private files. */
+	/* It has just been filed, or is private and so finished, or is no record. */
 	if (fd < 0 && (errno == ENOENT || errno == ELOOP || errno == EACCES || errno == ENXIO))
 		return 0;
 	if (fd < 0)
@@ -148,8 +153,8 @@ int pmutab__survey_take(struct pmutab__survey *survey, struct pmutab__store *sto
 			unsigned int flags, struct pmutab_error *error)
 {
 	struct pmutab__sysfs folder = { .dir = store->dir };
-	uid_t caller = geteuid(), owner;
 	const struct dirent *entry;
+	uid_t owner;
 	int err = 0;
 	DIR *dir;
 
@@ -162,10 +167,12 @@ int pmutab__survey_take(struct pmutab__survey *survey, struct pmutab__store *sto
 	for (errno = 0; !err && (entry = readdir(dir)); errno = 0) {
 		const char *name = entry->d_name;
 
+		if (!store->is_private)
+			pmutab__keep_private(store, name);
 		if (pmutab__is_id(name, LIVE_SUFFIX)) {
 			err = read_entry(survey, store, name, false, error);
 		} else if (pmutab__is_filed_name(name, &owner)) {
-			survey->own_filed += owner == caller;
+			survey->own_filed += owner == store->caller;
 			if (flags & SURVEY_FILED)
 				err = read_entry(survey, store, name, true, error);
 		} else if ((flags & SURVEY_LOCKED) && pmutab__is_id(name, NEW_SUFFIX)) {
@@ -175,6 +182,7 @@ int pmutab__survey_take(struct pmutab__survey *survey, struct pmutab__store *sto
 	if (!err && errno)
 		err = pmutab__fail_errno(error, -errno, "cannot list %s", store->path);
 	closedir(dir);
+	store->is_private = true;
 	if (survey->count)
 		qsort(survey->records, survey->count, sizeof(*survey->records), compare_records);
 	return err;

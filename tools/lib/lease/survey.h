@@ -27,4 +27,10 @@ void pmutab__judge(const struct pmutab__store *store, struct pmutab__record *rec
 /* Whether @name is that of a finished lease's record, and whose it claims to be. */
 bool pmutab__is_filed_name(const char *name, uid_t *owner);
 
+/* orphan.c: whether some process is of this lease's job, though none has its lock. */
+bool pmutab__job_runs_on(const struct pmutab__record *record);
+
+/* private.c: closes the ledger's file @name to other users, if it may hold a job's arguments. */
+void pmutab__keep_private(struct pmutab__store *store, const char *name);
+
 #endif

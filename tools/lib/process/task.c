@@ -2,6 +2,7 @@
 /* Reading /proc/PID, and affinities. */
 #include "tools/lib/process/task.h"
 #include "tools/lib/cpuset/cpuset.h"
+#include "tools/lib/process/clock.h"
 
 #include <sched.h>
 #include <signal.h>
@@ -9,12 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* Fields of /proc/PID/stat, numbered as in proc(5). */
 enum {
 	STAT_STATE = 3,
 	STAT_PARENT = 4,
+	STAT_TIMES = 14,
 	STAT_START = 22,
+	STAT_RESIDENT = 24,
+	STAT_IGNORED = 33,
 	STAT_CPU = 39
 };
 
@@ -33,12 +38,32 @@ int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task
 			task->parent = strtol(at, NULL, 10);
 		} else if (field == STAT_START) {
 			task->start_ticks = strtoull(at, NULL, 10);
+		} else if (field == STAT_RESIDENT) {
+			task->resident_pages = strtoull(at, NULL, 10);
+		} else if (field == STAT_IGNORED) {
+			task->ignores_children = strtoull(at, NULL, 10) >> (SIGCHLD - 1) & 1;
 		} else if (field == STAT_CPU) {
 			task->cpu = strtol(at, NULL, 10);
 			return 0;
 		}
 	}
 	return err ?: -EINVAL;
+}
+
+void pmutab__process_times(struct pmutab__sysfs *root, pid_t pid, uint64_t *user_ns,
+			   uint64_t *system_ns)
+{
+	char *at = pmutab__sysfs_read(root, "proc/%d/stat", pid) ? NULL : strrchr(root->text, ')');
+	uint64_t tick_ns = NS_PER_S / sysconf(_SC_CLK_TCK);
+
+	for (int field = STAT_STATE; at && field <= STAT_TIMES; field++)
+		at = strchr(at + 1, ' ');
+	if (!at)
+		return;
+	*user_ns = strtoull(at, &at, 10) * tick_ns;
+	*system_ns = strtoull(at, &at, 10) * tick_ns;
+	*user_ns += strtoull(at, &at, 10) * tick_ns;
+	*system_ns += strtoull(at, &at, 10) * tick_ns;
 }
 
 bool pmutab__signal_child(pid_t pid, int number)

@@ -13,9 +13,14 @@ struct pmutab__task {
 	pid_t parent;
 	int cpu; /* where it last ran */
 	uint64_t start_ticks; /* since boot: with the pid, it names one process for ever */
+	uint64_t resident_pages;
+	bool ignores_children; /* SIGCHLD, so the kernel throws their usage away */
 };
 
 int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task *task);
+/* Of all its threads, and of the children that it has waited for. Changes nothing if it is gone. */
+void pmutab__process_times(struct pmutab__sysfs *root, pid_t pid, uint64_t *user_ns,
+			   uint64_t *system_ns);
 
 /* Sends a signal, but only to a child of ours: /proc may be that of another pid namespace. */
 bool pmutab__signal_child(pid_t pid, int number);

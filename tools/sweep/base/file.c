@@ -25,19 +25,6 @@ bool file_read(const char *path, struct buffer *content)
 	return !err;
 }
 
-bool write_all(int fd, const char *data, size_t length)
-{
-	while (length) {
-		ssize_t written = write(fd, data, length);
-
-		if (written < 0)
-			return false;
-		data += written;
-		length -= written;
-	}
-	return true;
-}
-
 bool file_write(const char *path, const char *data, size_t length)
 {
 	char *draft = xasprintf("%s.new", path);
@@ -49,28 +36,6 @@ bool file_write(const char *path, const char *data, size_t length)
 	good = good && !rename(draft, path);
 	free(draft);
 	return good;
-}
-
-bool make_parent_folders(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-	char *parent;
-	bool good;
-
-	if (!slash || slash == path)
-		return true;
-	parent = xstrndup(path, slash - path);
-	good = make_folders(parent);
-	free(parent);
-	return good;
-}
-
-bool make_folders(const char *path)
-{
-	if (!mkdir(path, 0777) || errno == EEXIST)
-		return true;
-	return errno == ENOENT && make_parent_folders(path) &&
-	       (!mkdir(path, 0777) || errno == EEXIST);
 }
 
 static bool remove_at(int parent, const char *name)

@@ -5,15 +5,13 @@
 
 #include <stdint.h>
 
+#include "tools/common/folders.h"
 #include "tools/common/memory.h"
 
 /* These return false with errno set. "content" starts empty. */
 bool file_read(const char *path, struct buffer *content);
 /* The file appears whole or not at all. */
 bool file_write(const char *path, const char *data, size_t length);
-bool write_all(int fd, const char *data, size_t length);
-bool make_folders(const char *path);
-bool make_parent_folders(const char *path);
 /* Follows no link, and is not stopped by folders that a task made read-only. */
 bool remove_tree(const char *path);
 bool remove_in(const char *folder, const char *name);
