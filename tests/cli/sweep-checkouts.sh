@@ -145,4 +145,33 @@ test_a_submodule_that_cannot_be_had_gets_nobody_blamed() {
 	expect_equal "$(culprits) $(count_runs lost)" 'broke 5 0'
 }
 
+test_a_tasks_git_sees_the_users_names_and_changes_nothing_of_theirs() {
+	local option
+	new_repository 'a "quoted\ name'
+	count_up 1 2
+	git tag -m first v1 HEAD~
+	git config my.setting kept
+	echo precious >n
+	git stash -q
+	for option in --clean --no-clean; do
+		sweep --fail "$option" HEAD -x ": $option"'; git describe && git merge-base main HEAD &&
+			test "$(git config my.setting)" = kept -a -z "$(git status --porcelain)" &&
+			git tag mine && git config my.setting lost && git stash clear && git gc -q --prune=now'
+	done
+	git stash pop -q
+	expect_equal "$(cat n) $(git config my.setting) $(git tag)" 'precious kept v1'
+}
+
+test_no_figure_is_taken_from_a_checkout_that_lacks_a_submodule() {
+	new_repository
+	count_up 1 1
+	git config -f .gitmodules submodule.lib.path lib
+	git config -f .gitmodules submodule.lib.url "$HERE/nowhere"
+	git add .gitmodules
+	git update-index --add --cacheinfo "160000,$(git rev-parse HEAD | tr 0-9a-f 1),lib"
+	git commit -q -m 2
+	expect_status 1 sweep --fail -x 'echo pmutab-figure size 1 B' HEAD
+	expect_in stderr "submodule 'lib' cannot be checked out"
+}
+
 run_tests

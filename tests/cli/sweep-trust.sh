@@ -31,6 +31,67 @@ test_a_changed_variable_outdates_the_results_but_keeps_their_logs() {
 	expect_equal "$(culprits)" ''
 }
 
+test_a_clean_sweep_believes_no_incremental_result() {
+	local command='test $(cat n) -ge 5 -a $(cat n) -le 7 || touch made.o; test -e made.o'
+	new_repository
+	echo '*.o' >>.git/info/exclude
+	count_up 1 12
+	sweep --no-clean -x "$command" HEAD
+	sweep -x "$command" HEAD
+	expect_equal "$(culprits)" 'broke 5, fixed 8'
+}
+
+test_a_step_that_has_moved_outdates_the_figures() {
+	local command='echo pmutab-figure t $(($(cat n) >= STEP ? 200 : 100)) ms'
+	new_repository
+	count_up 1 12
+	STEP=4 sweep --bisect -x "$command" HEAD
+	STEP=10 expect_status 0 sweep
+	expect_in stderr 'fresh runs contradict what was stored'
+	STEP=10 sweep
+	expect_equal "$(culprits) $(status_of '.tasks[0].figures[0].noise')" 'slower 10 0'
+}
+
+test_commits_that_were_skipped_are_asked_again() {
+	local command='test $(cat n) -lt 4 -o $(cat n) -gt 8 -o -n "$MENDED" || exit 125; test $(cat n) -lt 6'
+	new_repository
+	count_up 1 10
+	sweep --bisect -x "$command" HEAD
+	MENDED=1 sweep
+	expect_equal "$(culprits)" 'broke 6'
+}
+
+test_a_slow_level_that_only_the_tip_has_shuts_the_gate() {
+	new_repository
+	count_up 1 2
+	expect_status 1 sweep --fail --bisect HEAD^! -x 'echo >>$HERE/runs$(cat n)
+		echo pmutab-figure t $(($(cat n) == 2 && $(wc -l <$HERE/runs$(cat n)) % 4 == 2 ? 200 : 100)) ms'
+	expect_in stdout Inconclusive
+}
+
+test_a_figure_that_starts_at_zero_keeps_its_threshold_and_is_missed_when_gone() {
+	new_repository
+	count_up 1 8
+	sweep HEAD -x 'n=$(cat n); test $n = 8 || echo pmutab-figure t $((n == 1 ? 0 : n > 4 ? 1001 : 1000)) B' >stdout
+	expect_equal "$(culprits)" 'slower 2'
+	expect_in stdout "Figure 't' of task 'task' is gone"
+}
+
+test_a_change_can_hide_in_commits_that_lack_the_task() {
+	new_repository
+	git config -f .pmutab-sweep task.b.command 'echo pmutab-figure t $(($(cat n) > 3 ? 200 : 100)) ms'
+	commit tasks
+	count_up 1 3
+	git rm -q .pmutab-sweep
+	commit without
+	count_up 4 4
+	git checkout -q HEAD~2 .pmutab-sweep
+	commit with
+	expect_status 0 sweep "$(id_of 1)..HEAD"
+	expect_in stdout 'in one of 3 commits'
+	expect_not_in stdout drifts
+}
+
 test_a_slower_machine_is_blamed_on_no_commit() {
 	local command='echo pmutab-figure t $((SPEED + $(wc -l <$HERE/count) * 7 % 11)) us; echo >>$HERE/count'
 	new_repository

@@ -267,3 +267,12 @@ void board_blame(const struct board *board, const struct task *task, struct blam
 			blame_record(blame, commit);
 	}
 }
+
+bool board_has_incremental_tasks(const struct board *board)
+{
+	array_for_each(file, &board->files)
+		array_for_each(spec, &(*file)->specs)
+			if (board_is_incremental(board, *spec))
+				return true;
+	return false;
+}

@@ -114,6 +114,7 @@ uint32_t task_figure(struct task *task, const char *name, const char *unit, bool
 /* Works out every state from the runs. */
 void board_refresh(struct board *board);
 
+bool board_has_incremental_tasks(const struct board *board);
 /* Whether a run may start here: all that it needs passed, and it has no final result yet. */
 bool board_is_candidate(const struct board *board, const struct task *task, uint32_t commit);
 /* The blamelists of the runs that are finished, under way or queued. */

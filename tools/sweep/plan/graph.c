@@ -39,6 +39,34 @@ void commits_sort(struct commits *commits)
 	array_sort(commits, compare_commits);
 }
 
+/*
+ * Commits from before the range have no edges, but come newest first. Two sides that meet only
+ * there part at the older of their newest.
+ */
+uint32_t graph_fork_point(const struct graph *graph, uint32_t a, uint32_t b)
+{
+	uint8_t *reached = xcalloc(graph_size(graph), 1);
+	uint32_t newest[] = { NONE, NONE }, fork = NONE;
+
+	reached[a] |= 1;
+	reached[b] |= 2;
+	for (uint32_t commit = (a > b ? a : b) + 1; fork == NONE && commit--;) {
+		bool is_inside = graph_role(graph, commit) == ROLE_INSIDE;
+
+		if (is_inside && reached[commit] == 3)
+			fork = commit;
+		for (int side = 0; side < 2; side++)
+			if (!is_inside && reached[commit] & 1 << side)
+				newest[side] = commit;
+		for_each_parent(parent, graph, commit)
+			reached[parent] |= reached[commit];
+	}
+	free(reached);
+	if (fork != NONE)
+		return fork;
+	return newest[0] > newest[1] ? newest[0] : newest[1];
+}
+
 static struct lineage *lineage_of(struct ancestry *ancestry, uint32_t ancestor)
 {
 	struct lineage *lineage;

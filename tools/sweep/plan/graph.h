@@ -49,6 +49,9 @@ uint32_t graph_add(struct graph *graph, enum role role, int64_t time);
 void graph_add_parent(struct graph *graph, uint32_t parent);
 void graph_free(struct graph *graph);
 
+/* Where the histories of two commits part, or NONE if they have nothing in common. */
+uint32_t graph_fork_point(const struct graph *graph, uint32_t a, uint32_t b);
+
 void commits_add(struct commits *commits, uint32_t commit);
 void commits_sort(struct commits *commits);
 

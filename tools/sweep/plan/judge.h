@@ -33,6 +33,6 @@ void judge_trace(struct judge *judge, struct trace *trace);
 /* Adds a change that is searching or, if no suspect can be tested, unconfirmed. */
 struct change *judge_add_change(struct judge *judge, const struct step *step,
 				enum change_kind kind);
-void change_confirm(struct change *change);
+void change_confirm(struct judge *judge, struct change *change);
 
 #endif

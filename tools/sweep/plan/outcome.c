@@ -204,7 +204,7 @@ static void judge_step(struct judge *judge, const struct step *step, unsigned in
 	else
 		confirmed = confirm_pair(judge, step->commit, step->before, failures_needed);
 	if (confirmed)
-		change_confirm(change);
+		change_confirm(judge, change);
 }
 
 void judge_outcomes(struct judge *judge)

@@ -243,6 +243,17 @@ bool points_are_outdated(const struct scale *scale)
 	return scale->gauge->calibrated && chance <= FALSE_OUTDATING_CHANCE;
 }
 
+bool point_is_disputed(const struct scale *scale, const struct point *point)
+{
+	double least = fmax(scale->least_shift, 2 * SHIFT_IN_DEVIATIONS * scale->gauge->noise);
+	const struct measurement *last = &point->all.at[point->all.count - 1];
+
+	for (const struct measurement *each = point->all.at; each < last; each++)
+		if (each->trusted || fabs(each->value - last->value) <= least)
+			return false;
+	return last->trusted && point->all.count > 1;
+}
+
 void points_free(struct scale *scale)
 {
 	array_for_each(point, &scale->points)

@@ -49,6 +49,8 @@ void points_gather(struct scale *scale);
 void points_settle(struct scale *scale, uint32_t anchor);
 /* Whether the remembered values are too far from the new ones to have come from the same set-up. */
 bool points_are_outdated(const struct scale *scale);
+/* Whether a lone fresh value is far from the remembered ones, so that a second must decide. */
+bool point_is_disputed(const struct scale *scale, const struct point *point);
 void points_free(struct scale *scale);
 
 /* pairs.c */
@@ -56,6 +58,17 @@ void points_free(struct scale *scale);
 /* Compares two commits by their runs in turn, and wishes for more until it can tell. */
 struct comparison compare_in_pairs(struct scale *scale, uint32_t old, uint32_t new,
 				   double tolerance, enum reason reason);
+
+/* merges.c */
+
+enum merge_verdict {
+	MERGE_SUSPECT, /* or no merge at all */
+	MERGE_PENDING,
+	MERGE_INNOCENT,
+};
+
+/* If both sides of a suspect merge have moved, the step is then taken from its first parent. */
+enum merge_verdict judge_merge(struct scale *scale, struct step *step);
 
 /* plateaus.c */
 

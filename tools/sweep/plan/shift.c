@@ -181,7 +181,7 @@ static bool pursue(struct scale *scale, const struct step *step, struct change *
 	}
 	if (!scale->judge->confirm) {
 		if (takes_on_trust(scale, step))
-			change_confirm(change);
+			change_confirm(scale->judge, change);
 		return fabs(*shift) > scale->least_shift;
 	}
 	if (gauge->ends.difference == DIFFERENCE_REAL)
@@ -190,7 +190,7 @@ static bool pursue(struct scale *scale, const struct step *step, struct change *
 				      fmax(tolerance, scale->tolerance), REASON_CONFIRM);
 	*shift = comparison.shift;
 	if (comparison.difference == DIFFERENCE_REAL)
-		change_confirm(change);
+		change_confirm(scale->judge, change);
 	scale->gauge->inconclusive |= comparison.difference == DIFFERENCE_UNCLEAR;
 	return comparison.difference != DIFFERENCE_NONE &&
 	       comparison.difference != DIFFERENCE_UNCLEAR;
@@ -211,13 +211,20 @@ static bool is_worse(const struct scale *scale, double shift)
 	return (shift > 0) != scale->judge->task->figures.at[scale->figure].higher_is_better;
 }
 
-static void judge_step(struct scale *scale, const struct step *step)
+static void judge_step(struct scale *scale, struct step *step)
 {
-	double shift =
-		point_at(scale, step->commit)->median - point_at(scale, step->before)->median;
-	struct change *change = judge_add_change(scale->judge, step, CHANGE_SLOWER);
+	const struct spec *spec = board_spec(scale->judge->board, scale->judge->task, step->commit);
+	enum merge_verdict merge = judge_merge(scale, step);
+	double before = point_at(scale, step->before)->median;
+	double shift = point_at(scale, step->commit)->median - before;
+	struct change *change;
 
-	if (!pursue(scale, step, change, &shift)) {
+	/* Where values are no ratios, the threshold was taken from the base's, which may be 0. */
+	if (merge == MERGE_INNOCENT ||
+	    (!scale->gauge->relative && fabs(shift) <= spec->threshold * fabs(before)))
+		return;
+	change = judge_add_change(scale->judge, step, CHANGE_SLOWER);
+	if (merge != MERGE_PENDING && !pursue(scale, step, change, &shift)) {
 		free(change->suspects.at);
 		scale->judge->verdict->changes.count--;
 		return;
@@ -271,6 +278,10 @@ static void judge_points(struct scale *scale)
 	set_thresholds(scale);
 	points_settle(scale, start);
 	judge->verdict->outdated |= points_are_outdated(scale);
+	for (uint32_t commit = gauge->oldest; commit <= gauge->newest; commit++)
+		if (judge->series.cell[commit] == CELL_KNOWN &&
+		    point_is_disputed(scale, point_at(scale, commit)))
+			judge_wish(judge, commit, 1, REASON_CONFIRM);
 	search = gauge->ends = compare_in_pairs(scale, gauge->oldest, gauge->newest,
 						scale->tolerance, REASON_NOISE);
 	if (start != gauge->oldest)

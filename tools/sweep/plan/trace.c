@@ -41,10 +41,20 @@ static bool is_original(const struct tracer *tracer, uint32_t side)
 	return tracer->trace->expected[tracer->origin[side]] == NONE;
 }
 
+/* The base has seen all that came before the range. Between older commits, no order is known. */
+static bool has_seen_the_past(struct tracer *tracer, uint32_t side)
+{
+	return graph_role(tracer->graph, 0) != ROLE_BASE ||
+	       is_ancestor(&tracer->ancestry, tracer->graph, 0, side);
+}
+
 /* Whether "other" has already seen the level of "side" and moved on. */
 static bool is_outdated(struct tracer *tracer, uint32_t side, uint32_t other)
 {
-	return is_original(tracer, side) ||
+	bool is_from_the_past = graph_role(tracer->graph, tracer->origin[side]) == ROLE_OUTSIDE;
+
+	return (is_original(tracer, side) &&
+		(!is_from_the_past || has_seen_the_past(tracer, other))) ||
 	       is_ancestor(&tracer->ancestry, tracer->graph, tracer->origin[side], other);
 }
 
@@ -55,8 +65,15 @@ static uint32_t merge_sides(struct tracer *tracer, uint32_t merge, uint32_t a, u
 
 	if (a == NONE || b == NONE || a == b)
 		return a == NONE ? b : a;
-	if (is_original(tracer, a) && is_original(tracer, b) && origin[a] != origin[b])
+	if (is_original(tracer, a) && is_original(tracer, b) && origin[a] != origin[b]) {
+		bool a_has_seen = has_seen_the_past(tracer, a);
+
+		if (a_has_seen != has_seen_the_past(tracer, b))
+			return a_has_seen ? a : b;
+		if (!a_has_seen && is_known(tracer, merge) && !alike(tracer, a, b))
+			return alike(tracer, merge, b) ? b : a;
 		return origin[a] < origin[b] ? a : b; /* the base comes first */
+	}
 	if (alike(tracer, a, b)) {
 		if (origin[a] == origin[b])
 			return a > b ? a : b;

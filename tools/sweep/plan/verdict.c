@@ -31,8 +31,31 @@ void judge_wish(struct judge *judge, uint32_t commit, unsigned int runs, enum re
 		*array_push(&judge->verdict->wishes) = (struct wish){ commit, runs, reason };
 }
 
+/* Commits that lack a task which earlier and later ones have are a gap, in which a change can hide.
+ */
+static void bridge_gaps(struct series *series)
+{
+	uint32_t count = graph_size(series->graph);
+	bool *follows_task;
+
+	if (!memchr(series->cell, CELL_ABSENT, count))
+		return;
+	follows_task = xcalloc(count, sizeof(bool));
+	for (uint32_t commit = 0; commit < count; commit++)
+		for_each_parent(parent, series->graph, commit)
+			follows_task[commit] |=
+				follows_task[parent] || series->cell[parent] != CELL_ABSENT;
+	for (uint32_t commit = count; commit--;)
+		for_each_parent(parent, series->graph, commit)
+			if (series->cell[commit] != CELL_ABSENT &&
+			    series->cell[parent] == CELL_ABSENT && follows_task[parent])
+				series->cell[parent] = CELL_UNTESTABLE;
+	free(follows_task);
+}
+
 void judge_trace(struct judge *judge, struct trace *trace)
 {
+	bridge_gaps(&judge->series);
 	trace_series(trace, &judge->series);
 	array_for_each(commit, &trace->newest)
 		judge_wish(judge, *commit, 1, REASON_NEWEST);
@@ -59,8 +82,20 @@ struct change *judge_add_change(struct judge *judge, const struct step *step, en
 	return change;
 }
 
-void change_confirm(struct change *change)
+/* What made the suspects skip may be mended by now, so the newest of them is asked again. */
+void change_confirm(struct judge *judge, struct change *change)
 {
+	for (size_t i = change->suspects.count; i--;) {
+		uint32_t commit = change->suspects.at[i].commit;
+
+		if (judge->task->state[commit] != TASK_SKIPPED)
+			continue;
+		if (evidence_has_trusted(task_evidence(judge->task, commit), RUN_STATES,
+					 judge->board->began))
+			break;
+		judge_wish(judge, commit, 1, REASON_CONFIRM);
+		return;
+	}
 	change->state = change->suspects.count ? CHANGE_HIDDEN : CHANGE_PINNED;
 }
 

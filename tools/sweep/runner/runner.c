@@ -294,6 +294,11 @@ static char *run_task(struct runner *runner)
 		loss = find_excuse(runner);
 	if (*job_value(runner, "time"))
 		add_wall_time(result);
+	/* A pass may do without a submodule, but what it measured may have been changed by that. */
+	if (!loss && result->readings.count && runner->worktree.missing) {
+		result->worker_at_fault = false;
+		loss = xstrdup(runner->worktree.missing);
+	}
 	return loss;
 }
 

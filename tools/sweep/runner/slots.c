@@ -172,7 +172,7 @@ void worktree_release(struct worktree *worktree)
 
 static bool is_wanted(const char *folder, int lock, const char *unwanted_repository)
 {
-	char *path = xasprintf("%s/git/commondir", folder);
+	char *path = xasprintf("%s/owner", folder);
 	struct buffer owner = { 0 };
 	struct stat status;
 	bool wanted = strrchr(folder, '-')[1] == INCREMENTAL_MARK && file_read(path, &owner) &&

@@ -133,33 +133,16 @@ static char *clone_into_store(const struct superproject *super, const struct sub
 	return error;
 }
 
-/* The tags are for "git describe", and the copy's settings for its remote and its filters. */
 static char *borrow(const struct submodule *submodule, const char *copy)
 {
-	const char *tree = submodule->tree;
-	bool is_sha256 = strlen(submodule->commit) == ID_TEXT_SIZE - 1;
-	char *objects = xasprintf("%s/objects", copy), *config = xasprintf("%s/config", copy);
-	char *shallow = xasprintf("%s/shallow", copy), *folder = xasprintf("%s/.git", tree);
-	char *tags = command_answer(ARGV("git", "-C", "/", "--git-dir", copy, "--work-tree=/",
-					 "for-each-ref", "--format=%(objectname) %(refname)",
-					 "refs/tags"));
-	char *error = command_try(ARGV("git", "init", "--quiet", "--template=", tree,
-				       is_sha256 ? "--object-format=sha256" : NULL));
+	char *folder = xasprintf("%s/.git", submodule->tree), *error;
 
-	if (!error && !(remove_in(folder, "index.lock") &&
-			write_line(folder, "objects/info/alternates", objects) &&
-			write_line(folder, "HEAD", submodule->commit) &&
-			(!tags || !*tags || write_line(folder, "packed-refs", tags))))
-		error = xstrdup(strerror(errno));
-	if (!error && path_exists(shallow))
-		error = copy_path(copy, folder, "shallow");
-	error = error ?: command_try(ARGV(GIT_IN(tree), "config", "include.path", config));
-	free(tags);
+	/* A task's "git submodule update" may have left a file there, which names another folder.
+	 */
+	unlink(folder);
+	error = borrow_repository(folder, copy, submodule->commit);
 	free(folder);
-	free(shallow);
-	free(config);
-	free(objects);
-	return error ?: tree_reset(tree, submodule->commit);
+	return error ?: tree_reset(submodule->tree, submodule->commit);
 }
 
 static void add_all(struct worktree *worktree, const struct superproject *super, const char *store);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
- * A worktree here is what gitrepository-layout(5) describes: a HEAD and an index of its own, and a
- * "commondir" for the rest. It is not registered, so the user's repository is never written to, and
- * a kill at any moment leaves nothing there to prune.
+ * While it is filled, a worktree is what gitrepository-layout(5) describes: a HEAD and an index of
+ * its own, and a "commondir" for the rest. It is not registered, so a kill at any moment leaves
+ * nothing to prune. For the task it then becomes a repository that only borrows from the user's, so
+ * that "git stash pop" or "git config" there cannot reach what is the user's.
  */
 #include "tools/sweep/runner/worktree.h"
 
@@ -10,11 +11,57 @@
 
 #include "tools/common/process.h"
 #include "tools/sweep/base/file.h"
+#include "tools/sweep/repo/git.h"
 
 char *tree_reset(const char *tree, const char *commit)
 {
 	return command_try(ARGV(GIT_IN(tree), "read-tree", "--reset", "-u", commit))
 		       ?: command_try(ARGV(GIT_IN(tree), "clean", "-ffdq"));
+}
+
+static bool write_config(const char *folder, const char *lender, bool is_sha256)
+{
+	struct buffer text = { 0 };
+	bool written;
+
+	buffer_add_string(&text, "[include]\n\tpath = \"");
+	for (; *lender; lender++)
+		buffer_printf(&text, "%s%c", strchr("\"\\\n", *lender) ? "\\" : "",
+			      *lender == '\n' ? 'n' : *lender);
+	buffer_printf(&text, "/config\"\n[core]\n\tbare = false\n\trepositoryformatversion = %d%s",
+		      is_sha256, is_sha256 ? "\n[extensions]\n\tobjectformat = sha256" : "");
+	written = write_line(folder, "config", text.data);
+	free(text.data);
+	return written;
+}
+
+char *borrow_repository(const char *folder, const char *lender, const char *commit)
+{
+	static const char *const former[] = { "commondir", "index.lock", "logs", "packed-refs",
+					      "refs" };
+	char *objects = xasprintf("%s/objects", lender), *shallow = xasprintf("%s/shallow", lender);
+	char *names =
+		command_answer(ARGV("git", "-C", "/", "--git-dir", lender, "--work-tree=/",
+				    "for-each-ref", "--format=%(objectname) %(refname)",
+				    "refs/heads", "refs/remotes", "refs/replace", "refs/tags"));
+	char *refs = xasprintf("%s/refs", folder), *error = NULL;
+	bool good = true;
+
+	for (size_t i = 0; i < ARRAY_SIZE(former); i++)
+		good &= remove_in(folder, former[i]);
+	if (!good || !make_folders(refs) ||
+	    !write_line(folder, "objects/info/alternates", objects) ||
+	    !write_line(folder, "HEAD", commit) ||
+	    !write_config(folder, lender, strlen(commit) == ID_TEXT_SIZE - 1) ||
+	    (names && *names && !write_line(folder, "packed-refs", names)))
+		error = xasprintf("cannot set up %s: %s", folder, strerror(errno));
+	else if (path_exists(shallow))
+		error = copy_path(lender, folder, "shallow");
+	free(refs);
+	free(names);
+	free(shallow);
+	free(objects);
+	return error;
 }
 
 static char *try_check_out(const struct worktree *worktree, const char *repository,
@@ -24,6 +71,7 @@ static char *try_check_out(const struct worktree *worktree, const char *reposito
 
 	/* Whoever held git's lock is dead, since this worktree's own lock was free. */
 	if (!remove_in(folder, "git/index.lock") || !remove_in(tree, ".git") ||
+	    !write_line(folder, "owner", repository) ||
 	    !write_line(folder, "git/commondir", repository) ||
 	    !write_line(folder, "git/HEAD", commit) || !write_line(tree, ".git", "gitdir: ../git"))
 		return xasprintf("cannot set up %s: %s", folder, strerror(errno));
@@ -32,8 +80,9 @@ static char *try_check_out(const struct worktree *worktree, const char *reposito
 
 char *worktree_check_out(struct worktree *worktree, const struct origin *origin, const char *commit)
 {
-	char *error =
-		worktree->incremental ? try_check_out(worktree, origin->repository, commit) : NULL;
+	char *git, *error = worktree->incremental
+				    ? try_check_out(worktree, origin->repository, commit)
+				    : NULL;
 
 	/* A task can leave its tree in any state at all. */
 	if (error || !worktree->incremental) {
@@ -42,8 +91,12 @@ char *worktree_check_out(struct worktree *worktree, const struct origin *origin,
 			return xasprintf("cannot empty %s: %s", worktree->folder, strerror(errno));
 		error = try_check_out(worktree, origin->repository, commit);
 	}
-	if (!error)
-		worktree_add_submodules(worktree, origin);
+	if (error)
+		return error;
+	worktree_add_submodules(worktree, origin);
+	git = xasprintf("%s/git", worktree->folder);
+	error = borrow_repository(git, origin->repository, commit);
+	free(git);
 	return error;
 }
 

@@ -42,6 +42,9 @@ char *worktree_check_out(struct worktree *worktree, const struct origin *origin,
 			 const char *commit);
 /* Makes the files of a tree that has its ".git" those of the commit, but for the ignored ones. */
 char *tree_reset(const char *tree, const char *commit);
+/* Makes a git folder that has the lender's objects, branches, tags and settings, and changes none.
+ */
+char *borrow_repository(const char *folder, const char *lender, const char *commit);
 /* Replaces to/path by a copy of from/path. */
 char *copy_path(const char *from, const char *to, const char *path);
 

@@ -60,6 +60,7 @@ static void load_runs(struct store *store, struct board *board, int64_t serial)
 			  " LEFT JOIN figures ON run = id AND outdated IS NULL"
 			  " WHERE serial > ? ORDER BY serial",
 			  "i", serial);
+	bool wants_clean = !board_has_incremental_tasks(board);
 	struct arrival arrival = { 0 };
 
 	while (sql_next(store, query)) {
@@ -67,6 +68,10 @@ static void load_runs(struct store *store, struct board *board, int64_t serial)
 			if (arrival.task)
 				board_record(board, arrival.task, arrival.key, &arrival.run);
 			begin_arrival(&arrival, board, query);
+			/* A stale file may hide a break that no fresh run would come near. */
+			if (wants_clean && arrival.run.unclean && arrival.run.id < board->began &&
+			    run_has_result(&arrival.run))
+				arrival.run.state = RUN_CANCELLED;
 		}
 		if (arrival.task && sqlite3_column_type(query, 7) != SQLITE_NULL)
 			*array_push(&arrival.run.samples) =

@@ -69,13 +69,14 @@ void describe_conclusion(const struct session *session, struct string_list *sent
 	const struct board *board = &session->survey.board;
 	bool settled = verdicts_settled(session->verdicts, board), noisy = false;
 	size_t before = sentences->count, changes = 0;
+	uint32_t tip = survey_tip(&session->survey);
+	char id[ID_TEXT_SIZE];
 
 	array_for_each(task, &board->tasks) {
 		const struct verdict *verdict = session_verdict(session, task);
 
 		changes += verdict->changes.count;
-		if (settled && !verdict->active &&
-		    task->state[survey_tip(&session->survey)] != TASK_ABSENT &&
+		if (settled && !verdict->active && task->state[tip] != TASK_ABSENT &&
 		    newest_tested(session, task) == NONE)
 			strings_adopt(
 				sentences,
@@ -89,6 +90,14 @@ void describe_conclusion(const struct session *session, struct string_list *sent
 					xasprintf(
 						"Figure '%s' of task '%s' drifts: its ends differ, but no single commit moves it enough.",
 						task->figures.at[i].name, task->name));
+			if (settled && verdict->gauges[i].newest != NONE &&
+			    verdict->gauges[i].newest != tip && state_passed(task->state[tip]))
+				strings_adopt(
+					sentences,
+					xasprintf(
+						"Figure '%s' of task '%s' is gone from the newest commit; the last run to give it was at %s.",
+						task->figures.at[i].name, task->name,
+						short_id(session, verdict->gauges[i].newest, id)));
 			if (!verdict->gauges[i].inconclusive)
 				continue;
 			noisy = true;
@@ -142,7 +151,8 @@ static void describe_shallowness(const struct session *session, struct string_li
 
 void describe_range(const struct session *session, struct string_list *sentences)
 {
-	uint32_t fork = history_fork_point(&session->survey.board.graph);
+	const struct graph *graph = &session->survey.board.graph;
+	uint32_t fork = history_fork_point(graph);
 	char base[ID_TEXT_SIZE], id[ID_TEXT_SIZE];
 
 	if (fork != NONE)
@@ -151,5 +161,10 @@ void describe_range(const struct session *session, struct string_list *sentences
 			xasprintf(
 				"The base, %s, is on another branch. Changes are sought from the fork point, %s.",
 				short_id(session, 0, base), short_id(session, fork, id)));
+	if (graph_size(graph) > 1 && graph_role(graph, 0) == ROLE_BASE &&
+	    graph_fork_point(graph, 0, graph_size(graph) - 1) == NONE)
+		strings_adopt(sentences,
+			      xasprintf("The base, %s, has no history in common with the range.",
+					short_id(session, 0, base)));
 	describe_shallowness(session, sentences);
 }
