@@ -75,11 +75,36 @@ x86() {
 model name\t: $2\nstepping\t: 2\ncpu MHz\t\t: 1234.567"
 }
 
+# affinity LIST [PROCESS]: of the caller, unless another is named.
+affinity() {
+	put "root/proc/${2:-self}/status" "Name:\tsh\nCpus_allowed_list:\t$1"
+}
+
 # quota TEXT: puts the caller in a cgroup v2 that has this cpu.max.
 quota() {
 	put root/proc/self/cgroup 0::/
 	put root/proc/self/mountinfo '30 2 0:26 / /cg rw - cgroup2 none rw'
 	put root/cg/cpu.max "$1"
+}
+
+# arm PART...: a proc/cpuinfo with one of Arm's designs for each processor from 0.
+arm() {
+	local part number=0 text=
+	for part; do
+		text+="processor\t: $((number++))\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU part\t: $part\n\n"
+	done
+	put root/proc/cpuinfo "$text"
+}
+
+# expect_topo FILTER JSON
+expect_topo() {
+	pmutab topo --sysroot root --json >topo.json
+	expect_equal "$(jq -c "$1" topo.json)" "$2"
+}
+
+expect_note() {
+	pmutab topo --sysroot root >topo.txt
+	expect_in topo.txt "note: $1"
 }
 
 # Two packages, each a node with two cores of two threads.

@@ -154,6 +154,14 @@ test_metrics_list_their_events_and_evaluate() {
 	expect_equal "$(probe metric root $ICELAKE by_event A=9)" 'A = 9'
 }
 
+test_a_container_s_count_of_cpus_does_not_shrink_the_machine() {
+	use_test_tree
+	intel_machine
+	put root/sys/devices/system/cpu/online 0
+	put root/proc/self/status $'Name:\tsh\nCpus_allowed_list:\t3'
+	expect_equal "$(probe metric root $ICELAKE sizes)" '= 124.1'
+}
+
 # id_of FILE TEXT: the id of a machine that has only this file.
 id_of() {
 	rm -rf root

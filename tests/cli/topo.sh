@@ -4,17 +4,6 @@
 . "$(dirname "$0")/../harness.sh"
 . "$TOP/tests/sysroot.sh"
 
-# expect_topo FILTER JSON
-expect_topo() {
-	pmutab topo --sysroot root --json >topo.json
-	expect_equal "$(jq -c "$1" topo.json)" "$2"
-}
-
-expect_note() {
-	pmutab topo --sysroot root >topo.txt
-	expect_in topo.txt "note: $1"
-}
-
 test_this_machine_allows_what_our_affinity_does() {
 	local first
 	need_program taskset
@@ -249,14 +238,23 @@ test_an_m2_pro_gets_its_frequencies_from_the_tables() {
 }
 
 test_arm_designs_come_from_cpuinfo_and_are_ranked_by_the_tables() {
-	local cpu parts=(0xd08 0xd08 0xd03 0xd03) text=
 	put $CPU/online 0-3
-	for cpu in 0 1 2 3; do
-		text+="processor\t: $cpu\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU part\t: ${parts[cpu]}\n\n"
-	done
-	put root/proc/cpuinfo "$text"
+	arm 0xd08 0xd08 0xd03 0xd03
 	on_cpus 0-3 cpu_capacity 1024
 	expect_topo '[.fingerprint.model, .kinds[].cpus]' '["Cortex-A72 + Cortex-A53","2-3","0-1"]'
+}
+
+test_one_design_at_the_end_of_cpuinfo_names_no_core() {
+	put $CPU/online 0-3
+	max_mhz 0-1 1400
+	max_mhz 2-3 1800
+	put root/proc/cpuinfo "$(printf 'processor : %d\nBogoMIPS : 48\n\n' 0 1 2 3)
+CPU implementer : 0x41\nCPU architecture: 8\nCPU part : 0xd03"
+	expect_topo '[.kinds[] | [.cpus, .core_name]]' '[["0-1",null],["2-3",null]]'
+	expect_note 'proc/cpuinfo has one design'
+	put root/sys/bus/event_source/devices/armv8_pmuv3/cpus 3
+	put root/sys/bus/event_source/devices/armv8_pmuv3/type 8
+	expect_equal "$(pmutab list --sysroot root --json | jq -r .cpuid)" ''
 }
 
 test_a_passing_frequency_is_never_used() {

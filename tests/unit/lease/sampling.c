@@ -90,11 +90,11 @@ static void a_failed_source_is_stale_and_logged_once_for_each_outage(void **stat
 	pmutab_set_log(count_warning);
 	for (int outage = 1; outage <= 2; outage++) {
 		write_file("proc/meminfo", "MemTotal: 8 kB\nMemAvailable: 2 kB\n");
-		sample_with(host, "cpu0 0 0 0 0\n");
+		sample_with(host, "cpu0 0 0 0 0\ncpu1 0 0 0 0\n");
 		assert_false(memory->stale || *memory->failure);
 		write_file("proc/meminfo", "MemTotal: 4 kB\n");
-		sample_with(host, "cpu0 0 0 0 0\n");
-		sample_with(host, "cpu0 1 0 0 1\n");
+		sample_with(host, "cpu0 0 0 0 0\ncpu1 0 0 0 0\n");
+		sample_with(host, "cpu0 1 0 0 1\ncpu1 0 0 0 0\n");
 		assert_true(memory->stale);
 		assert_int_equal(pmutab_host_memory(host)->total_bytes, 8192);
 		assert_int_equal(warnings, outage);

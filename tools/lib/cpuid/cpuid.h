@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Matching CPU ids to the patterns of mapfile.csv, by perf's rules. pmutab_cpuid() reads an id. */
+/* Reading CPU ids, and matching them to the patterns of mapfile.csv by perf's rules. */
 #ifndef PMUTAB_CPUID_CPUID_H
 #define PMUTAB_CPUID_CPUID_H
 
 #include <regex.h>
 #include <stdbool.h>
+
+/*
+ * As pmutab_cpuid(), for a CPU that proc/cpuinfo calls @processor. @id has PMUTAB_CPUID_SIZE bytes.
+ */
+int pmutab__cpuid_read(const char *sysroot, int cpu, int processor, char *id);
 
 /* A clause such as "a count is over the limit of 255, at byte 7". */
 struct pattern_fault {

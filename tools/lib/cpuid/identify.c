@@ -3,6 +3,8 @@
  * Reading a CPU's id. The running processor is asked directly where it can be; otherwise, and for
  * a recorded machine, whatever architecture's lines turn up in /proc decide.
  */
+#include "tools/lib/cpuid/cpuid.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -64,6 +66,8 @@ struct survey {
 	int wanted_cpu; /* -1 for the first */
 	int current_cpu; /* whose block is being read; -1 before any */
 	bool done;
+	bool is_bare; /* the block has no Arm id so far */
+	bool has_bare_block;
 	char values[FIELD_COUNT][VALUE_SIZE];
 };
 
@@ -87,7 +91,11 @@ static void take_line(struct survey *survey, char *line)
 	*end = '\0';
 	value += 1 + strspn(value + 1, " \t");
 
+	if (!strcmp(line, keys[IMPLEMENTER]))
+		survey->is_bare = false;
 	if (!strcmp(line, "processor")) {
+		survey->has_bare_block |= survey->is_bare;
+		survey->is_bare = true;
 		survey->done =
 			survey->current_cpu >= 0 && survey->current_cpu == survey->wanted_cpu;
 		survey->current_cpu = strtol(value, NULL, 10);
@@ -173,6 +181,9 @@ static int read_cpuinfo(const char *sysroot, int cpu, char *id)
 	const char *pvr;
 
 	survey_file(&survey, sysroot, "proc/cpuinfo");
+	/* Old Arm kernels end the file with the id of whichever CPU read it. */
+	if (survey.has_bare_block)
+		*values[IMPLEMENTER] = '\0';
 	pvr = strstr(values[POWER_REVISION], "(pvr ");
 	if (*values[VENDOR] && *values[FAMILY])
 		sprintf(id, "%s-%u-%X-%X", values[VENDOR], number(&survey, FAMILY),
@@ -237,14 +248,21 @@ static int ask_processor(char *id)
 #endif
 }
 
+int pmutab__cpuid_read(const char *sysroot, int cpu, int processor, char *id)
+{
+	if (sysroot && (!*sysroot || !strcmp(sysroot, "/")))
+		sysroot = NULL;
+	if ((sysroot || ask_processor(id)) && read_midr(sysroot, cpu, id) &&
+	    read_cpuinfo(sysroot, processor, id))
+		return -ENOENT;
+	return 0;
+}
+
 int pmutab_cpuid(const char *sysroot, int cpu, char *id, size_t size)
 {
 	char found[PMUTAB_CPUID_SIZE];
 
-	if (sysroot && (!*sysroot || !strcmp(sysroot, "/")))
-		sysroot = NULL;
-	if ((sysroot || ask_processor(found)) && read_midr(sysroot, cpu, found) &&
-	    read_cpuinfo(sysroot, cpu, found))
+	if (pmutab__cpuid_read(sysroot, cpu, cpu, found))
 		return -ENOENT;
 	if (strlen(found) >= size)
 		return -ERANGE;

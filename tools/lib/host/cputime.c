@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Reading /proc/stat, and subtracting two readings. */
 #include "tools/lib/host/cputime.h"
+#include "tools/lib/process/scoped.h"
+#include "tools/lib/topology/online.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -48,10 +50,32 @@ int pmutab__cputimes_parse(struct pmutab__cputimes *times, const char *text)
 	return times->count ? 0 : -EINVAL;
 }
 
+/* Gives the lines the kernel's numbers, in case they are lxcfs's. */
+static int renumber(struct pmutab__cputimes *times, struct pmutab__sysfs *root)
+{
+	SCOPED_CPUSET(cpus);
+	size_t line = 0;
+	int cpu, err;
+
+	if (times->cpus[times->count - 1].cpu != times->count - 1)
+		return 0;
+	err = pmutab__online_behind(root, "proc/stat", times->count, &cpus);
+	if (err || pmutab_cpuset_count(&cpus) > times->count)
+		return err ?: -ENODATA;
+	pmutab_cpuset_for_each(cpu, &cpus)
+		times->cpus[line++].cpu = cpu;
+	return 0;
+}
+
 int pmutab__cputimes_read(struct pmutab__cputimes *times, struct pmutab__sysfs *root)
 {
-	times->count = 0;
-	return pmutab__sysfs_read(root, "proc/stat") ?: pmutab__cputimes_parse(times, root->text);
+	int err = pmutab__sysfs_read(root, "proc/stat");
+
+	err = err ?: pmutab__cputimes_parse(times, root->text);
+	err = err ?: renumber(times, root);
+	if (err)
+		times->count = 0;
+	return err;
 }
 
 static int compare_cpu(const void *cpu, const void *entry)

@@ -33,6 +33,7 @@ struct pmutab__cputimes {
 
 /* Both replace @times. Text without a CPU, or with CPUs out of order, is -EINVAL. */
 int pmutab__cputimes_parse(struct pmutab__cputimes *times, const char *text);
+/* Fails with -ENODATA if lxcfs has merged the times of several CPUs. */
 int pmutab__cputimes_read(struct pmutab__cputimes *times, struct pmutab__sysfs *root);
 
 struct pmutab__cpu_spent {

@@ -6,6 +6,7 @@
 #include "tools/lib/lease/lease.h"
 #include "tools/lib/lease/ledger.h"
 #include "tools/lib/process/scoped.h"
+#include "tools/lib/topology/online.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,22 +14,25 @@
 struct machine {
 	struct pmutab__config config;
 	struct pmutab_ledger *ledger;
-	struct pmutab_cpuset online, ordinary, reserved, leased, stuck;
+	struct pmutab__online online;
+	struct pmutab_cpuset ordinary, reserved, leased, stuck;
 };
 
 static int read_cpus(struct machine *machine, struct pmutab__sysfs *root,
 		     struct pmutab_error *error)
 {
-	int err = pmutab__sysfs_list(root, &machine->online, "sys/devices/system/cpu/online");
+	int err = pmutab__online_read(root, &machine->online);
 	SCOPED_CPUSET(isolated);
 
 	if (err)
 		return pmutab__fail_errno(error, err, "cannot read /sys/devices/system/cpu/online");
 	pmutab__sysfs_list(root, &machine->ordinary, "sys/devices/system/cpu/present");
 	pmutab__sysfs_list(root, &isolated, "sys/devices/system/cpu/isolated");
-	if (pmutab_cpuset_or(&machine->ordinary, &machine->online))
+	if (pmutab_cpuset_or(&machine->ordinary, &machine->online.cpus) ||
+	    pmutab_cpuset_copy(&machine->reserved, &machine->online.cpus))
 		return pmutab__no_memory(error);
 	pmutab_cpuset_subtract(&machine->ordinary, &isolated);
+	pmutab_cpuset_subtract(&machine->reserved, &machine->online.own);
 	return 0;
 }
 
@@ -46,7 +50,7 @@ static int find_held(struct machine *machine)
 		    (pmutab_cpuset_or(set, &info->cpus) || pmutab_cpuset_or(set, &info->idle)))
 			return -ENOMEM;
 	}
-	return pmutab_cpuset_copy(&machine->reserved, &machine->config.reserved);
+	return pmutab_cpuset_or(&machine->reserved, &machine->config.reserved);
 }
 
 /* Others' partitions show as CPUs that our cpuset lacks; on v1, as exclusive cpusets below it. */
@@ -58,7 +62,7 @@ static int find_foreign(struct machine *machine)
 	SCOPED_CPUSET(foreign);
 
 	if (!err && !pmutab__hierarchy_permitted(&hierarchy, &permitted)) {
-		err = pmutab_cpuset_copy(&foreign, &machine->online);
+		err = pmutab_cpuset_copy(&foreign, &machine->online.cpus);
 		pmutab_cpuset_subtract(&foreign, &permitted);
 	}
 	err = err
@@ -95,8 +99,8 @@ static int describe_queue(struct pmutab_queue_status *queue, const struct machin
 	    set_aside(queue, &queue->reserved, &machine->reserved))
 		return -ENOMEM;
 	pmutab_cpuset_subtract(&queue->leased, &queue->stuck);
-	pmutab_cpuset_subtract(&queue->offline, &machine->online);
-	pmutab_cpuset_and(&queue->available, &machine->online);
+	pmutab_cpuset_subtract(&queue->offline, &machine->online.cpus);
+	pmutab_cpuset_and(&queue->available, &machine->online.cpus);
 	return 0;
 }
 
@@ -138,7 +142,7 @@ int pmutab__read_queues(const struct pmutab_host_options *options, struct pmutab
 	}
 	pmutab_ledger_free(machine.ledger);
 	pmutab__config_release(&machine.config);
-	pmutab_cpuset_release(&machine.online);
+	pmutab__online_release(&machine.online);
 	pmutab_cpuset_release(&machine.ordinary);
 	pmutab_cpuset_release(&machine.reserved);
 	pmutab_cpuset_release(&machine.leased);

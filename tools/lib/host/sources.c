@@ -91,6 +91,10 @@ static int read_times(const struct pmutab_host_options *options, struct pmutab__
 	(void)options;
 	if (err == -EINVAL)
 		return pmutab__fail(error, err, "/proc/stat lacks the CPUs' times");
+	if (err == -ENODATA)
+		return pmutab__fail(
+			error, err,
+			"/proc/stat has fewer CPUs than may be used, so whose times it gives is unknown");
 	return err ? pmutab__fail_errno(error, err, "cannot read /proc/stat") : 0;
 }
 

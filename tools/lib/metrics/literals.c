@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The facts about a machine that formulas write as #name. */
 #include "tools/lib/metrics/formula.h"
+#include "tools/lib/topology/online.h"
 
 #include <math.h>
 #if defined(__x86_64__) || defined(__i386__)
@@ -22,7 +23,7 @@ static double count_groups(struct machine *machine, const char *file)
 	unsigned int count = 0;
 	int cpu;
 
-	if (pmutab__sysfs_list(&machine->root, &machine->cpus, CPUS "/online"))
+	if (pmutab__online_cpus(&machine->root, &machine->cpus))
 		return NAN;
 	pmutab_cpuset_for_each(cpu, &machine->cpus) {
 		if (pmutab__sysfs_list(&machine->root, &machine->group, CPUS "/cpu%d/topology/%s",
@@ -53,7 +54,7 @@ static double num_dies(struct machine *machine)
 
 static double num_cpus_online(struct machine *machine)
 {
-	if (pmutab__sysfs_list(&machine->root, &machine->cpus, CPUS "/online"))
+	if (pmutab__online_cpus(&machine->root, &machine->cpus))
 		return NAN;
 	return pmutab_cpuset_count(&machine->cpus);
 }

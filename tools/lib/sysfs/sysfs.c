@@ -5,10 +5,12 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 #define FILE_LIMIT ((size_t)64 << 20)
@@ -178,6 +180,16 @@ bool pmutab__sysfs_exists(struct pmutab__sysfs *fs, const char *path, ...)
 	if (fd >= 0)
 		close(fd);
 	return fd >= 0;
+}
+
+bool pmutab__sysfs_is_native(const struct pmutab__sysfs *root, const char *path)
+{
+	char absolute[PATH_MAX];
+	struct statfs fs;
+
+	snprintf(absolute, sizeof(absolute), "/%s", path);
+	return root->live && !statfs(absolute, &fs) &&
+	       (fs.f_type == SYSFS_MAGIC || fs.f_type == PROC_SUPER_MAGIC);
 }
 
 DIR *pmutab__sysfs_dir(struct pmutab__sysfs *fs, const char *path, ...)

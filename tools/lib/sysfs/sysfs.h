@@ -43,6 +43,8 @@ PMUTAB__PRINTF(3, 4)
 int pmutab__sysfs_mask(struct pmutab__sysfs *fs, struct pmutab_cpuset *set, const char *path, ...);
 
 PMUTAB__PRINTF(2, 3) bool pmutab__sysfs_exists(struct pmutab__sysfs *fs, const char *path, ...);
+/* Whether the running kernel itself makes the file, and nothing is mounted over it. */
+bool pmutab__sysfs_is_native(const struct pmutab__sysfs *root, const char *path);
 /* A folder to readdir() and closedir(), or NULL with errno set. */
 PMUTAB__PRINTF(2, 3) DIR *pmutab__sysfs_dir(struct pmutab__sysfs *fs, const char *path, ...);
 /* Replaces @set by the N of each entry of the reader's folder that is called @prefix and N. */

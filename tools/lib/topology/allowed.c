@@ -2,6 +2,7 @@
 /* Which CPUs are isolated, and which CPUs, nodes and CPU time the caller may use. */
 #include "tools/lib/cpuset/cpuset.h"
 #include "tools/lib/process/task.h"
+#include "tools/lib/topology/online.h"
 #include "tools/lib/topology/own-cgroup.h"
 #include "tools/lib/topology/survey.h"
 
@@ -12,18 +13,6 @@
 static int ask_affinity(struct survey *survey, struct pmutab_cpuset *set)
 {
 	return checked(survey, pmutab__get_affinity(getpid(), set));
-}
-
-static int read_status(struct survey *survey, const char *key, struct pmutab_cpuset *set)
-{
-	char *list;
-
-	if (pmutab__sysfs_read(&survey->root, "proc/self/status") ||
-	    !(list = strstr(survey->root.text, key)))
-		return -ENOENT;
-	list += strlen(key);
-	list[strcspn(list, "\n")] = '\0';
-	return checked(survey, pmutab_cpuset_parse(set, list, NULL));
 }
 
 /* Kernels before 4.2 have no such file, but took the same parameter. */
@@ -67,7 +56,8 @@ static void read_allowed_cpus(struct survey *survey)
 	struct pmutab__draft *draft = &survey->draft;
 	bool has_affinity = survey->root.live
 				    ? !ask_affinity(survey, &affinity)
-				    : !read_status(survey, "\nCpus_allowed_list:", &affinity);
+				    : !pmutab__read_status(&survey->root, "self",
+							   "Cpus_allowed_list", &affinity);
 
 	/* The kernel keeps an affinity within the cpuset, which then matters only for the above. */
 	if ((!survey->root.live || !has_affinity || !pmutab_cpuset_is_empty(&draft->isolated)) &&
@@ -84,7 +74,7 @@ void pmutab__survey_allowed(struct survey *survey)
 	read_allowed_cpus(survey);
 	survey->draft.quota = pmutab__read_own_quota(&survey->root);
 	if (survey->draft.nr_groups[PMUTAB_NODE] > 1 &&
-	    (!read_status(survey, "\nMems_allowed_list:", &survey->set) ||
+	    (!pmutab__read_status(&survey->root, "self", "Mems_allowed_list", &survey->set) ||
 	     !pmutab__read_own_cpuset(&survey->root, "mems", &survey->set)))
 		pmutab_cpuset_and(&survey->draft.allowed_nodes, &survey->set);
 }

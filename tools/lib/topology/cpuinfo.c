@@ -4,6 +4,7 @@
  * recording, and on older Arm kernels each core's design. Its "cpu MHz" and "clock" are passing
  * readings, and are never used.
  */
+#include "tools/lib/topology/online.h"
 #include "tools/lib/topology/survey.h"
 
 #include <ctype.h>
@@ -142,24 +143,75 @@ static void take_rating(struct survey *survey, const struct line *line)
 }
 
 /* Arm's fields go where MIDR_EL1 has them. RISC-V's need only differ where the designs do. */
-static void take_design(struct survey *survey, const struct pmutab_cpu *cpu,
-			const struct line *line)
+static uint32_t part_of_design(const struct line *line)
 {
-	uint64_t number;
-	int shift;
+	uint64_t number = strtoull(line->value, NULL, 0);
+	uint32_t folded = number ^ number >> 32;
 
 	if (!strcmp(line->key, "CPU implementer") || !strcmp(line->key, "mvendorid"))
-		shift = 24;
-	else if (!strcmp(line->key, "CPU part") || !strcmp(line->key, "marchid"))
-		shift = 4;
-	else
+		return folded << 24;
+	if (!strcmp(line->key, "CPU part") || !strcmp(line->key, "marchid"))
+		return folded << 4;
+	return 0;
+}
+
+/* The file's entries, in its order. */
+struct listing {
+	struct entry *entries;
+	uint32_t count, capacity;
+};
+
+static void add_entry(struct survey *survey, struct listing *listing, uint32_t processor)
+{
+	if (listing->count == listing->capacity) {
+		uint32_t capacity = 2 * listing->capacity + 16;
+		struct entry *entries = reallocarray(listing->entries, capacity, sizeof(*entries));
+
+		if (checked(survey, entries ? 0 : -ENOMEM))
+			return;
+		listing->entries = entries;
+		listing->capacity = capacity;
+	}
+	listing->entries[listing->count++] = (struct entry){ .processor = processor };
+}
+
+/* Gives each CPU its entry. */
+static void place_entries(struct survey *survey, const struct listing *listing)
+{
+	struct pmutab__draft *draft = &survey->draft;
+	const struct entry *entries = listing->entries;
+	bool is_from_zero = entries[listing->count - 1].processor == listing->count - 1;
+	int id = -1;
+
+	survey->may_be_renumbered = !pmutab__sysfs_is_native(&survey->root, "proc/cpuinfo");
+	survey->entries = calloc(draft->nr_cpus, sizeof(*survey->entries));
+	if (checked(survey, survey->entries ? 0 : -ENOMEM) ||
+	    (is_from_zero &&
+	     pmutab__online_behind(&survey->root, "proc/cpuinfo", listing->count, &survey->set)))
 		return;
-	if (!survey->designs)
-		survey->designs = calloc(survey->draft.nr_cpus, sizeof(*survey->designs));
-	if (checked(survey, survey->designs ? 0 : -ENOMEM))
-		return;
-	number = strtoull(line->value, NULL, 0);
-	survey->designs[cpu - survey->draft.cpus] ^= (uint32_t)(number ^ number >> 32) << shift;
+	for (uint32_t i = 0; i < listing->count; i++) {
+		const struct pmutab_cpu *cpu;
+
+		id = is_from_zero ? pmutab_cpuset_next(&survey->set, id)
+				  : (int)entries[i].processor;
+		cpu = pmutab__draft_cpu(draft, id);
+		if (cpu)
+			survey->entries[cpu - draft->cpus] = entries[i];
+	}
+}
+
+/* Old Arm kernels list all processors and then one design: that of the CPU that read the file. */
+static void take_designs(struct survey *survey, const struct listing *listing)
+{
+	uint32_t first = 0;
+
+	while (first < listing->count && !listing->entries[first].design)
+		first++;
+	if (first && first + 1 == listing->count)
+		pmutab__draft_note(&survey->draft,
+				   "proc/cpuinfo has one design, and does not say whose it is");
+	else if (first < listing->count)
+		place_entries(survey, listing);
 }
 
 static void read_architecture(struct survey *survey)
@@ -184,7 +236,7 @@ static bool head_is_enough(const char *text)
 void pmutab__survey_cpuinfo(struct survey *survey)
 {
 	struct pmutab__sysfs *root = &survey->root;
-	const struct pmutab_cpu *cpu = NULL;
+	struct listing listing = { 0 };
 	struct line line;
 
 	read_architecture(survey);
@@ -196,12 +248,14 @@ void pmutab__survey_cpuinfo(struct survey *survey)
 	for (char *text = root->text; next_line(&text, &line);) {
 		long id = processor_of(&line);
 
-		if (id >= 0)
-			cpu = id < PMUTAB_CPU_LIMIT ? pmutab__draft_cpu(&survey->draft, id) : NULL;
+		if (id >= 0 && id < PMUTAB_CPU_LIMIT)
+			add_entry(survey, &listing, id);
 		take_identity(survey, &line);
 		if (!survey->rated_mhz)
 			take_rating(survey, &line);
-		if (cpu)
-			take_design(survey, cpu, &line);
+		if (listing.count)
+			listing.entries[listing.count - 1].design ^= part_of_design(&line);
 	}
+	take_designs(survey, &listing);
+	free(listing.entries);
 }

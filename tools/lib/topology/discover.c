@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Discovery from start to end, and its first step: which CPUs there are. */
 #include "tools/lib/base/sized.h"
-#include "tools/lib/cpuset/cpuset.h"
+#include "tools/lib/process/scoped.h"
+#include "tools/lib/topology/online.h"
 #include "tools/lib/topology/survey.h"
 
 #include <pmutab/tables.h>
@@ -18,36 +19,62 @@ void pmutab__note_set(struct survey *survey, const char *noun, const struct pmut
 				   pmutab__cpuset_brief(set, list, sizeof(list)), what);
 }
 
-/* Returns a note if the kernel's own list could not be used. */
-static const char *find_online(struct survey *survey, struct pmutab_cpuset *online)
+/* A core that the container has only a part of must not pass for a whole one. */
+static void add_siblings(struct survey *survey, const struct pmutab__online *online,
+			 struct pmutab_cpuset *cpus)
 {
-	long long is_online;
+	SCOPED_CPUSET(siblings);
 	int cpu;
 
-	if (!pmutab__sysfs_list(&survey->cpu, online, "online") && !pmutab_cpuset_is_empty(online))
+	pmutab_cpuset_for_each(cpu, &online->own)
+		if (!pmutab__sysfs_list(&survey->cpu, &siblings,
+					"cpu%d/topology/thread_siblings_list", cpu))
+			checked(survey, pmutab_cpuset_or(cpus, &siblings));
+	pmutab_cpuset_and(cpus, &online->cpus);
+}
+
+/* Sets the CPUs to describe. Returns a note if they are not just those of cpu/online. */
+static const char *choose_cpus(struct survey *survey, const struct pmutab__online *online,
+			       struct pmutab_cpuset *cpus)
+{
+	checked(survey, pmutab_cpuset_copy(cpus, online->is_count ? &online->cpus : &online->own));
+	if (online->is_count)
+		return "cpu/online is only a count of the container's CPUs: the whole machine is shown";
+	if (!pmutab_cpuset_equal(&online->own, &online->cpus)) {
+		add_siblings(survey, online, cpus);
+		return "cpu/online lists only the container's CPUs: other cores are not shown";
+	}
+	if (!online->is_unlisted)
 		return NULL;
-
-	/* A CPU that cannot be unplugged has no such file. */
-	pmutab__sysfs_numbered(&survey->cpu, online, "cpu");
-	pmutab_cpuset_for_each(cpu, online)
-		if (!pmutab__sysfs_number(&survey->cpu, &is_online, "cpu%d/online", cpu) &&
-		    !is_online)
-			pmutab_cpuset_remove(online, cpu);
-	if (!pmutab_cpuset_is_empty(online))
+	if (!pmutab_cpuset_is_empty(cpus))
 		return "no usable cpu/online: the online CPUs are taken from their folders";
-
-	pmutab__cpuinfo_cpus(survey, online);
+	pmutab__cpuinfo_cpus(survey, cpus);
 	return "sysfs lists no CPU: the online CPUs are taken from proc/cpuinfo";
+}
+
+static int start_draft(struct survey *survey)
+{
+	struct pmutab__online online;
+	const char *note;
+	int err;
+
+	pmutab__online_read(&survey->root, &online);
+	note = choose_cpus(survey, &online, &survey->set);
+	err = survey->draft.out_of_memory ? -ENOMEM
+					  : pmutab__draft_init(&survey->draft, &survey->set);
+	if (!err && note)
+		pmutab__draft_note(&survey->draft, "%s", note);
+	if (!online.is_count && !online.is_unlisted)
+		pmutab_cpuset_and(&survey->draft.allowed, &online.own);
+	pmutab__online_release(&online);
+	return err;
 }
 
 static int survey_machine(struct survey *survey, struct pmutab_topology **topology)
 {
-	const char *note = find_online(survey, &survey->set);
-	int err = pmutab__draft_init(&survey->draft, &survey->set);
+	int err = start_draft(survey);
 
 	if (!err) {
-		if (note)
-			pmutab__draft_note(&survey->draft, "%s", note);
 		pmutab__survey_cpuinfo(survey);
 		pmutab__survey_groups(survey);
 		pmutab__survey_nodes(survey);
@@ -78,7 +105,7 @@ struct pmutab_topology *pmutab_topology_discover(const struct pmutab_topology_op
 
 	err = survey_machine(&survey, &topology);
 
-	free(survey.designs);
+	free(survey.entries);
 	pmutab_cpuset_release(&survey.set);
 	pmutab__draft_release(&survey.draft);
 	pmutab__sysfs_close(&survey.cpu);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Describing each kind of core from sysfs and the tables: its rank, names and frequency. */
+#include "tools/lib/cpuid/cpuid.h"
 #include "tools/lib/topology/survey.h"
 
 #include <pmutab/tables.h>
@@ -39,6 +40,16 @@ static bool look_up(const struct survey *survey, const char *cpuid, const char *
 	return *cpuid && !pmutab_core_facts_find(survey->options->tables, cpuid, pmu, facts);
 }
 
+/* The CPU's number in proc/cpuinfo. */
+static int processor_of(const struct survey *survey, int cpu)
+{
+	const struct pmutab__draft *draft = &survey->draft;
+
+	if (cpu < 0 || !survey->entries)
+		return cpu;
+	return survey->entries[pmutab__draft_cpu(draft, cpu) - draft->cpus].processor;
+}
+
 static void add_design(const struct survey *survey, struct candidate *candidate,
 		       const struct batch *batch)
 {
@@ -49,7 +60,7 @@ static void add_design(const struct survey *survey, struct candidate *candidate,
 	struct pmutab_core_facts facts;
 
 	if (survey->options->tables || !*survey->draft.model)
-		pmutab_cpuid(survey->options->sysroot, cpu, cpuid, sizeof(cpuid));
+		pmutab__cpuid_read(survey->options->sysroot, cpu, processor_of(survey, cpu), cpuid);
 	if (look_up(survey, cpuid, pmu, &facts) && facts.core)
 		append_once(candidate->kind.core_name, sizeof(candidate->kind.core_name),
 			    facts.core);

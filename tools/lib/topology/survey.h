@@ -9,6 +9,12 @@
 #include "tools/lib/sysfs/sysfs.h"
 #include "tools/lib/topology/draft.h"
 
+/* What proc/cpuinfo has for one CPU. */
+struct entry {
+	uint32_t design; /* as in struct traits */
+	uint32_t processor; /* its number in that file */
+};
+
 struct survey {
 	const struct pmutab_topology_options *options;
 	struct pmutab__sysfs root;
@@ -17,7 +23,8 @@ struct survey {
 	struct pmutab_cpuset set; /* for use within a step */
 
 	/* From proc/cpuinfo. */
-	uint32_t *designs; /* by CPU, as in struct traits; NULL if it gives none */
+	struct entry *entries; /* by CPU; NULL if it gives no designs */
+	bool may_be_renumbered; /* so @entries are only a second best */
 	uint32_t rated_mhz; /* a fixed figure, not a reading */
 };
 

@@ -84,6 +84,21 @@ static uint32_t read_figure(struct survey *survey, uint32_t cpu, const char *fil
 	return number > 0 && number < UINT32_MAX ? number : 0;
 }
 
+static uint32_t read_design(struct survey *survey, uint32_t index)
+{
+	uint32_t listed = survey->entries ? survey->entries[index].design : 0, midr;
+	const char *architecture = survey->draft.architecture;
+
+	if ((listed && !survey->may_be_renumbered) ||
+	    (*architecture && strcmp(architecture, "aarch64")))
+		return listed;
+	midr = read_figure(survey, survey->draft.cpus[index].id, "regs/identification/midr_el1");
+	if (!midr)
+		return listed;
+	suggest_architecture(survey, "aarch64");
+	return midr & MIDR_MAKER_AND_PART;
+}
+
 static void read_traits(struct survey *survey, const struct pmus *pmus, uint32_t index,
 			struct traits *traits)
 {
@@ -92,13 +107,7 @@ static void read_traits(struct survey *survey, const struct pmus *pmus, uint32_t
 
 	memset(traits, 0, sizeof(*traits));
 	snprintf(traits->pmu, sizeof(traits->pmu), "%s", pmu_of(pmus, cpu));
-	traits->design = survey->designs ? survey->designs[index] : 0;
-	if (!traits->design && (!*architecture || !strcmp(architecture, "aarch64"))) {
-		traits->design = read_figure(survey, cpu, "regs/identification/midr_el1") &
-				 MIDR_MAKER_AND_PART;
-		if (traits->design)
-			suggest_architecture(survey, "aarch64");
-	}
+	traits->design = read_design(survey, index);
 	traits->max_mhz = read_figure(survey, cpu, "cpufreq/cpuinfo_max_freq") / 1000;
 	/* On a running x86 it is cpufreq that sets capacities; without it they say nothing. */
 	if (traits->max_mhz || !survey->root.live || strcmp(architecture, "x86_64"))
