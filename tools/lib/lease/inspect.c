@@ -2,6 +2,7 @@
 /* What the kernel says of a lease, and of the cpusets beside it. */
 #include "tools/lib/lease/lease.h"
 #include "tools/lib/process/scoped.h"
+#include "tools/lib/topology/online.h"
 
 #include <string.h>
 
@@ -31,10 +32,9 @@ int pmutab__inspect(const struct pmutab_lease_info *info, struct pmutab_error *w
 {
 	SCOPED_CPUSET(online);
 	SCOPED_CPUSET(lost);
-	SCOPED_SYSFS(cpus);
+	SCOPED_SYSFS(root);
 
-	if (!pmutab__sysfs_open(&cpus, "/sys/devices/system/cpu", NULL) &&
-	    !pmutab__sysfs_list(&cpus, &online, "online") &&
+	if (!pmutab__sysfs_open(&root, NULL, NULL) && !pmutab__online_cpus(&root, &online) &&
 	    !pmutab_cpuset_copy(&lost, &info->cpus)) {
 		pmutab_cpuset_subtract(&lost, &online);
 		if (!pmutab_cpuset_is_empty(&lost))
