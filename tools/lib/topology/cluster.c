@@ -4,42 +4,36 @@
 
 #include <string.h>
 
-/*
- * Cores of one design differ by a few percent: favoured cores boost higher, and capacity follows.
- * Such steps stay under 10%, while a prime core is clocked about 15% or more above its fellows.
- */
-#define SAME_DESIGN_PERCENT 12
 /* Two designs are one kind only if they are tuned to be the same. */
 #define TWO_DESIGNS_PERCENT 3
 
-static bool are_close(uint64_t a, uint64_t b, unsigned int percent)
-{
-	return !a || !b || (a * 100 <= b * (100 + percent) && b * 100 <= a * (100 + percent));
-}
-
 /* Judges only by what is known of both. */
-static bool are_alike(const struct traits *a, const struct traits *b)
+static bool are_alike(const struct batch *one, const struct batch *other)
 {
-	unsigned int percent = SAME_DESIGN_PERCENT;
+	const struct traits *a = &one->traits, *b = &other->traits;
+	unsigned int percent = one->leeway < other->leeway ? one->leeway : other->leeway;
+	unsigned int base_percent = SAME_DESIGN_PERCENT;
 
 	if (*a->pmu && *b->pmu && strcmp(a->pmu, b->pmu))
+		return false;
+	if (a->type && b->type && a->type != b->type)
 		return false;
 	if (a->design && b->design && a->design != b->design) {
 		/* Without firmware's word the kernel gives every core the same capacity. */
 		if (!a->capacity || !b->capacity || !a->max_mhz || !b->max_mhz)
 			return false;
-		percent = TWO_DESIGNS_PERCENT;
+		percent = base_percent = TWO_DESIGNS_PERCENT;
 	}
 	return are_close(a->capacity, b->capacity, percent) &&
 	       are_close(a->max_mhz, b->max_mhz, percent) &&
-	       are_close(a->base_mhz, b->base_mhz, percent);
+	       are_close(a->base_mhz, b->base_mhz, base_percent);
 }
 
 /* A bit for each trait that is known. The value also ranks them: more telling ones weigh more. */
 static unsigned int known(const struct traits *traits)
 {
-	return !!*traits->pmu << 4 | !!traits->design << 3 | !!traits->max_mhz << 2 |
-	       !!traits->capacity << 1 | !!traits->base_mhz;
+	return !!traits->type << 5 | !!*traits->pmu << 4 | !!traits->design << 3 |
+	       !!traits->max_mhz << 2 | !!traits->capacity << 1 | !!traits->base_mhz;
 }
 
 static void join(struct batch *batches, uint32_t count, uint32_t from, uint32_t to)
@@ -56,8 +50,7 @@ static const struct batch *find_home(const struct batch *batches, uint32_t count
 	const struct batch *home = NULL;
 
 	for (const struct batch *batch = batches; batch < batches + count; batch++) {
-		if (known(&batch->traits) <= known(&orphan->traits) ||
-		    !are_alike(&batch->traits, &orphan->traits))
+		if (known(&batch->traits) <= known(&orphan->traits) || !are_alike(batch, orphan))
 			continue;
 		if (batch->traits.threads == orphan->traits.threads)
 			return batch;
@@ -79,7 +72,7 @@ void pmutab__cluster_batches(struct batch *batches, uint32_t count)
 			continue;
 		}
 		for (const struct batch *other = batches; other < batch; other++)
-			if (!other->home && are_alike(&batch->traits, &other->traits))
+			if (!other->home && are_alike(batch, other))
 				join(batches, count, batch->kind, other->kind);
 	}
 }

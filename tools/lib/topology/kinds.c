@@ -3,7 +3,6 @@
 #include "tools/lib/cpuid/cpuid.h"
 #include "tools/lib/topology/survey.h"
 
-#include <pmutab/tables.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +14,7 @@ struct candidate {
 	struct pmutab_cpuset cpus;
 	struct pmutab_core_facts facts; /* of its first design */
 	char cpuid[PMUTAB_CPUID_SIZE];
+	enum core_type type;
 };
 
 static uint32_t lowest_known(uint32_t a, uint32_t b)
@@ -70,11 +70,58 @@ static void add_design(const struct survey *survey, struct candidate *candidate,
 	}
 }
 
+/* Only the row of that very PMU will do. */
+static bool look_up_type(const struct survey *survey, enum core_type type,
+			 struct pmutab_core_facts *facts)
+{
+	const char *pmu = pmutab__type_pmus[type];
+	struct pmutab_core_facts found;
+
+	if (!look_up(survey, survey->x86.cpuid, pmu, &found) || !found.pmu ||
+	    strcmp(found.pmu, pmu))
+		return false;
+	*facts = found;
+	return true;
+}
+
+static void add_x86_design(struct survey *survey, struct candidate *candidate)
+{
+	const struct x86 *x86 = &survey->x86;
+	struct pmutab_core_facts *facts = &candidate->facts;
+	const char *pmu = candidate->kind.pmu;
+
+	set_text(candidate->cpuid, x86->cpuid);
+	if (!x86->is_hybrid) {
+		*facts = x86->facts;
+		if (*pmu && facts->core && strcmp(pmu, facts->pmu ?: ""))
+			look_up(survey, x86->cpuid, pmu, facts);
+	} else if (!candidate->type) {
+		pmutab__note_set(survey, "CPU", &candidate->cpus,
+				 "nothing says whether these are P or E cores");
+	} else if (!look_up_type(survey, candidate->type, facts) &&
+		   candidate->type == LOW_POWER_CORE &&
+		   strcmp(pmu, pmutab__type_pmus[LOW_POWER_CORE])) {
+		/* Low-power cores with no PMU of their own are of the E cores' design. */
+		look_up_type(survey, E_CORE, facts);
+	}
+	set_text(candidate->kind.core_name, facts->core ?: "");
+}
+
+static bool has_designs(const struct batch *batches, uint32_t count)
+{
+	while (count--)
+		if (batches[count].traits.design)
+			return true;
+	return false;
+}
+
 static void add_batches(struct survey *survey, struct candidate *candidate,
 			const struct batch *batches, uint32_t count, uint32_t which)
 {
 	struct pmutab_kind *kind = &candidate->kind;
+	bool is_x86 = *survey->x86.cpuid, needs_design = has_designs(batches, count);
 	const struct batch *last = NULL;
+	bool is_nameless = false;
 
 	for (const struct batch *batch = batches; batch < batches + count; batch++) {
 		if (batch->kind != which)
@@ -85,10 +132,18 @@ static void add_batches(struct survey *survey, struct candidate *candidate,
 		kind->base_mhz = lowest_known(kind->base_mhz, batch->traits.base_mhz);
 		if (*batch->traits.pmu)
 			set_text(kind->pmu, batch->traits.pmu);
-		if (!last || last->traits.design != batch->traits.design)
+		candidate->type = candidate->type ?: batch->traits.type;
+		if (needs_design && !batch->traits.design)
+			is_nameless = true;
+		else if (!is_x86 && (!last || last->traits.design != batch->traits.design))
 			add_design(survey, candidate, batch);
 		last = batch;
 	}
+	if (is_x86)
+		add_x86_design(survey, candidate);
+	/* A core that merely resembles the others need not be of their design. */
+	if (is_nameless)
+		*kind->core_name = '\0';
 }
 
 /* The place of @name among @names, from 1; 0 if it is not there. */
@@ -103,10 +158,9 @@ static uint32_t rank_in(const char *name, const char (*names)[16])
 /* The first sign that is known of both, and differs, decides. */
 static bool is_slower(const struct candidate *a, const struct candidate *b)
 {
-	static const char pmus[][16] = { "cpu_lowpower", "cpu_atom", "cpu_core", "" };
 	static const char roles[][16] = { "efficiency", "performance", "" };
 	const uint32_t signs[][2] = {
-		{ rank_in(a->kind.pmu, pmus), rank_in(b->kind.pmu, pmus) },
+		{ a->type, b->type },
 		{ a->kind.capacity, b->kind.capacity },
 		{ rank_in(a->facts.kind, roles), rank_in(b->facts.kind, roles) },
 		{ a->kind.max_mhz, b->kind.max_mhz },
@@ -133,73 +187,24 @@ static void sort_slowest_first(struct candidate *candidates, uint32_t count)
 	}
 }
 
-/* Whether the cores' id is that of an Intel hybrid, and no PMU says which of its kinds they are. */
-static bool may_be_atom(const struct survey *survey, const struct candidate *candidate,
-			struct pmutab_core_facts *atom)
+/* AMD's dense cores have the id of the fast ones, which alone the tables' row describes. */
+static void forget_shared_design(const struct x86 *x86, struct candidate *slower)
 {
-	return !*candidate->kind.pmu && look_up(survey, candidate->cpuid, "cpu_atom", atom) &&
-	       atom->pmu && !strcmp(atom->pmu, "cpu_atom");
-}
-
-static void take_facts(struct candidate *candidate, const struct pmutab_core_facts *facts)
-{
-	candidate->facts = *facts;
-	set_text(candidate->kind.core_name, facts->core ?: "");
-}
-
-static bool has_sibling(const struct pmutab__draft *draft, int cpu)
-{
-	uint32_t core = pmutab__draft_cpu(draft, cpu)->group[PMUTAB_CORE];
-	unsigned int threads = 0;
-
-	for (uint32_t i = 0; core != PMUTAB_NONE && i < draft->nr_cpus; i++)
-		threads += draft->cpus[i].group[PMUTAB_CORE] == core;
-	return threads > 1;
-}
-
-/*
- * The fastest cores that are online need not be P cores. Only those have two threads, and the boot
- * CPU is one; only E cores share an L2.
- */
-static void guess_fastest(struct survey *survey, struct candidate *candidate,
-			  const struct pmutab_core_facts *atom)
-{
-	int first = pmutab_cpuset_next(&candidate->cpus, -1);
-
-	if (first <= 0 || has_sibling(&survey->draft, first))
+	if (x86->is_hybrid || !x86->facts.kind)
 		return;
-	if (pmutab__sysfs_list(&survey->cpu, &survey->set, "cpu%d/cache/index2/shared_cpu_list",
-			       first)) {
-		take_facts(candidate, &(struct pmutab_core_facts){ 0 });
-		pmutab__note_set(survey, "CPU", &candidate->cpus,
-				 "nothing in sysfs says whether these are P or E cores");
-	} else if (pmutab_cpuset_count(&survey->set) > 1) {
-		take_facts(candidate, atom);
-	}
-}
-
-/* An Intel hybrid's cores share one id. If no PMU tells them apart, their speeds do. */
-static void guess_hybrid(struct survey *survey, struct candidate *candidate, bool is_fastest)
-{
-	struct pmutab_core_facts atom;
-
-	if (!may_be_atom(survey, candidate, &atom))
-		return;
-	if (is_fastest)
-		guess_fastest(survey, candidate, &atom);
-	else
-		take_facts(candidate, &atom);
+	*slower->kind.core_name = '\0';
+	slower->facts.nominal_mhz = 0;
 }
 
 static void name_kind(struct candidate *all, uint32_t count, uint32_t index)
 {
 	/* Intel's E cores keep their name when there are slower ones still, or no faster ones. */
-	uint32_t efficiency = count > 1 && !strcmp(all[1].kind.pmu, "cpu_atom");
+	uint32_t efficiency = count > 1 && is_small(all[1].type);
 	struct pmutab_kind *kind = &all[index].kind;
 
-	if (count == 1 && !strcmp(kind->pmu, "cpu_lowpower"))
+	if (!strcmp(kind->pmu, pmutab__type_pmus[LOW_POWER_CORE]))
 		set_text(kind->name, "low-power");
-	else if (index == count - 1 && (index > efficiency || strcmp(kind->pmu, "cpu_atom")))
+	else if (index == count - 1 && (index > efficiency || !is_small(all[index].type)))
 		set_text(kind->name, "performance");
 	else if (index <= efficiency)
 		set_text(kind->name, index == efficiency ? "efficiency" : "low-power");
@@ -272,7 +277,8 @@ void pmutab__describe_kinds(struct survey *survey, const struct batch *batches, 
 			add_batches(survey, &all[nr_kinds++], batches, count, i);
 	sort_slowest_first(all, nr_kinds);
 	for (uint32_t i = 0; i < nr_kinds; i++) {
-		guess_hybrid(survey, &all[i], i + 1 == nr_kinds);
+		if (i + 1 < nr_kinds)
+			forget_shared_design(&survey->x86, &all[i]);
 		if (!*all[i].kind.pmu && all[i].facts.pmu)
 			set_text(all[i].kind.pmu, all[i].facts.pmu);
 	}

@@ -108,6 +108,7 @@ static void read_traits(struct survey *survey, const struct pmus *pmus, uint32_t
 	memset(traits, 0, sizeof(*traits));
 	snprintf(traits->pmu, sizeof(traits->pmu), "%s", pmu_of(pmus, cpu));
 	traits->design = read_design(survey, index);
+	traits->type = pmutab__read_core_type(survey, &survey->draft.cpus[index], traits->pmu);
 	traits->max_mhz = read_figure(survey, cpu, "cpufreq/cpuinfo_max_freq") / 1000;
 	/* On a running x86 it is cpufreq that sets capacities; without it they say nothing. */
 	if (traits->max_mhz || !survey->root.live || strcmp(architecture, "x86_64"))
@@ -167,7 +168,9 @@ void pmutab__survey_kinds(struct survey *survey)
 		/* A recording may have the devices without the links to them. */
 		if (!read_pmus(survey, "sys/bus/event_source/devices", &pmus))
 			read_pmus(survey, "sys/devices", &pmus);
+		pmutab__identify_x86(survey);
 		count = read_batches(survey, &pmus, batches, cores);
+		pmutab__judge_x86(survey, batches, count);
 		pmutab__cluster_batches(batches, count);
 		pmutab__describe_kinds(survey, batches, count);
 	}
