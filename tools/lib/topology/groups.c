@@ -145,9 +145,49 @@ static void forget_caches(struct pmutab__draft *draft)
 	draft->nr_groups[PMUTAB_LLC] = 0;
 }
 
+/* Of the last-level caches, in KiB. */
+struct sizes {
+	unsigned long smallest, largest;
+	struct pmutab_cpuset largest_cpus;
+};
+
+/* For the cache whose CPUs were just read. */
+static void read_size(struct survey *survey, uint32_t cpu, const char *folder, struct sizes *sizes)
+{
+	unsigned long size;
+	char *unit;
+
+	if (pmutab__sysfs_read(&survey->cpu, "cpu%u/%s/size", cpu, folder))
+		return;
+	size = strtoul(survey->cpu.text, &unit, 10);
+	if (!size || strcmp(unit, "K"))
+		return;
+	if (!sizes->smallest || size < sizes->smallest)
+		sizes->smallest = size;
+	if (size > sizes->largest) {
+		sizes->largest = size;
+		pmutab_cpuset_clear(&sizes->largest_cpus);
+	}
+	if (size == sizes->largest)
+		checked(survey, pmutab_cpuset_or(&sizes->largest_cpus, &survey->set));
+}
+
+static void note_unequal_sizes(struct survey *survey, struct sizes *sizes)
+{
+	char what[128];
+
+	if (sizes->smallest == sizes->largest)
+		return;
+	snprintf(what, sizeof(what), "an L%u cache of %lu KiB, while others have only %lu KiB",
+		 survey->draft.llc_level, sizes->largest, sizes->smallest);
+	pmutab_cpuset_and(&sizes->largest_cpus, &survey->draft.online);
+	pmutab__note_set(survey, "CPU", &sizes->largest_cpus, what);
+}
+
 static void read_caches(struct survey *survey, struct pmutab_cpuset *overlapping)
 {
 	struct pmutab__draft *draft = &survey->draft;
+	struct sizes sizes = { 0 };
 
 	for (uint32_t i = 0; i < draft->nr_cpus; i++) {
 		uint32_t cpu = draft->cpus[i].id;
@@ -160,8 +200,10 @@ static void read_caches(struct survey *survey, struct pmutab_cpuset *overlapping
 		level = find_last_cache(&survey->cpu, cpu, &index);
 		if (!level || level < draft->llc_level)
 			continue;
-		if (level > draft->llc_level)
+		if (level > draft->llc_level) {
 			forget_caches(draft);
+			sizes.smallest = sizes.largest = 0;
+		}
 		draft->llc_level = level;
 
 		/* A cache that names no CPUs is its core's own. */
@@ -170,7 +212,11 @@ static void read_caches(struct survey *survey, struct pmutab_cpuset *overlapping
 		    !read_set(survey, cpu, "topology", "thread_siblings_list", "thread_siblings"))
 			pmutab_cpuset_clear(&survey->set);
 		add_group(survey, PMUTAB_LLC, cpu, overlapping);
+		if (level >= 3 && !pmutab_cpuset_is_subset(&draft->online, &survey->set))
+			read_size(survey, cpu, folder, &sizes);
 	}
+	note_unequal_sizes(survey, &sizes);
+	pmutab_cpuset_release(&sizes.largest_cpus);
 }
 
 void pmutab__survey_groups(struct survey *survey)
