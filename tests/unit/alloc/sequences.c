@@ -21,7 +21,7 @@
 
 struct trial {
 	unsigned long number;
-	unsigned int step;
+	unsigned int step, features;
 	uint64_t seed;
 	const struct pmutab_topology *topology;
 	struct pmutab_request request;
@@ -205,6 +205,36 @@ static void check_spread(struct trial *trial)
 	holds(most <= least_with_room + 1);
 }
 
+static bool lies_in(struct trial *trial, unsigned int package, const struct pmutab_cpuset *cpus)
+{
+	return share(trial, PMUTAB_PACKAGE, package, cpus) == pmutab_cpuset_count(cpus);
+}
+
+/* Whether some package has @count nodes to itself that can give equal shares. */
+static bool one_package_can_balance(struct trial *trial, unsigned int count)
+{
+	unsigned int each = trial->request.count / count, extra = trial->request.count % count;
+	struct pmutab_cpuset cpus = PMUTAB_CPUSET_INIT;
+	bool can = false;
+
+	for (unsigned int package = 0; package < groups(trial, PMUTAB_PACKAGE); package++) {
+		unsigned int enough = 0, more = 0;
+
+		for (unsigned int node = 0; node < groups(trial, PMUTAB_NODE); node++) {
+			unsigned int room = share(trial, PMUTAB_NODE, node, &trial->free);
+
+			pmutab_cpuset_copy(&cpus, &trial->group);
+			if (!lies_in(trial, package, &cpus))
+				continue;
+			enough += room >= each;
+			more += room > each;
+		}
+		can |= enough >= count && more >= extra;
+	}
+	pmutab_cpuset_release(&cpus);
+	return can;
+}
+
 static void check_balanced(struct trial *trial)
 {
 	int rooms[CPUS + 1] = { 0 }, need = trial->request.count;
@@ -223,6 +253,10 @@ static void check_balanced(struct trial *trial)
 			used += taken != 0;
 		}
 		holds(used == count);
+		if (count > 1 && !(trial->features & RANDOM_TANGLED) &&
+		    one_package_can_balance(trial, count))
+			holds(rank_answer(trial->topology, &trial->free, &trial->answer)
+				      .of[PACKAGES] == 1);
 		return;
 	}
 }
@@ -298,7 +332,7 @@ static void take_step(struct trial *trial)
 static void run_sequences(unsigned int features)
 {
 	unsigned long machines = strtoul(getenv("MACHINES") ?: "300", NULL, 10);
-	struct trial trial = { 0 };
+	struct trial trial = { .features = features };
 	struct pmutab_cpuset *sets[] = { &trial.pool,	&trial.busy, &trial.reuse, &trial.nodes,
 					 &trial.answer, &trial.free, &trial.group };
 
