@@ -111,6 +111,28 @@ test_the_last_cache_is_the_highest_that_holds_data() {
 	expect_note "CPUs 0-1: no cache of the last level"
 }
 
+test_dies_with_unequal_caches_are_noted() {
+	small_server
+	on_cpus 0-7 cache/index3/size 32768K
+	expect_topo .notes '[]'
+	on_cpus 4-7 cache/index3/size 98304K
+	expect_note 'CPUs 4-7: an L3 cache of 98304 KiB, while others have only 32768 KiB'
+}
+
+test_a_node_without_memory_is_noted_and_is_not_the_default() {
+	local nodes='[.memoryless_nodes, .allowed_nodes]'
+	small_server
+	put $NODE/node0/meminfo 'Node 0 MemTotal:        0 kB'
+	put $NODE/node1/meminfo 'Node 1 MemTotal:  8000000 kB'
+	expect_topo "$nodes" '["0","1"]'
+	expect_note 'node 0: no memory'
+	expect_equal "$(pmutab alloc 2 --sysroot root)" 4-5
+	put $NODE/has_memory 0
+	expect_topo "$nodes" '["1","0"]'
+	put $NODE/has_memory ''
+	expect_topo "$nodes" '[null,"0-1"]'
+}
+
 test_a_cpuset_is_found_under_either_cgroup_version() {
 	small_server
 	put root/proc/self/cgroup '0::/pod/job/step'

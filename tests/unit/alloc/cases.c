@@ -30,6 +30,10 @@ static const struct sketch numa = {
 	.distances =
 		"10 40 30 20 50  40 10 20 30 15  30 20 10 40 50  20 30 40 10 50  50 15 50 50 10",
 };
+static const struct sketch half_fed = { "0-15", .nodes = "0-3|4-7|8-11|12-15",
+					.memoryless = "0,2" };
+static const struct sketch split = { "0-23", .packages = "0-7|8-15|16-23",
+				     .nodes = "0-3|4-7|8-11|12-15|16-19|20-23" };
 /* Stands for regular_machine(256). */
 static const struct sketch server;
 
@@ -62,6 +66,17 @@ static const struct example {
 	{ "a node of only memory has neighbours", &numa, 2, "4-5", .nodes = "4" },
 	{ "CPUs on no node come last", &numa, 2, "0,4", .pool = "0,4,16-17" },
 
+	{ "a node with memory is the default", &half_fed, 2, .expected = "4-5" },
+	{ "memory beats fewer nodes", &half_fed, 4, "4-5,12-13", .pool = "0-5,12-13" },
+	{ "nodes without memory give the rest", &half_fed, 10, .expected = "0-1,4-7,12-15" },
+	{ "a named node needs no memory", &half_fed, 2, "8-9", .nodes = "2" },
+	{ "reuse beats memory", &half_fed, 2, "0,4", .reuse = "0" },
+	{ "balanced keeps to nodes with memory", &half_fed, 6, "4-6,12-14", BALANCED },
+	{ "balanced stays equal beyond them", &half_fed, 9, "0-2,4-6,8-10", .pool = "0-11",
+	  BALANCED },
+	{ "contiguous keeps to nodes with memory", &half_fed, 2, "6-7", .pool = "0-11",
+	  CONTIGUOUS },
+
 	{ "the fastest kind serves", &hybrid, 4, .expected = "0-3" },
 	{ "a slower kind serves rather than a mix", &hybrid, 5, .expected = "4-8" },
 	{ "a mix leans to the fastest", &hybrid, 9, .expected = "0-8" },
@@ -93,6 +108,17 @@ static const struct example {
 	{ "balanced shares whole cores", &numa, 6, "0-5", BALANCED, WHOLE },
 	{ "balanced counts reused CPUs", &numa, 4, "0-1,4-5", .reuse = "0-1", .nodes = "0-1",
 	  BALANCED },
+	{ "balanced stays in a package", &split, 6, "0-2,4-6", .pool = "0-6,8-14", BALANCED },
+	{ "balanced finds the package that can", &split, 6, "8-10,12-14", .pool = "0-5,8-10,12-14",
+	  BALANCED },
+	{ "balanced finds the package with room for the odd one", &split, 7, "8-14",
+	  .pool = "0-2,4-6,8-14,16-19", BALANCED },
+	{ "balanced adds no node to stay in a package", &split, 8, "0-3,8-11", .pool = "0-5,8-11",
+	  BALANCED },
+	{ "balanced stays in the package of reused CPUs", &split, 6, "8-10,12-14",
+	  .pool = "0-10,12-14", .reuse = "8", BALANCED },
+	{ "balanced takes two packages and not three", &split, 12, "0-2,4-6,16-18,20-22",
+	  .pool = "0-2,4-6,8-11,16-18,20-22", BALANCED },
 
 	{ "contiguous starts at the top", &no_smt, 3, "13-15", CONTIGUOUS },
 	{ "contiguous finds a run that is enough", &no_smt, 3, "8-10", .pool = "0-5,8-10,14-15",

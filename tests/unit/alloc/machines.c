@@ -73,6 +73,7 @@ struct pmutab_topology *sketched_machine(const struct sketch *sketch)
 		pmutab__draft_distance(&draft, i / nodes, i % nodes,
 				       strtoul(distances, &distances, 10));
 	parse_or_abort(&draft.isolated, sketch->isolated ?: "");
+	parse_or_abort(&draft.memoryless_nodes, sketch->memoryless ?: "");
 	parse_or_abort(&draft.allowed, sketch->allowed ?: sketch->online);
 	return finish(&draft, &set);
 }

@@ -11,6 +11,7 @@ struct sketch {
 	const char *nodes; /* numbered from 0 */
 	const char *kinds; /* efficiency, then performance */
 	const char *isolated, *allowed;
+	const char *memoryless; /* nodes */
 	const char *distances; /* row after row */
 };
 

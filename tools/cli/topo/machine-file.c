@@ -136,6 +136,9 @@ void topo_print_json(FILE *out, const struct pmutab_topology *topology)
 	put_set(&writer, "online", PMUTAB_ONLINE);
 	put_set(&writer, "allowed_cpus", PMUTAB_ALLOWED);
 	put_set(&writer, "allowed_nodes", PMUTAB_ALLOWED_NODES);
+	must(pmutab_topology_set(topology, PMUTAB_MEMORYLESS_NODES, &writer.set));
+	if (!pmutab_cpuset_is_empty(&writer.set))
+		json_put_cpuset(json, "memoryless_nodes", &writer.set);
 	put_set(&writer, "isolated", PMUTAB_ISOLATED);
 	if (pmutab_topology_cpu_quota(topology))
 		json_put_double(json, "cpu_quota", pmutab_topology_cpu_quota(topology));

@@ -44,7 +44,8 @@ struct pmutab_request {
 
 	/* Free CPUs to take before all others. */
 	const struct pmutab_cpuset *reuse;
-	/* Ids of the nodes to take from next; after them come the nearest others. */
+	/* Ids of the nodes to take from next, then the nearest others. By default those with
+	 * memory. */
 	const struct pmutab_cpuset *nodes;
 
 	/* Told each reason for the choice, as one line that is valid during the call. */

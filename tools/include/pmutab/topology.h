@@ -82,6 +82,7 @@ enum pmutab_set {
 	PMUTAB_ISOLATED, /* by isolcpus=, and online */
 	PMUTAB_RESERVABLE, /* allowed and not isolated: the allocator's default pool */
 	PMUTAB_ALLOWED_NODES, /* ids of the nodes whose memory the caller may use */
+	PMUTAB_MEMORYLESS_NODES, /* ids of the nodes that have no memory */
 };
 
 /* Replaces @set by the one that @which names. */

@@ -27,6 +27,8 @@ void pmutab__explain_tier(const struct work *work, uint32_t share, uint32_t room
 		return;
 	if (distance == TIER_NO_NODE)
 		snprintf(where, sizeof(where), " on no known node");
+	else if (distance == TIER_NO_MEMORY)
+		snprintf(where, sizeof(where), " on nodes without memory");
 	else if (distance == TIER_PREFERRED && work->request->nodes)
 		snprintf(where, sizeof(where), " on the preferred nodes");
 	else if (distance != TIER_PREFERRED)

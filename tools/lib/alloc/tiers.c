@@ -258,5 +258,7 @@ int pmutab__assign_tiers(struct work *work, struct pmutab_error *error)
 		return refuse(work, free, error);
 	if (work->topology->nr_groups[PMUTAB_KIND] > 1 && (!request->kind || names_a_kind(request)))
 		keep_best_kind(work);
+	if (!request->nodes)
+		pmutab__defer_memoryless_nodes(work);
 	return 0;
 }

@@ -16,6 +16,7 @@
 
 /* A tier is the distance from the preferred nodes, plus TIER_FRESH unless the CPU is reused. */
 #define TIER_PREFERRED 0
+#define TIER_NO_MEMORY (1U << 29)
 #define TIER_NO_NODE (1U << 30)
 #define TIER_FRESH (1U << 31)
 #define TIER_NOT_FREE UINT32_MAX
@@ -102,6 +103,9 @@ void pmutab__sort_tallies(struct tally *tallies, uint32_t count);
 
 /* tiers.c: gives every CPU its tier, or says why the request cannot be met. */
 int pmutab__assign_tiers(struct work *work, struct pmutab_error *error);
+
+/* memoryless.c: moves CPUs to TIER_NO_MEMORY, for a request that names no nodes. */
+void pmutab__defer_memoryless_nodes(struct work *work);
 
 /* whole-cores.c */
 /* Whether some of the free cores of @kind (PMUTAB_NONE: any) have just @need threads in all. */

@@ -39,6 +39,7 @@ void pmutab__draft_release(struct pmutab__draft *draft)
 	pmutab_cpuset_release(&draft->allowed);
 	pmutab_cpuset_release(&draft->isolated);
 	pmutab_cpuset_release(&draft->allowed_nodes);
+	pmutab_cpuset_release(&draft->memoryless_nodes);
 	pmutab_cpuset_release(&draft->online);
 	pmutab_cpuset_release(&draft->nodes);
 	free(draft->cpus);

@@ -8,6 +8,7 @@
  *   "online": LIST                             pmutab__draft_init()
  *   "allowed_cpus", "isolated": LIST           @allowed, @isolated
  *   "allowed_nodes": LIST                      @allowed_nodes
+ *   "memoryless_nodes": LIST                   @memoryless_nodes; absent if there are none
  *   "cpu_quota": 1.5                           @quota; absent if there is none
  *   "packages", "llcs", "cores": [LIST]        pmutab__draft_group()
  *   "llc_level": 3 or null                     @llc_level
@@ -34,7 +35,7 @@
 
 struct pmutab__draft {
 	/* For the caller to set. At first every CPU and every node is allowed. */
-	struct pmutab_cpuset allowed, isolated, allowed_nodes;
+	struct pmutab_cpuset allowed, isolated, allowed_nodes, memoryless_nodes;
 	uint32_t quota; /* in thousandths of a CPU; 0 for none */
 	unsigned int llc_level;
 	char architecture[32];

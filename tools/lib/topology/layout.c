@@ -143,7 +143,10 @@ static void write_nodes(struct pmutab_topology *topology, const struct pmutab__d
 								     : REMOTE_DISTANCE;
 		}
 		nodes[numbers[i]].id = id;
-		nodes[numbers[i]].allowed = pmutab_cpuset_has(&draft->allowed_nodes, id);
+		if (pmutab_cpuset_has(&draft->memoryless_nodes, id))
+			nodes[numbers[i]].flags = PMUTAB__NODE_MEMORYLESS;
+		else if (pmutab_cpuset_has(&draft->allowed_nodes, id))
+			nodes[numbers[i]].flags = PMUTAB__NODE_ALLOWED;
 	}
 	for (uint32_t i = 0; i < draft->nr_cpus; i++)
 		if (cpus[i].group[PMUTAB_NODE] != PMUTAB_NONE)

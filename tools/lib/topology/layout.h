@@ -17,9 +17,12 @@
 
 #define PMUTAB__LEVELS (PMUTAB_KIND + 1)
 
+#define PMUTAB__NODE_ALLOWED (1U << 0)
+#define PMUTAB__NODE_MEMORYLESS (1U << 1)
+
 struct pmutab__node {
 	uint32_t id;
-	uint32_t allowed;
+	uint32_t flags;
 };
 
 /* Node, package and cache. */

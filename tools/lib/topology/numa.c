@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* NUMA nodes and the distances between them. */
+/* NUMA nodes, their memory, and the distances between them. */
 #include "tools/lib/topology/survey.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Reads a node's online CPUs, from its list, its mask or its links. */
 static void read_node_cpus(struct survey *survey, struct pmutab__sysfs *nodes, int id)
@@ -102,6 +103,32 @@ static void read_all_distances(struct survey *survey, struct pmutab__sysfs *node
 			 "no usable distances; all others count as 20 away");
 }
 
+/* Its first line is "Node 1 MemTotal: 0 kB". */
+static bool meminfo_says_none(struct pmutab__sysfs *nodes, int id)
+{
+	const char *total = NULL;
+
+	if (!pmutab__sysfs_read(nodes, "node%d/meminfo", id))
+		total = strstr(nodes->text, "MemTotal:");
+	return total && !strtoull(total + strlen("MemTotal:"), NULL, 10);
+}
+
+static void read_memory(struct survey *survey, struct pmutab__sysfs *nodes)
+{
+	struct pmutab__draft *draft = &survey->draft;
+	bool is_listed = !pmutab__sysfs_list(nodes, &survey->set, "has_memory");
+	int id;
+
+	pmutab_cpuset_for_each(id, &draft->nodes)
+		if (is_listed ? !pmutab_cpuset_has(&survey->set, id) : meminfo_says_none(nodes, id))
+			checked(survey, pmutab_cpuset_add(&draft->memoryless_nodes, id));
+	/* That cannot be true of them all. */
+	if (pmutab_cpuset_equal(&draft->memoryless_nodes, &draft->nodes))
+		pmutab_cpuset_clear(&draft->memoryless_nodes);
+	pmutab__note_set(survey, "node", &draft->memoryless_nodes,
+			 "no memory; CPUs of nodes with memory are allocated first");
+}
+
 void pmutab__survey_nodes(struct survey *survey)
 {
 	struct pmutab_cpuset listed = PMUTAB_CPUSET_INIT, homeless = PMUTAB_CPUSET_INIT;
@@ -117,8 +144,10 @@ void pmutab__survey_nodes(struct survey *survey)
 		checked(survey, pmutab_cpuset_copy(&homeless, &draft->online));
 		read_nodes(survey, &nodes, &listed, &homeless);
 		pmutab__note_set(survey, "CPU", &homeless, "on no NUMA node; allocated last");
-		if (draft->nr_groups[PMUTAB_NODE] > 1)
+		if (draft->nr_groups[PMUTAB_NODE] > 1) {
 			read_all_distances(survey, &nodes, &listed);
+			read_memory(survey, &nodes);
+		}
 	}
 	survey->root.failure = survey->root.failure ?: nodes.failure;
 	pmutab__sysfs_close(&nodes);

@@ -94,6 +94,17 @@ int pmutab_topology_widen(const struct pmutab_topology *topology, enum pmutab_le
 	return err;
 }
 
+static int add_nodes(const struct pmutab_topology *topology, uint32_t flag,
+		     struct pmutab_cpuset *set)
+{
+	int err = 0;
+
+	for (uint32_t i = 0; !err && i < topology->nr_groups[PMUTAB_NODE]; i++)
+		if (nodes_of(topology)[i].flags & flag)
+			err = pmutab_cpuset_add(set, nodes_of(topology)[i].id);
+	return err;
+}
+
 int pmutab_topology_set(const struct pmutab_topology *topology, enum pmutab_set which,
 			struct pmutab_cpuset *set)
 {
@@ -109,15 +120,13 @@ int pmutab_topology_set(const struct pmutab_topology *topology, enum pmutab_set 
 	const struct pmutab_cpu *cpus = cpus_of(topology);
 	int err = 0;
 
-	if ((unsigned int)which > PMUTAB_ALLOWED_NODES)
+	if ((unsigned int)which > PMUTAB_MEMORYLESS_NODES)
 		return -EINVAL;
 	pmutab_cpuset_clear(set);
-	if (which == PMUTAB_ALLOWED_NODES) {
-		for (uint32_t i = 0; !err && i < topology->nr_groups[PMUTAB_NODE]; i++)
-			if (nodes_of(topology)[i].allowed)
-				err = pmutab_cpuset_add(set, nodes_of(topology)[i].id);
-		return err;
-	}
+	if (which == PMUTAB_ALLOWED_NODES)
+		return add_nodes(topology, PMUTAB__NODE_ALLOWED, set);
+	if (which == PMUTAB_MEMORYLESS_NODES)
+		return add_nodes(topology, PMUTAB__NODE_MEMORYLESS, set);
 	for (uint32_t i = 0; !err && i < topology->nr_cpus; i++)
 		if ((cpus[i].flags & flags[which].mask) == flags[which].value)
 			err = pmutab_cpuset_add(set, cpus[i].id);
