@@ -242,7 +242,8 @@ static void describe(struct describer *describer, const struct element *root)
 		       isolated = element_member(root, "isolated");
 	struct element nodes = element_member(root, "numa_nodes"),
 		       distances = element_member(root, "distances");
-	struct element allowed_nodes = element_member(root, "allowed_nodes");
+	struct element allowed_nodes = element_member(root, "allowed_nodes"),
+		       memoryless = element_member(root, "memoryless_nodes");
 	struct pmutab__draft *draft = &describer->draft;
 
 	if (allowed.value && read_members(describer, &allowed, true))
@@ -259,6 +260,7 @@ static void describe(struct describer *describer, const struct element *root)
 	if (element_is_object(&distances) && !root->document->errors)
 		read_distances(draft, &distances);
 	read_list(&allowed_nodes, &draft->allowed_nodes);
+	read_list(&memoryless, &draft->memoryless_nodes);
 	read_kinds(describer, root);
 	read_remarks(draft, root);
 }
@@ -269,9 +271,10 @@ static const struct pmutab_topology *read_document(struct document *document)
 	struct pmutab_topology *block, *stored = NULL;
 	struct describer describer = { 0 };
 
-	element_allow(&root,
-		      "version online allowed_cpus allowed_nodes isolated packages numa_nodes "
-		      "distances llc_level llcs cores kinds fingerprint notes cpu_quota");
+	element_allow(
+		&root,
+		"version online allowed_cpus allowed_nodes isolated packages numa_nodes "
+		"distances llc_level llcs cores kinds fingerprint notes cpu_quota memoryless_nodes");
 	if (element_require(&online) && read_list(&online, &describer.cpus)) {
 		int err = pmutab__draft_init(&describer.draft, &describer.cpus);
 
