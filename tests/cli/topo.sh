@@ -239,6 +239,15 @@ test_a_model_name_stays_text() {
 	expect_not_in stdout $'\033'
 }
 
+test_no_control_character_of_a_recording_reaches_the_terminal() {
+	put $CPU/online 0
+	put root/proc/cpuinfo 'processor : 0\nmodel name : a\xc2\x9b2J b\x9b2J'
+	put root/proc/sys/kernel/arch 'c\xc2\x9d'
+	put $'root/sys/bus/event_source/devices/d\e[2J/cpus' 0
+	expect_status 0 pmutab topo --sysroot root
+	expect_in stdout 'a?2J b?2J (c?)' 'PMU d?[2J'
+}
+
 test_wrong_usage_is_status_2() {
 	expect_status 2 pmutab topo --json --svg
 	expect_status 2 pmutab topo extra

@@ -3,6 +3,7 @@
  * A machine in the terminal: a line for each cache, with its CPUs by number and a map of its
  * cores. Colour repeats what the letters say, so nothing is lost without it.
  */
+#include "tools/lib/base/text.h"
 #include "tools/cli/cpusets.h"
 #include "tools/cli/machine.h"
 #include "tools/cli/topo/views.h"
@@ -35,6 +36,15 @@ struct page {
 	int widths[COLUMNS];
 	bool has_siblings;
 };
+
+/* For text from firmware, a recording or a machine file. Valid until the end of the block. */
+#define PRINTABLE(text) printable((char[1024]){ 0 }, 1024, (text))
+
+static const char *printable(char *buffer, size_t size, const char *text)
+{
+	pmutab__copy_printable(buffer, size, text);
+	return buffer;
+}
 
 static char kind_letter(const struct pmutab_kind *kind)
 {
@@ -184,7 +194,8 @@ static void print_legend(struct page *page)
 		const struct pmutab_kind *kind = pmutab_topology_kind(topology, i);
 
 		describe_kind(kind, text, sizeof(text));
-		print_key(page, kind_style(topology, i), kind_letter(kind), kind->name, text);
+		print_key(page, kind_style(topology, i), kind_letter(kind), kind->name,
+			  PRINTABLE(text));
 	}
 	must(pmutab_topology_set(topology, PMUTAB_ISOLATED, &page->set));
 	if (!pmutab_cpuset_is_empty(&page->set))
@@ -259,8 +270,8 @@ void topo_print_text(FILE *out, const struct pmutab_topology *topology)
 	char counts[160];
 
 	describe_counts(topology, counts, sizeof(counts));
-	fprintf(out, "%s%s%s (%s)\n%s\n\n", styled(out, STYLE_BOLD), all->model,
-		styled(out, STYLE_PLAIN), all->architecture, counts);
+	fprintf(out, "%s%s%s (%s)\n%s\n\n", styled(out, STYLE_BOLD), PRINTABLE(all->model),
+		styled(out, STYLE_PLAIN), PRINTABLE(all->architecture), counts);
 	print_map(&page);
 	fputc('\n', out);
 	print_legend(&page);
@@ -268,6 +279,6 @@ void topo_print_text(FILE *out, const struct pmutab_topology *topology)
 	print_distances(&page);
 	for (unsigned int i = 0; (note = pmutab_topology_note(topology, i)); i++)
 		fprintf(out, "%s%snote:%s %s\n", i ? "" : "\n", styled(out, STYLE_YELLOW),
-			styled(out, STYLE_PLAIN), note);
+			styled(out, STYLE_PLAIN), PRINTABLE(note));
 	pmutab_cpuset_release(&page.set);
 }
