@@ -87,6 +87,27 @@ test_what_topo_writes_compiles_to_the_same_machine() {
 	expect_equal "$(./pmutab alloc 2 --machine 'a "name" é' --kind efficiency --numa 1)" 20-21
 }
 
+test_a_quota_and_nodes_without_memory_are_compiled_in() {
+	empty_tree
+	echo '{"version": 1, "online": "0-3", "numa_nodes": {"0": "0-1", "1": "2-3"},
+		"memoryless_nodes": "0", "cpu_quota": 0.29}' >arch/machines/m.json
+	build_pmutab all all arch
+	expect_equal "$(./pmutab topo --machine m --json | jq -c '[.memoryless_nodes, .cpu_quota]')" '["0",0.29]'
+	expect_equal "$(./pmutab alloc 2 --machine m)" 2-3
+}
+
+# That release compiled the topology file, and then wrote the machine file with its help.
+test_the_files_of_release_0_1_0_open_whole() {
+	local stored=$TOP/tests/topology/0.1.0
+	empty_tree
+	cp "$stored/topology.json" arch/x86
+	cp "$stored/machine.json" arch/machines/old.json
+	build_pmutab all all arch
+	./pmutab topo --machine old --json | diff - "$stored/machine.json"
+	bash "$stored/make-machine"
+	./pmutab topo --sysroot root --json | diff - "$stored/machine.json"
+}
+
 test_a_topology_file_may_be_saved_in_any_encoding() {
 	need_program iconv
 	empty_tree
@@ -143,6 +164,7 @@ test_a_mistake_in_a_machine_file_is_located() {
 		{"version": 1, "online": "0", "numa_nodes": {"0": "0"}, "distances": {\n"0": [10, 20]}}|2:1: error: distances.0 must be an array of 1 distances
 		{"version": 1, "online": "0", "kinds": [\n{"name": "big"}]}|2:1: error: cpus is missing
 		{"version": 1, "online": "0", "kinds": [{"cpus": "0",\n"name": "a\\tb"}]}|2:1: error: name has a control character in it
+		{"version": 1, "online": "0",\n"cpu_quota": "2"}|2:1: error: cpu_quota must be a number from 0.001
 		{"version": 1, "online": "0",\n"sockets": ["0"]}|2:1: error: sockets is not a known key
 	END
 }

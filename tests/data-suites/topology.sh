@@ -7,7 +7,7 @@
 for_each_machine() {
 	local archive count=0
 	need_data SHARED
-	for archive in "$SHARED"/machines/*.tar.xz; do
+	for archive in "$SHARED"/{,faults/}machines/*.tar.xz; do
 		rm -rf root
 		mkdir root
 		tar -xf "$archive" -C root
@@ -15,7 +15,7 @@ for_each_machine() {
 		"$1" root "${archive%.tar.xz}.json"
 		count=$((count + 1))
 	done
-	((count >= 27)) || fail "only $count machines"
+	((count >= 28)) || fail "only $count machines"
 }
 
 # The expected reading leaves out a figure that differs within a kind; any that it has must match.

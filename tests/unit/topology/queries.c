@@ -119,9 +119,19 @@ static void the_generator_is_told_text_from_numbers(void **state)
 	pmutab_topology_free(topology);
 }
 
+static void a_block_whose_head_ends_before_the_quota_has_none(void **state)
+{
+	struct pmutab_topology block = { .cpus = sizeof(block), .quota = 1500 };
+
+	assert_true(pmutab_topology_cpu_quota(&block) == 1.5);
+	block.cpus = offsetof(struct pmutab_topology, quota);
+	assert_true(pmutab_topology_cpu_quota(&block) == 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_block_whose_head_ends_before_the_quota_has_none),
 		cmocka_unit_test(groups_are_numbered_by_their_lowest_cpu_and_nodes_by_id),
 		cmocka_unit_test(sets_widen_to_their_groups_and_name_their_nodes),
 		cmocka_unit_test(compute_converts_to_cpus_and_back),
