@@ -67,6 +67,16 @@ static int renumber(struct pmutab__cputimes *times, struct pmutab__sysfs *root)
 	return 0;
 }
 
+/* Where lxcfs makes the times from a cgroup's, it has only user, system and idle time. */
+static bool is_from_a_cgroup(const struct pmutab__cputimes *times, struct pmutab__sysfs *root)
+{
+	for (size_t i = 0; i < times->count; i++)
+		for (int column = TICKS_IOWAIT; column < NR_TICKS; column++)
+			if (times->cpus[i].ticks[column])
+				return false;
+	return !pmutab__sysfs_is_native(root, "proc/stat");
+}
+
 int pmutab__cputimes_read(struct pmutab__cputimes *times, struct pmutab__sysfs *root)
 {
 	int err = pmutab__sysfs_read(root, "proc/stat");
@@ -75,6 +85,7 @@ int pmutab__cputimes_read(struct pmutab__cputimes *times, struct pmutab__sysfs *
 	err = err ?: renumber(times, root);
 	if (err)
 		times->count = 0;
+	times->lacks_others = is_from_a_cgroup(times, root);
 	return err;
 }
 

@@ -29,6 +29,7 @@ struct pmutab__cpu_ticks {
 struct pmutab__cputimes {
 	struct pmutab__cpu_ticks *cpus;
 	size_t count;
+	bool lacks_others; /* all that ran outside the container counts as idle */
 };
 
 /* Both replace @times. Text without a CPU, or with CPUs out of order, is -EINVAL. */
