@@ -96,10 +96,9 @@ test_each_entry_of_cpuinfo_goes_to_its_own_cpu() {
 	expect_topo "$kinds" '[["2","Cortex-A55"],["3-5","Cortex-A76"]]'
 }
 
-# masked ONLINE COMMAND...: with that text over this machine's cpu/online, and one line in /proc/stat.
+# masked ONLINE COMMAND...: with that text over this machine's cpu/online, and ./stat over /proc/stat.
 masked() {
 	echo "$1" >online
-	echo 'cpu0 1 0 1 9 0 0 0 0' >stat
 	unshare -rm sh -c 'mount --bind online /sys/devices/system/cpu/online &&
 		mount --bind stat /proc/stat && exec "$@"' - "${@:2}"
 }
@@ -111,12 +110,27 @@ test_a_job_runs_where_cpu_online_is_a_count() {
 	need_real_machine 'the emulator has its own /proc'
 	last=$(awk -F'[\t,-]' '/^Cpus_allowed_list/ { print $NF }' /proc/self/status)
 	((last)) || skip 'it takes a CPU other than 0'
+	echo 'cpu0 1 0 1 9 0 0 0 0' >stat
 	masked 0 true || skip 'cannot make a mount namespace'
 	expect_equal "$(masked 0 taskset -c "$last" pmutab alloc 1)" "$last"
 	expect_status 0 masked 0 taskset -c "$last" pmutab run --enforce affinity -- \
 		grep Cpus_allowed_list /proc/self/status
 	expect_in stdout $'\t'"$last"
 	expect_not_in stderr offline
+}
+
+test_foreign_work_is_unknown_where_only_the_container_s_time_is_counted() {
+	local online
+	fresh_ledger
+	need_real_machine 'the emulator has its own /proc'
+	online=$(</sys/devices/system/cpu/online)
+	members "$online" | sed 's/.*/cpu& 1 0 1 9 3 0 2 0/' >stat
+	masked "$online" true || skip 'cannot make a mount namespace'
+	masked "$online" pmutab run --enforce affinity -- true 2>report
+	grep 'foreign work *0 ms' report
+	sed -i 's/3 0 2 0$/0 0 0 0/' stat
+	masked "$online" pmutab run --enforce affinity -- true 2>report
+	grep 'foreign work *unknown' report
 }
 
 run_tests

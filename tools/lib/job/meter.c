@@ -144,6 +144,7 @@ void pmutab__meter_stop(struct pmutab_job *job)
 		busy += spent.busy;
 		stolen += spent.stolen;
 	}
+	is_known &= !job->last_times.lacks_others;
 	usage->stolen_ns = is_known ? stolen * tick_ns : PMUTAB_UNKNOWN;
 	usage->throttled_ns = less(pmutab__throttled_ns(job), job->first_throttled_ns);
 	pmutab__census_stop(&job->census);
