@@ -230,7 +230,7 @@ static uint32_t read_quota(const struct element *root)
 	double cpus = json_number_value(quota.value);
 
 	if (cpus >= 0.001 && cpus <= MOST_CPUS)
-		return 1000 * cpus + 0.5;
+		return (uint32_t)(2000 * cpus + 1) / 2; /* rounded, without libm */
 	if (quota.value)
 		element_error(&quota, "must be a number from 0.001 to %d", MOST_CPUS);
 	return 0;
