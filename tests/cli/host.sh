@@ -3,6 +3,7 @@
 # pmutab host, on this machine and on a made-up one.
 # shellcheck source=tests/lease/helpers.sh
 source "$(dirname "$0")/../lease/helpers.sh"
+# shellcheck source=tests/sysroot.sh
 source "$TOP/tests/sysroot.sh"
 
 # Four CPUs, of which 2 is isolated and 3 offline.

@@ -3,6 +3,7 @@
 # Containers in which lxcfs stands in for cpu/online, proc/stat and proc/cpuinfo.
 # shellcheck source=tests/lease/helpers.sh
 source "$(dirname "$0")/../lease/helpers.sh"
+# shellcheck source=tests/sysroot.sh
 source "$TOP/tests/sysroot.sh"
 
 # container ONLINE CPUSET: on the small server, of which CPU 7 is offline.
