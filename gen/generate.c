@@ -9,6 +9,7 @@
 #include "gen/read/report.h"
 #include "gen/targets.h"
 #include "tools/common/clock.h"
+#include "tools/common/text.h"
 
 #define HELP_WIDTH 88
 
@@ -91,9 +92,9 @@ static enum status verify(const struct options *options, struct emit_request *re
 	request->target->emit(request);
 	output_finish(out);
 	if (out->differs)
-		fprintf(stderr, "%s: error: %s; generate it again\n", options->out,
-			out->fd < 0 ? "there is no such file"
-				    : "these tables do not match their JSON");
+		put_text_line(stderr, "%s: error: %s; generate it again", options->out,
+			      out->fd < 0 ? "there is no such file"
+					  : "these tables do not match their JSON");
 	return out->differs ? STATUS_REFUSED : STATUS_OK;
 }
 

@@ -3,7 +3,7 @@
 
 static int add_text(const char *text, size_t size, void *out)
 {
-	buffer_add(out, text, size);
+	add_json_visibly(out, text, size);
 	return 0;
 }
 

@@ -11,6 +11,7 @@
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
 #include "gen/targets.h"
+#include "tools/common/text.h"
 
 /* One repair can lay the next fault bare, as a comma that hid the rest of its file does. */
 #define MOST_FIX_ROUNDS 8
@@ -111,9 +112,9 @@ static enum status run(const struct options *options, const struct tree_request 
 		if (baseline->entries.count == findings.list.count)
 			baseline_write(baseline, options->new_baseline);
 		else
-			fprintf(stderr,
-				"pmutab-gen: %s is not written until every file can be read\n",
-				options->new_baseline);
+			put_text_line(stderr,
+				      "pmutab-gen: %s is not written until every file can be read",
+				      options->new_baseline);
 		baseline_apply(baseline, &findings);
 	}
 	findings_locate(&findings);

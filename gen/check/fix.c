@@ -5,6 +5,7 @@
 
 #include "gen/os/output.h"
 #include "gen/read/report.h"
+#include "tools/common/text.h"
 
 static int by_offset(const void *a, const void *b)
 {
@@ -65,8 +66,9 @@ static size_t fix_file(struct source *source, const struct finding *findings, si
 		struct diag *diag = findings[i].diag;
 
 		if (fixed && diag->repairs)
-			fprintf(stderr, "%s:%u:%u: fixed: %s [%s]\n", diag->place.path,
-				diag->place.line, diag->place.column, diag->message, diag->rule);
+			put_text_line(stderr, "%s:%u:%u: fixed: %s [%s]", diag->place.path,
+				      diag->place.line, diag->place.column, diag->message,
+				      diag->rule);
 		diag->repairs = NULL;
 	}
 	free(places.at);

@@ -14,7 +14,7 @@
 #include "gen/base/dict.h"
 #include "gen/os/files.h"
 #include "gen/read/source.h"
-#include "tools/common/memory.h"
+#include "tools/common/text.h"
 
 struct object {
 	enum {
@@ -205,6 +205,19 @@ static const char *find_prefix(const char *argument)
 	return prefix;
 }
 
+/* git repeats a revision in its own messages, and lets some controls through. */
+static void refuse_controls(const char *revision, size_t size)
+{
+	struct buffer shown = { 0 };
+	bool plain;
+
+	add_visibly(&shown, revision, size);
+	plain = shown.size == size && !memcmp(buffer_string(&shown), revision, size);
+	buffer_free(&shown);
+	if (!plain)
+		fatal("the revision '%.*s' has a control character", (int)size, revision);
+}
+
 const char *git_mount(const char *argument, size_t *prefix_size)
 {
 	static const char *const arguments[] = { "git", "cat-file", "--batch", "--follow-symlinks",
@@ -220,6 +233,7 @@ const char *git_mount(const char *argument, size_t *prefix_size)
 	if (!*colon || colon == argument || !access(argument, F_OK))
 		return argument;
 	*prefix_size = colon + 1 - argument;
+	refuse_controls(argument, colon - argument);
 	prefix = find_prefix(argument);
 	if (!batch.pid)
 		batch = start_git(arguments);

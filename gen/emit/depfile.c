@@ -2,6 +2,7 @@
 #include "gen/emit/depfile.h"
 
 #include "gen/base/bytes.h"
+#include "tools/lib/base/text.h"
 
 /* It has a rule and never exists, so whatever depends on it is always made again. */
 static const char always[] = "pmutab-cannot-name-an-input";
@@ -10,7 +11,7 @@ static const char always[] = "pmutab-cannot-name-an-input";
 static bool make_can_spell(const char *path)
 {
 	for (const char *c = path; *c; c++) {
-		if ((unsigned char)*c < ' ' || strchr(";=\\|*?[", *c))
+		if (pmutab__is_control(c) || strchr(";=\\|*?[", *c))
 			return false;
 	}
 	/* A home folder, a member of an archive, a grouped target. */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "gen/read/source.h"
+#include "tools/common/text.h"
 
 int compare_places(const struct place *a, const struct place *b)
 {
@@ -93,10 +94,10 @@ void diags_settle(struct diags *diags)
 static void print(const struct place *place, const char *severity, const char *message)
 {
 	if (place->line)
-		fprintf(stderr, "%s:%u:%u: %s: %s\n", place->path, place->line, place->column,
-			severity, message);
+		put_text_line(stderr, "%s:%u:%u: %s: %s", place->path, place->line, place->column,
+			      severity, message);
 	else
-		fprintf(stderr, "%s: %s: %s\n", place->path, severity, message);
+		put_text_line(stderr, "%s: %s: %s", place->path, severity, message);
 }
 
 enum status diags_report(struct diags *diags)

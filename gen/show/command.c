@@ -11,6 +11,7 @@
 #include "gen/read/report.h"
 #include "gen/show/entry.h"
 #include "gen/targets.h"
+#include "tools/common/text.h"
 
 static const struct usage usage = {
 	.synopsis = "[OPTION...] DIR CPUID [NAME]",
@@ -53,11 +54,12 @@ static void show_row(const struct map_row *row, const char *cpuid)
 
 	if (place.path) {
 		places_locate(&pointer, 1);
-		printf("%s:%u: ", place.path, place.line);
+		put_text(stdout, place.path);
+		printf(":%u: ", place.line);
 	}
-	printf("%s matches %s, which selects %s/%s (events: %zu, metrics: %zu)\n", cpuid,
-	       diag_quote(row->cpuid, strlen(row->cpuid)), row->model->arch->name, row->model->name,
-	       tables->events.count, tables->metrics.count);
+	put_text_line(stdout, "%s matches %s, which selects %s/%s (events: %zu, metrics: %zu)",
+		      cpuid, diag_quote(row->cpuid, strlen(row->cpuid)), row->model->arch->name,
+		      row->model->name, tables->events.count, tables->metrics.count);
 }
 
 /* As perf prints an id on x86: the vendor as a row has it, then upper case without padding. */

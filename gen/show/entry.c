@@ -89,8 +89,8 @@ static void print_keys(const struct origin *origin, key_set set)
 	for (set &= origin->present; set; set &= set - 1) {
 		const struct place *place = &origin->places[key_set_first(set)];
 
-		printf("  %*s   %s:%u: %s\n", LABEL_WIDTH, "", place->path, place->line,
-		       keys[key_set_first(set)].name);
+		put_text_line(stdout, "  %*s   %s:%u: %s", LABEL_WIDTH, "", place->path,
+			      place->line, keys[key_set_first(set)].name);
 	}
 }
 
@@ -115,7 +115,8 @@ static void print_place(const struct tree *tree, const struct entry *entry)
 	struct place place = entry_place(tree, entry), *pointer = &place;
 
 	places_locate(&pointer, 1);
-	printf("%s:%u", place.path, place.line);
+	put_text(stdout, place.path);
+	printf(":%u", place.line);
 }
 
 static void print_references(const struct names *names, const struct symbol *symbol)

@@ -3,6 +3,7 @@
 #include "tools/common/text.h"
 
 #include <limits.h>
+#include <stdarg.h>
 
 char *valid_text(const char *text)
 {
@@ -51,14 +52,53 @@ void put_column(FILE *out, const char *text, int width)
 	fprintf(out, "%*s", width - put_characters(out, text, width), "");
 }
 
+void put_text_line(FILE *out, const char *format, ...)
+{
+	va_list arguments;
+	char *text, *line;
+
+	va_start(arguments, format);
+	if (vasprintf(&text, format, arguments) < 0)
+		fatal("out of memory");
+	va_end(arguments);
+	line = xstrdup(text);
+	pmutab__copy_printable(line, strlen(text) + 1, text);
+	fprintf(out, "%s\n", line);
+	free(line);
+	free(text);
+}
+
 void add_visibly(struct buffer *out, const char *text, size_t size)
 {
-	for (const char *at = text; at < text + size; at++) {
-		if (pmutab__is_control(at) ||
-		    (at > text && at[-1] & 0x80 && pmutab__is_control(at - 1)))
-			buffer_printf(out, "\\x%02x", (unsigned char)*at);
-		else
+	for (const char *at = text, *end = text + size; at < end;) {
+		size_t length = pmutab__utf8_length(at);
+		bool is_stray = !length || length > (size_t)(end - at);
+
+		if (is_stray) {
+			/* To a terminal of 8 bits, the bytes 0x80 to 0x9f are controls. */
+			buffer_add(out, (unsigned char)*at < 0xa0 ? "?" : at, 1);
+			length = 1;
+		} else if (pmutab__is_control(at)) {
+			for (size_t i = 0; i < length; i++)
+				buffer_printf(out, "\\x%02x", (unsigned char)at[i]);
+		} else {
+			buffer_add(out, at, length);
+		}
+		at += length;
+	}
+}
+
+void add_json_visibly(struct buffer *out, const char *json, size_t size)
+{
+	for (const char *at = json; at < json + size; at++) {
+		if ((unsigned char)*at < 0x7f || !pmutab__is_control(at)) {
 			buffer_add_char(out, *at);
+			continue;
+		}
+		/* The second byte of a C1 character is its code. */
+		if (*at != 0x7f)
+			at++;
+		buffer_printf(out, "\\u%04X", (unsigned char)*at);
 	}
 }
 

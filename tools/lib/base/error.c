@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tools/lib/base/text.h"
+
 static pmutab_log_fn log_function;
 
 /* Ends a full buffer in "...", without leaving half of a UTF-8 character. */
@@ -36,7 +38,7 @@ void pmutab__set_error(struct pmutab_error *error, int code, int cause, const ch
 		}
 		if (length >= sizeof(text))
 			mark_cut(text, sizeof(text));
-		memcpy(error->message, text, strlen(text) + 1);
+		SET_TEXT(error->message, text);
 		error->code = code;
 	}
 	errno = -code;
@@ -52,7 +54,7 @@ void pmutab__log(enum pmutab_log_level level, const char *format, ...)
 	pmutab_log_fn log = __atomic_load_n(&log_function, __ATOMIC_ACQUIRE);
 	int saved_errno = errno;
 	va_list arguments;
-	char text[1024];
+	char text[1024], printable[sizeof(text)];
 
 	if (!log)
 		return;
@@ -60,7 +62,8 @@ void pmutab__log(enum pmutab_log_level level, const char *format, ...)
 	if ((size_t)vsnprintf(text, sizeof(text), format, arguments) >= sizeof(text))
 		mark_cut(text, sizeof(text));
 	va_end(arguments);
-	log(level, text);
+	SET_TEXT(printable, text);
+	log(level, printable);
 	errno = saved_errno;
 }
 
