@@ -19,10 +19,10 @@ all: ## build the programs and the library
 deps: ## install the packages that are missing for building and testing
 	@sh tools/scripts/install-deps $(MAKECMDGOALS)
 
-clean: ## remove the build folder
+clean: ## remove what the build made
 	$(if $(or $(wildcard $(O)/Makefile),$(filter $(addsuffix /%,$(realpath $(O))),$(CURDIR)/)), \
 		$(error $(O) is not pmutab's build folder alone, so it is not removed))
-	rm -rf $(O)
+	$(Q)sh tools/scripts/clean $(call quote,$(O))
 
 help: ## list these targets
 	@sed -n 's/^\([a-z][a-z-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \

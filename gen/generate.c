@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The main job: read a tree, and write its tables as C. */
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "gen/commands.h"
 #include "gen/emit/depfile.h"
 #include "gen/emit/template.h"
+#include "gen/model/inputs.h"
+#include "gen/os/paths.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
 #include "gen/targets.h"
@@ -84,12 +88,18 @@ static void parse_options(struct options *options, int argc, char **argv)
 		usage_error("%s needs OUT", options->verify ? "--verify" : "--depfile");
 }
 
+static void emit(struct emit_request *request)
+{
+	request->target->emit(request);
+	buffer_add_string(&request->output->text, LAST_LINE "\n");
+}
+
 static enum status verify(const struct options *options, struct emit_request *request)
 {
 	struct output *out = request->output;
 
 	output_open_comparison(out, options->out);
-	request->target->emit(request);
+	emit(request);
 	output_finish(out);
 	if (out->differs)
 		put_text_line(stderr, "%s: error: %s; generate it again", options->out,
@@ -98,32 +108,66 @@ static enum status verify(const struct options *options, struct emit_request *re
 	return out->differs ? STATUS_REFUSED : STATUS_OK;
 }
 
-/* Nothing is replaced until all is written. New rules with old tables only make a rebuild. */
-static void write_outputs(const struct options *options, struct emit_request *request)
+static void refuse_input(const struct options *options, const struct tree *tree, const char *name)
+{
+	if (name && (inputs_include(tree, name) || belongs_to_tree(options->request.folder, name) ||
+		     (options->base && belongs_to_tree(options->base, name))))
+		usage_error("%s is an input, and cannot be an output too", name);
+}
+
+/* Writing to a folder that was read has made it newer than the tables, though no input changed. */
+static void catch_up_with_folders(const struct tree *tree, const struct output *const outputs[3],
+				  struct timespec date)
+{
+	struct string_list touched = { 0 };
+
+	for (int i = 0; i < 3; i++) {
+		if (outputs[i]->path && inputs_include(tree, path_folder(outputs[i]->path)))
+			strings_add(&touched, path_folder(outputs[i]->path));
+	}
+	if (touched.count && !inputs_changed_since(tree, date, &touched)) {
+		for (int i = 0; i < 3; i++) {
+			if (outputs[i]->path)
+				utimensat(AT_FDCWD, outputs[i]->path, NULL, 0);
+		}
+	}
+	strings_free(&touched);
+}
+
+/*
+ * Nothing is replaced until all is written. New rules with old tables only make a rebuild. The
+ * tables get the date at which reading began, so that make sees an edit that was saved since.
+ */
+static void write_outputs(const struct options *options, struct emit_request *request,
+			  struct timespec date)
 {
 	struct output *out = request->output, strings = { 0 }, depfile = { 0 };
 	const struct tree *tree = request->tree;
 
+	refuse_input(options, tree, options->out ? options->out : "/dev/stdout");
+	refuse_input(options, tree, options->strings);
+	refuse_input(options, tree, options->depfile);
 	output_open_late(out, options->out);
-	request->target->emit(request);
+	emit(request);
+	output_backdate(out, date);
 	output_finish(out);
 	if (options->strings) {
 		output_open(&strings, options->strings);
 		template_write(&strings, "templates/perf/strings.c", NULL, NULL);
+		output_backdate(&strings, date);
 		output_finish(&strings);
 	}
-	if (options->depfile) {
+	if (options->depfile)
 		output_open(&depfile, options->depfile);
-		if (!depfile_write(&depfile, options->out, tree->inputs.at, tree->inputs.count))
-			fatal("no make rule can name '%s'", options->out);
-		output_finish(&depfile);
-	}
 	if (outputs_collide(out, &strings) || outputs_collide(out, &depfile) ||
 	    outputs_collide(&strings, &depfile))
 		usage_error("OUT, STRINGS and the depfile must be different files");
+	if (options->depfile && !depfile_write(&depfile, options->out, tree))
+		fatal("no make rule can name '%s'", options->out);
 	output_commit(&depfile);
 	output_commit(out);
 	output_commit(&strings);
+	catch_up_with_folders(tree, (const struct output *[]){ &depfile, out, &strings }, date);
 }
 
 static void print_stats(const struct emit_request *request, double total_ms)
@@ -163,7 +207,7 @@ static void add_inputs(struct tree *tree, const struct survey *survey)
 {
 	for (enum surveyed_file file = 0; file < SURVEYED_COUNT; file++) {
 		if (survey->paths[file])
-			*array_push(&tree->inputs) = survey->paths[file];
+			tree_add_input(tree, survey->paths[file], 0);
 	}
 }
 
@@ -174,10 +218,12 @@ enum status command_generate(int argc, char **argv)
 	struct choice choice, base = { 0 };
 	struct output out = { 0 };
 	struct emit_request request;
+	struct timespec date;
 	enum status status;
 	struct tree tree;
 
 	parse_options(&options, argc, argv);
+	clock_gettime(CLOCK_REALTIME, &date);
 	pool_prepare(options.jobs);
 	if (!choose(&choice, &options))
 		return diags_have_trouble(&choice.survey.doubts) ? STATUS_TROUBLE : STATUS_REFUSED;
@@ -204,7 +250,7 @@ enum status command_generate(int argc, char **argv)
 	else if (options.verify)
 		status = verify(&options, &request);
 	else
-		write_outputs(&options, &request);
+		write_outputs(&options, &request, date);
 	if (options.stats)
 		print_stats(&request, (steady_clock() - started) * 1e3);
 	choice.target->release(&request);

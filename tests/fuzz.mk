@@ -34,5 +34,5 @@ fuzz_runs := $(addprefix fuzz-,$(call select,$(fuzz_names)))
 fuzz: $(fuzz_runs)
 	$(if $^,,$(error ONLY selects none of $(fuzz_names)))
 $(fuzz_runs): fuzz-%: $(O)/tests/fuzz/%
-	$(Q)tests/fuzz/run $(O)/runs $(FUZZ_SECONDS) $<
+	$(Q)$(call record,$(O)/runs) && tests/fuzz/run $(O)/runs $(FUZZ_SECONDS) $<
 endif

@@ -15,7 +15,8 @@ TEST_HELPERS += $(O)/tests/gen/faulty-gen
 $(O)/host/gen/os/files.o $(O)/host/tests/gen/faults.o: OBJECT_FLAGS = -fno-lto
 $(O)/tests/gen/faulty-gen: $(O)/host/gen/main.o $(O)/host/tests/gen/faults.o $(GEN_ARCHIVE)
 	$(call step,HOSTLD) $(HOST_LINK) -o $@ $^ $(JANSSON_LIBS) \
-		-Wl,--wrap=fork,--wrap=sched_getaffinity,--wrap=file_read,--wrap=write,--wrap=madvise
+		-Wl,--wrap=fork,--wrap=sched_getaffinity,--wrap=file_read,--wrap=write,--wrap=madvise \
+		-Wl,--wrap=fsync,--wrap=rename
 
 # The dumper, ready to link for the targets that most tests use.
 stand_in_header := tests/perf/include/pmu-events/pmu-events.h

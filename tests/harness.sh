@@ -71,6 +71,17 @@ eventually() {
 	done
 }
 
+# tear empty|cut|hole FILE: as a power cut may leave it, with its date.
+tear() {
+	touch -r "$2" date-before
+	case $1 in
+	empty) : >"$2" ;;
+	cut) truncate -s -100 "$2" ;;
+	hole) dd if=/dev/zero of="$2" bs=1 count=100 seek=$(($(wc -c <"$2") / 2)) conv=notrunc 2>/dev/null ;;
+	esac
+	touch -r date-before "$2"
+}
+
 run_tests() {
 	local name scratch status number=0 result=0
 	for name in $(compgen -A function test_); do

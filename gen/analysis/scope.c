@@ -18,6 +18,13 @@ const char *path_below(const char *folder, const char *path)
 	return strncmp(path, folder, size) ? path : path + size + strspn(path + size, "/");
 }
 
+bool path_is_in(const char *path, const char *folder)
+{
+	size_t size = strlen(folder);
+
+	return !strncmp(path, folder, size) && (!path[size] || path[size] == '/');
+}
+
 static bool has_mapfile(const char *folder, size_t size, const char *below)
 {
 	int error = file_probe(store_printf("%.*s/%s/mapfile.csv", size ? (int)size : 1,

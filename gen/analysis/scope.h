@@ -24,4 +24,7 @@ bool scope_refuses_file(const char *path);
 /* The part of the path below the folder, which it starts with. */
 const char *path_below(const char *folder, const char *path);
 
+/* Whether the path is the folder or lies below it, by their spelling alone. */
+bool path_is_in(const char *path, const char *folder);
+
 #endif

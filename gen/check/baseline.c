@@ -3,9 +3,12 @@
 
 #include <strings.h>
 
+#include "gen/analysis/scope.h"
 #include "gen/base/json-lines.h"
+#include "gen/model/walk.h"
 #include "gen/native/document.h"
 #include "gen/os/output.h"
+#include "gen/os/rewrite.h"
 #include "tools/common/memory.h"
 
 #define LONGEST_TEXT 4096
@@ -20,11 +23,20 @@ static int by_key(const void *left, const void *right)
 	return order ? order : strcmp(a->detail, b->detail);
 }
 
-/* As the file will hold it, so that bytes which are not UTF-8 compare equal once read back. */
+/*
+ * As the file will hold it, so that bytes which are not UTF-8 compare equal once read back, and so
+ * do control characters, whether the file has them spelt out or not.
+ */
 static const char *as_stored(const char *text)
 {
-	char *copy = store_copy(text, text ? strlen(text) : 0);
+	struct buffer visible = { 0 };
+	char *copy;
 
+	if (!text)
+		return "";
+	add_visibly(&visible, text, strlen(text));
+	copy = store_copy(buffer_string(&visible), visible.size);
+	buffer_free(&visible);
 	for (char *at = copy; *(at += pmutab__utf8_span(at, SIZE_MAX));)
 		*at = '?';
 	return copy;
@@ -75,32 +87,78 @@ bool baseline_read(struct baseline *baseline, const struct source *source, struc
 	return diags->count == errors;
 }
 
-void baseline_take(struct baseline *baseline, const struct findings *findings)
+/* Whether the run would have found the entry's fault, if that were still there. */
+static bool is_covered(const struct baseline_entry *entry, const struct coverage *coverage)
 {
-	baseline->entries.count = 0;
-	for (size_t i = 0; i < findings->list.count; i++) {
-		if (!findings->list.at[i].rule->hides_others)
-			*array_push(&baseline->entries) = entry_for(&findings->list.at[i]);
-	}
-	array_sort(&baseline->entries, by_key);
+	const struct rule *rule = rule_named(entry->rule);
+
+	if (!rule || coverage->severities[rule - rules] == SEVERITY_OFF)
+		return false;
+	if (coverage->folder)
+		return path_is_in(entry->model, as_stored(coverage->folder));
+	return !arch_is_built_in(store_copy(entry->model, strcspn(entry->model, "/")));
 }
 
-void baseline_write(const struct baseline *baseline, const char *path)
+bool baseline_renew(struct baseline *baseline, struct findings *findings,
+		    const struct coverage *coverage)
+{
+	size_t kept = 0, accepted;
+
+	array_for_each(finding, &findings->list) {
+		if (finding->rule->hides_others)
+			return false;
+	}
+	array_for_each(entry, &baseline->entries) {
+		if (!is_covered(entry, coverage))
+			baseline->entries.at[kept++] = *entry;
+	}
+	baseline->entries.count = kept;
+
+	/* A run may also come upon a fault in what it does not cover. */
+	baseline_apply(baseline, findings, coverage);
+	accepted = findings->accepted + findings->list.count;
+	array_for_each(finding, &findings->list)
+		*array_push(&baseline->entries) = entry_for(finding);
+	array_sort(&baseline->entries, by_key);
+	findings->accepted = accepted;
+	findings->list.count = 0;
+	return true;
+}
+
+static void add_baseline(struct buffer *text, const struct baseline *baseline)
 {
 	json_t *list = json_array();
-	struct output output;
 
 	array_for_each(entry, &baseline->entries)
 		json_array_append_new(
 			list, must_have(json_pack("{ss ss ss ss*}", "model", entry->model, "rule",
 						  entry->rule, "name", entry->name, "detail",
 						  *entry->detail ? entry->detail : NULL)));
-	output_open(&output, path);
-	json_add_lines(&output.text,
+	json_add_lines(text,
 		       json_pack("{si so}", "pmutab_baseline", BASELINE_VERSION, "accepted", list),
 		       2);
-	output_finish(&output);
-	output_commit(&output);
+}
+
+void baseline_write(const struct baseline *baseline, const char *path, struct diags *diags)
+{
+	struct buffer text = { 0 };
+	struct rewrite_request request = { .name = path,
+					   .digest = baseline->digest,
+					   .text = &text };
+	struct rewrites rewrites = { 0 };
+	struct output output;
+
+	if (output_is_stream(path)) {
+		output_open(&output, path);
+		add_baseline(&output.text, baseline);
+		output_finish(&output);
+		return;
+	}
+	add_baseline(&text, baseline);
+	if (!rewrites_add(&rewrites, &request) || !rewrites_commit(&rewrites))
+		diag_unwritten(diags, &rewrites.failure);
+	rewrites_free(&rewrites);
+	buffer_free(&text);
 }
 
 /* The index of the first entry that does not come before the key. */
@@ -119,7 +177,8 @@ static size_t first_of(const struct baseline *baseline, const struct baseline_en
 	return low;
 }
 
-void baseline_apply(const struct baseline *baseline, struct findings *findings)
+void baseline_apply(const struct baseline *baseline, struct findings *findings,
+		    const struct coverage *coverage)
 {
 	size_t count = baseline->entries.count, kept = 0;
 	size_t *used = xcalloc(count + 1, sizeof(*used)); /* at the first of equal entries */
@@ -136,7 +195,13 @@ void baseline_apply(const struct baseline *baseline, struct findings *findings)
 			findings->list.at[kept++] = finding;
 	}
 	findings->accepted = findings->list.count - kept;
-	findings->stale = count - findings->accepted;
+	findings->stale = 0;
+	for (size_t i = 0; i < count; i++) {
+		size_t first = first_of(baseline, &baseline->entries.at[i]);
+
+		if (i >= first + used[first] && is_covered(&baseline->entries.at[i], coverage))
+			findings->stale++;
+	}
 	findings->list.count = kept;
 	free(used);
 }

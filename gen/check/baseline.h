@@ -14,18 +14,30 @@ struct baseline_entry {
 /* Zeroed at first. An entry stands for one finding, so equal ones are repeated. */
 struct baseline {
 	ARRAY(struct baseline_entry) entries; /* sorted */
+	uint64_t digest; /* of the file that is to be written again, or NO_FILE */
+};
+
+/* Where a run has looked, and for what. */
+struct coverage {
+	const char *folder; /* below the tree; NULL for all but "test" and "common" */
+	const enum severity *severities; /* by the index of the rule */
 };
 
 /* Returns false after reporting why it is no baseline. */
 bool baseline_read(struct baseline *baseline, const struct source *source, struct diags *diags);
 
-/* Takes in the findings that a baseline may accept. */
-void baseline_take(struct baseline *baseline, const struct findings *findings);
+/*
+ * Moves the findings into the baseline, in place of the entries that the run covers. Returns false,
+ * and does nothing, if one of them hides what a file holds.
+ */
+bool baseline_renew(struct baseline *baseline, struct findings *findings,
+		    const struct coverage *coverage);
 
-/* The file is replaced whole or not at all. */
-void baseline_write(const struct baseline *baseline, const char *path);
+/* Reports why, if it is not written. */
+void baseline_write(const struct baseline *baseline, const char *path, struct diags *diags);
 
 /* Removes the findings that the baseline holds. */
-void baseline_apply(const struct baseline *baseline, struct findings *findings);
+void baseline_apply(const struct baseline *baseline, struct findings *findings,
+		    const struct coverage *coverage);
 
 #endif

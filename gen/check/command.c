@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* pmutab-gen check: the steps from a tree to a report. */
 #include <stdio.h>
+#include <unistd.h>
 
 #include "gen/analysis/scope.h"
 #include "gen/check/baseline.h"
@@ -8,10 +9,11 @@
 #include "gen/check/inspect.h"
 #include "gen/check/options.h"
 #include "gen/commands.h"
+#include "gen/model/inputs.h"
+#include "gen/os/output.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
 #include "gen/targets.h"
-#include "tools/common/text.h"
 
 /* One repair can lay the next fault bare, as a comma that hid the rest of its file does. */
 #define MOST_FIX_ROUNDS 8
@@ -50,6 +52,25 @@ static bool load_baseline(struct baseline *baseline, const char *path, struct di
 	return loaded;
 }
 
+/* Only a baseline or an empty file is written over, and its entries may be needed again. */
+static bool load_old_baseline(struct baseline *baseline, const char *path, struct diags *diags)
+{
+	struct source source = { .takes_digest = true };
+	bool loaded;
+
+	if (output_is_stream(path) || access(path, F_OK))
+		return true;
+	loaded = source_read(&source, path, diags) &&
+		 (!source.size || baseline_read(baseline, &source, diags));
+	baseline->digest = source.digest;
+	source_free(&source);
+	if (!loaded)
+		diag_error(
+			diags, place_at(path, NO_OFFSET), NULL,
+			"not written: it cannot be read as a baseline; mend it, remove it, or name another file");
+	return loaded;
+}
+
 static void count_aloud(size_t count, const char *one, const char *many, const char **separator)
 {
 	if (!count)
@@ -58,20 +79,19 @@ static void count_aloud(size_t count, const char *one, const char *many, const c
 	*separator = ", ";
 }
 
-static void sum_up(const struct findings *findings, size_t fixed, bool whole_tree)
+static void sum_up(const struct findings *findings, size_t fixed)
 {
 	const char *separator = "";
 	size_t fixable = 0;
 
 	for (size_t i = 0; i < findings->list.count; i++)
 		fixable += findings->list.at[i].diag->repairs != NULL;
-	fflush(stdout);
 	count_aloud(findings_count(findings, SEVERITY_ERROR), "error", "errors", &separator);
 	count_aloud(findings_count(findings, SEVERITY_WARNING), "warning", "warnings", &separator);
 	count_aloud(fixable, "that --fix repairs", "that --fix repairs", &separator);
 	count_aloud(fixed, "fixed", "fixed", &separator);
 	count_aloud(findings->accepted, "in the baseline", "in the baseline", &separator);
-	count_aloud(whole_tree ? findings->stale : 0, "entry of the baseline no longer needed",
+	count_aloud(findings->stale, "entry of the baseline no longer needed",
 		    "entries of the baseline no longer needed", &separator);
 	if (*separator)
 		fputc('\n', stderr);
@@ -80,13 +100,20 @@ static void sum_up(const struct findings *findings, size_t fixed, bool whole_tre
 static enum status run(const struct options *options, const struct tree_request *request,
 		       const char *within, struct baseline *baseline)
 {
+	struct coverage coverage = { within, options->severities };
 	struct findings findings = { 0 };
+	struct diags refusals;
+	enum status status;
 	size_t fixed = 0, failures;
 	struct tree tree;
 
+	if (!within && strcmp(request->arch, "all"))
+		coverage.folder = request->arch;
 	for (int round = 0;; round++) {
 		size_t now = 0;
 
+		/* A file that was refused is tried again in the next round. */
+		refusals = (struct diags){ 0 };
 		inspect_tree(&tree, request);
 		/* No such folder or architecture: this is said as generation says it. */
 		if (tree.diags.first && (!tree.archs.count || tree.diags.first->place.line)) {
@@ -99,27 +126,23 @@ static enum status run(const struct options *options, const struct tree_request 
 		}
 		findings_gather(&findings, &tree, within, options->severities);
 		if (!options->new_baseline)
-			baseline_apply(baseline, &findings);
+			baseline_apply(baseline, &findings, &coverage);
 		if (options->fix && round < MOST_FIX_ROUNDS)
-			fixed += now = fix_findings(&findings);
+			fixed += now = fix_findings(&findings, &tree, options->folder, &refusals);
 		if (!now)
 			break;
 		tree_free(&tree);
 	}
-	if (options->new_baseline) {
-		baseline_take(baseline, &findings);
-		/* What an unreadable file holds would drop out of the old baseline. */
-		if (baseline->entries.count == findings.list.count)
-			baseline_write(baseline, options->new_baseline);
-		else
-			put_text_line(stderr,
-				      "pmutab-gen: %s is not written until every file can be read",
-				      options->new_baseline);
-		baseline_apply(baseline, &findings);
-	}
+	if (options->new_baseline && baseline_renew(baseline, &findings, &coverage))
+		baseline_write(baseline, options->new_baseline, &refusals);
+	else if (options->new_baseline)
+		diag_error(&refusals, place_at(options->new_baseline, NO_OFFSET), NULL,
+			   "not written until every file can be read");
 	findings_locate(&findings);
 	options->write(&findings);
-	sum_up(&findings, fixed, !strcmp(request->arch, "all"));
+	fflush(stdout);
+	status = diags_report(&refusals);
+	sum_up(&findings, fixed);
 
 	failures =
 		options->strict ? findings.list.count : findings_count(&findings, SEVERITY_ERROR);
@@ -127,7 +150,7 @@ static enum status run(const struct options *options, const struct tree_request 
 	tree_free(&tree);
 	if (diags_have_trouble(&tree.diags))
 		return STATUS_TROUBLE;
-	return failures ? STATUS_REFUSED : STATUS_OK;
+	return failures && status == STATUS_OK ? STATUS_REFUSED : status;
 }
 
 enum status command_check(int argc, char **argv)
@@ -139,6 +162,7 @@ enum status command_check(int argc, char **argv)
 	struct choice choice;
 	const char *within;
 	enum status status;
+	bool loaded = true;
 
 	check_parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
@@ -148,11 +172,18 @@ enum status command_check(int argc, char **argv)
 	target_choose(&choice, options.target, request.folder);
 	if (!options.target)
 		target_warn(&choice);
-	if (options.baseline && !options.new_baseline &&
-	    !load_baseline(&baseline, options.baseline, &diags)) {
+	if (options.new_baseline && belongs_to_tree(request.folder, options.new_baseline))
+		usage_error("%s would be read as a part of the tree; put the baseline elsewhere",
+			    options.new_baseline);
+	if (options.new_baseline)
+		loaded = load_old_baseline(&baseline, options.new_baseline, &diags);
+	else if (options.baseline)
+		loaded = load_baseline(&baseline, options.baseline, &diags);
+	if (!loaded) {
 		status = diags_report(&diags);
 	} else {
 		request.dialect = choice.dialect;
+		request.takes_digests = options.fix;
 		status = run(&options, &request, within, &baseline);
 	}
 	free(baseline.entries.at);

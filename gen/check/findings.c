@@ -73,13 +73,6 @@ static void examine(struct candidate *candidate, const char *folder, const char 
 	free(real);
 }
 
-static bool is_within(const char *path, const char *folder)
-{
-	size_t size = folder ? strlen(folder) : 0;
-
-	return !folder || (!strncmp(path, folder, size) && (!path[size] || path[size] == '/'));
-}
-
 void findings_gather(struct findings *findings, const struct tree *tree, const char *within,
 		     const enum severity *severities)
 {
@@ -89,7 +82,9 @@ void findings_gather(struct findings *findings, const struct tree *tree, const c
 
 	for (struct diag *diag = tree->diags.first; diag; diag = diag->next) {
 		const struct rule *rule = rule_named(diag->rule ? diag->rule : "unreadable");
-		bool inside = is_within(path_below(tree->request.folder, diag->place.path), within);
+		bool inside =
+			!within ||
+			path_is_in(path_below(tree->request.folder, diag->place.path), within);
 
 		if (!severities[rule - rules] || !(inside || rule->hides_others))
 			continue;

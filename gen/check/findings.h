@@ -15,7 +15,7 @@ struct finding {
 struct findings {
 	ARRAY(struct finding) list; /* by file and position */
 	size_t accepted; /* by a baseline, and no longer in the list */
-	size_t stale; /* entries of the baseline that nothing matched */
+	size_t stale; /* entries of the baseline that were looked for in vain */
 };
 
 /*

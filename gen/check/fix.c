@@ -3,9 +3,19 @@
 
 #include <stdio.h>
 
-#include "gen/os/output.h"
+#include "gen/os/rewrite.h"
 #include "gen/read/report.h"
 #include "tools/common/text.h"
+
+struct fixer {
+	const struct tree *tree;
+	const char *folder;
+	struct diags *refusals;
+	struct source source;
+	struct buffer text;
+	struct rewrites rewrites;
+	ARRAY(struct diag *) mended;
+};
 
 static int by_offset(const void *a, const void *b)
 {
@@ -16,10 +26,10 @@ static int by_offset(const void *a, const void *b)
 }
 
 /* A repair that overlaps an earlier one waits for the next reading. */
-static void rewrite(const struct source *source, const struct finding *findings, size_t count)
+static void apply_repairs(struct buffer *text, const struct source *source,
+			  const struct finding *findings, size_t count)
 {
 	ARRAY(const struct repair *) repairs = { 0 };
-	struct output output;
 	size_t done = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -28,65 +38,105 @@ static void rewrite(const struct source *source, const struct finding *findings,
 			*array_push(&repairs) = repair;
 	}
 	array_sort(&repairs, by_offset);
-	output_open(&output, source->path);
-	buffer_add(&output.text, source->mark->bytes, source->mark->size);
+	text->size = 0;
+	buffer_add(text, source->mark->bytes, source->mark->size);
 	for (size_t i = 0; i < repairs.count; i++) {
 		const struct repair *repair = repairs.at[i];
 
 		if (repair->offset < done || repair->offset + repair->size > source->size)
 			continue;
-		buffer_add(&output.text, source->text + done, repair->offset - done);
-		buffer_add_string(&output.text, repair->text);
+		buffer_add(text, source->text + done, repair->offset - done);
+		buffer_add_string(text, repair->text);
 		done = repair->offset + repair->size;
 	}
-	buffer_add(&output.text, source->text + done, source->size - done);
-	output_finish(&output);
-	output_commit(&output);
+	buffer_add(text, source->text + done, source->size - done);
 	free(repairs.at);
 }
 
-static size_t fix_file(struct source *source, const struct finding *findings, size_t count)
+/* Of the text that the repairs' offsets count in. */
+static uint64_t digest_when_checked(const struct tree *tree, const char *path)
+{
+	array_for_each(file, &tree->files) {
+		if (!strcmp((*file)->path, path))
+			return (*file)->content->digest;
+	}
+	array_for_each(arch, &tree->archs) {
+		if ((*arch)->mapfile.path && !strcmp((*arch)->mapfile.path, path))
+			return (*arch)->mapfile.digest;
+	}
+	return NO_FILE;
+}
+
+static bool prepare_file(struct fixer *fixer, const struct finding *findings, size_t count)
+{
+	const char *path = findings->diag->place.path;
+	struct rewrite_request request = { path, fixer->folder,
+					   digest_when_checked(fixer->tree, path), &fixer->text };
+
+	/* Offsets count in UTF-8, and a wide file would have to change throughout. */
+	if (!source_read(&fixer->source, path, fixer->refusals) || fixer->source.mark->encoding)
+		return false;
+	if (fixer->source.digest != request.digest) {
+		diag_unwritten(fixer->refusals,
+			       &(struct rewrite_failure){ path, HAS_CHANGED, false });
+		return false;
+	}
+	apply_repairs(&fixer->text, &fixer->source, findings, count);
+	if (rewrites_add(&fixer->rewrites, &request))
+		return true;
+	diag_unwritten(fixer->refusals, &fixer->rewrites.failure);
+	return false;
+}
+
+static void fix_file(struct fixer *fixer, const struct finding *findings, size_t count)
 {
 	ARRAY(struct place *) places = { 0 };
-	struct diags ignored = { 0 };
-	size_t fixed = 0;
+	bool prepared = false;
 
 	for (size_t i = 0; i < count; i++) {
 		if (findings[i].diag->repairs)
 			*array_push(&places) = &findings[i].diag->place;
 	}
-	/* Offsets count in UTF-8, and a wide file would have to change throughout. */
-	if (places.count && source_read(source, findings->diag->place.path, &ignored) &&
-	    !source->mark->encoding) {
+	if (places.count)
+		prepared = prepare_file(fixer, findings, count);
+	if (prepared)
 		places_locate(places.at, places.count);
-		rewrite(source, findings, count);
-		fixed = places.count;
-	}
 	for (size_t i = 0; i < count; i++) {
-		struct diag *diag = findings[i].diag;
-
-		if (fixed && diag->repairs)
-			put_text_line(stderr, "%s:%u:%u: fixed: %s [%s]", diag->place.path,
-				      diag->place.line, diag->place.column, diag->message,
-				      diag->rule);
-		diag->repairs = NULL;
+		if (prepared && findings[i].diag->repairs)
+			*array_push(&fixer->mended) = findings[i].diag;
+		findings[i].diag->repairs = NULL;
 	}
 	free(places.at);
-	return fixed;
 }
 
-size_t fix_findings(struct findings *findings)
+size_t fix_findings(struct findings *findings, const struct tree *tree, const char *folder,
+		    struct diags *refusals)
 {
 	const struct finding *list = findings->list.at;
-	struct source source = { 0 };
-	size_t fixed = 0;
+	struct fixer fixer = {
+		.tree = tree, .folder = folder, .refusals = refusals, .source.takes_digest = true
+	};
 
 	for (size_t first = 0, end = 0; first < findings->list.count; first = end) {
 		while (end < findings->list.count &&
 		       !strcmp(list[end].diag->place.path, list[first].diag->place.path))
 			end++;
-		fixed += fix_file(&source, list + first, end - first);
+		fix_file(&fixer, list + first, end - first);
 	}
-	source_free(&source);
-	return fixed;
+	if (!rewrites_commit(&fixer.rewrites)) {
+		diag_unwritten(refusals, &fixer.rewrites.failure);
+		fixer.mended.count = 0;
+	}
+	rewrites_free(&fixer.rewrites);
+
+	for (size_t i = 0; i < fixer.mended.count; i++) {
+		const struct diag *diag = fixer.mended.at[i];
+
+		put_text_line(stderr, "%s:%u:%u: fixed: %s [%s]", diag->place.path,
+			      diag->place.line, diag->place.column, diag->message, diag->rule);
+	}
+	source_free(&fixer.source);
+	buffer_free(&fixer.text);
+	free(fixer.mended.at);
+	return fixer.mended.count;
 }

@@ -6,9 +6,11 @@
 #include "gen/check/findings.h"
 
 /*
- * Rewrites each file whole or not at all, changing no byte outside a repair, and says on standard
- * error what was mended. Returns how many findings were; the tree must then be read again.
+ * Rewrites the files in the folder, changing no byte outside a repair, and says on standard error
+ * what was mended. Returns how many findings were; the tree must then be read again. It must have
+ * been read with takes_digests. A file that cannot be rewritten adds to the refusals.
  */
-size_t fix_findings(struct findings *findings);
+size_t fix_findings(struct findings *findings, const struct tree *tree, const char *folder,
+		    struct diags *refusals);
 
 #endif

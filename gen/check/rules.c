@@ -14,7 +14,7 @@
 const struct rule rules[] = {
 	{ "unreadable", ERROR, .hides_others = true,
 	  .summary = "A file or folder cannot be read, or the tree passes a limit",
-	  .reason = "Generation stops here too, or passes over a link that leads nowhere. Every architecture needs its mapfile.csv.",
+	  .reason = "Generation stops here too, also at a link that leads nowhere. Every architecture needs its mapfile.csv.",
 	  .wrong = "x86/skylake/ without x86/mapfile.csv", .right = "x86/mapfile.csv beside x86/skylake/" },
 	{ "json-syntax", ERROR, .file = check_json_syntax, .hides_others = true,
 	  .summary = "The file is not JSON, or not an array of objects",

@@ -182,7 +182,7 @@ static int list_folder(struct overlay *overlay, const char *path, struct folder_
 			buffer_printf(&below, "%s/%s", path, item.name);
 			object = fetch(overlay, below.data);
 			if (object->type == OBJECT_NONE)
-				continue;
+				item.error = ENOENT;
 			item.is_folder = object->type == OBJECT_FOLDER;
 			item.size = object->size;
 		}

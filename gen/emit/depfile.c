@@ -2,10 +2,12 @@
 #include "gen/emit/depfile.h"
 
 #include "gen/base/bytes.h"
+#include "gen/os/files.h"
 #include "tools/lib/base/text.h"
 
-/* It has a rule and never exists, so whatever depends on it is always made again. */
+/* Each has a rule and never exists, so whatever depends on it is always made again. */
 static const char always[] = "pmutab-cannot-name-an-input";
+static const char torn[] = "pmutab-tables-are-torn";
 
 /* No escape makes these plain text, in both halves of a rule and in every version of make. */
 static bool make_can_spell(const char *path)
@@ -32,21 +34,60 @@ static void add_path(struct buffer *text, const char *path, bool as_target)
 	}
 }
 
-bool depfile_write(struct output *output, const char *target, const char *const *inputs,
-		   size_t count)
+/* With -I, grep finds nothing in a file that holds a NUL. */
+static void add_test_for_tears(struct buffer *text, const char *target)
+{
+	buffer_add_string(text, "\npmutab-tables := '");
+	for (const char *c = target; *c; c++) {
+		if (*c == '\'')
+			buffer_add_string(text, "'\\'");
+		else if (*c == '#')
+			buffer_add_char(text, '\\');
+		else if (*c == '$')
+			buffer_add_char(text, '$');
+		buffer_add_char(text, *c);
+	}
+	buffer_add_string(text, "'\n");
+	add_path(text, target, true);
+	buffer_printf(text,
+		      ": $(shell LC_ALL=C grep -sqxIF '%s' -- $(pmutab-tables) || echo %s)\n%s:\n",
+		      LAST_LINE, torn, torn);
+}
+
+static bool holds_already(const char *path, const struct buffer *text)
+{
+	struct buffer old = { 0 };
+	bool same = !file_read(path, text->size, &old) && buffers_equal(&old, text);
+
+	buffer_free(&old);
+	return same;
+}
+
+bool depfile_write(struct output *output, const char *target, const struct tree *tree)
 {
 	struct buffer *text = &output->text;
 
 	add_path(text, target, true);
 	buffer_add_char(text, ':');
-	for (size_t i = 0; i < count; i++) {
+	array_for_each(input, &tree->inputs) {
 		buffer_add_string(text, " \\\n ");
-		add_path(text, inputs[i], false);
+		add_path(text, input->path, false);
 	}
 	buffer_add_string(text, "\n\n");
-	for (size_t i = 0; i < count; i++) {
-		add_path(text, inputs[i], true);
+	array_for_each(input, &tree->inputs) {
+		add_path(text, input->path, true);
 		buffer_add_string(text, ":\n");
 	}
+	/* Ninja and others read these rules too, but not make's functions. */
+	if (getenv("MAKELEVEL")) {
+		add_test_for_tears(text, target);
+		/* Torn rules would test nothing. They seldom change, so this is seldom paid for. */
+		if (output->path && holds_already(output->path, text))
+			output_abandon(output);
+		else
+			output_sync(output);
+	}
+	if (output->name)
+		output_finish(output);
 	return make_can_spell(target);
 }

@@ -6,8 +6,8 @@
 #include "gen/base/bytes.h"
 #include "gen/commands.h"
 #include "gen/fmt/layout.h"
-#include "gen/os/output.h"
 #include "gen/os/pool.h"
+#include "gen/os/rewrite.h"
 #include "gen/read/report.h"
 #include "tools/common/number.h"
 
@@ -17,7 +17,7 @@ static const struct usage usage = {
 		"Lays out event files with one key on each line, as UTF-8 with LF line ends. Each keeps\n"
 		"its indent, the order of its keys and the spelling of its values. A link stays a link.",
 	.statuses =
-		"0 done, 1 a file is not JSON or --check names one,\n2 wrong usage or a system failure.",
+		"0 done, 1 a file is not JSON, is refused, or is named by --check,\n2 wrong usage or a system failure.",
 	.most_operands = ANY_NUMBER,
 };
 
@@ -26,6 +26,7 @@ struct formatter {
 	bool check;
 	struct source source;
 	struct buffer text;
+	struct rewrites rewrites;
 	struct diags diags;
 };
 
@@ -63,7 +64,6 @@ static void format_file(struct formatter *formatter, const char *path)
 {
 	struct source *source = &formatter->source;
 	const struct buffer *text = &formatter->text;
-	struct output output;
 	size_t same = 0;
 
 	if (refuses(formatter, path) || !source_read(source, path, &formatter->diags) ||
@@ -81,15 +81,15 @@ static void format_file(struct formatter *formatter, const char *path)
 			   "the layout differs from here on; run 'pmutab-gen fmt' on this file");
 		return;
 	}
-	output_open(&output, path);
-	buffer_add(&output.text, text->data, text->size);
-	output_finish(&output);
-	output_commit(&output);
+	if (!rewrites_add(&formatter->rewrites, &(struct rewrite_request){ .name = path,
+									   .digest = source->digest,
+									   .text = text }))
+		diag_unwritten(&formatter->diags, &formatter->rewrites.failure);
 }
 
 enum status command_fmt(int argc, char **argv)
 {
-	struct formatter formatter = { .indent = INDENT_OWN };
+	struct formatter formatter = { .indent = INDENT_OWN, .source.takes_digest = true };
 	const struct option_row rows[] = {
 		{ 0, "check", NULL, "write nothing, and name the files that would change",
 		  .flag = &formatter.check },
@@ -104,6 +104,9 @@ enum status command_fmt(int argc, char **argv)
 	pool_prepare(1);
 	for (; *path; path++)
 		format_file(&formatter, *path);
+	if (!rewrites_commit(&formatter.rewrites))
+		diag_unwritten(&formatter.diags, &formatter.rewrites.failure);
+	rewrites_free(&formatter.rewrites);
 	source_free(&formatter.source);
 	buffer_free(&formatter.text);
 	return diags_report(&formatter.diags);

@@ -88,6 +88,17 @@ static void inspect(struct reader *reader, const struct tree_request *request,
 		repeats_remember(&reader->repeats, &span, reading->entry, notes);
 }
 
+/* An entry without a name is dropped. That is a loss if it says what to count or to compute. */
+static void refuse_nameless(struct converter *converter)
+{
+	key_set lost =
+		converter->keyed.present & (keys_used_as(USE_CODE) | KEY_BIT(KEY_METRIC_EXPR));
+
+	if (lost && converter->keyed.member[key_set_first(lost)]->value_size)
+		value_error(converter, key_set_first(lost), "missing-field",
+			    "is in an entry with neither EventName nor MetricName");
+}
+
 static void read_record(struct reader *reader, const struct tree *tree, const struct file *file,
 			const struct span *span)
 {
@@ -110,6 +121,8 @@ static void read_record(struct reader *reader, const struct tree *tree, const st
 	record->field[FIELD_TOPIC] = file->topic;
 
 	name = keyed_name(&converter->keyed);
+	if (!name && !file->arch->inspected && converter->diags->count == errors)
+		refuse_nameless(converter);
 	*entry = (struct entry){ 0, file->index, offset, name ? name->key_offset : offset };
 	batched->entry = reader->entries.count - 1;
 	batched->span.end = 0;
@@ -178,9 +191,11 @@ struct file_content *content_read(struct reader *reader, const struct tree *tree
 	struct file_content *content = store_alloc(sizeof(*content));
 	bool groups = file->kind == FILE_GROUPS;
 
+	reader->source.takes_digest = tree->request.takes_digests;
 	content->broken = !source_read(&reader->source, file->path, &content->diags);
 	if (content->broken)
 		return content;
+	content->digest = reader->source.digest;
 	reader->converter.dialect = tree->request.dialect;
 	reader->converter.source = &reader->source;
 	reader->converter.diags = &content->diags;

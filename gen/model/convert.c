@@ -155,6 +155,7 @@ void convert_object(struct converter *converter, struct record *record, bool alw
 	intern_id *field = record->field;
 
 	*record = (struct record){ 0 };
+	refuse_padding(converter, KEY_EVENT_NAME, name);
 	converter->text.size = 0;
 	copy_lower(buffer_room(&converter->text, name.size), name.text, name.size);
 	intern_text_later(&converter->queue, converter->text.data, name.size, false,
@@ -168,6 +169,7 @@ void convert_object(struct converter *converter, struct record *record, bool alw
 	for (; texts; texts &= texts - 1) {
 		struct value value = value_text(converter, key_set_first(texts));
 
+		refuse_padding(converter, key_set_first(texts), value);
 		intern_text_later(&converter->queue, value.text, value.size, true,
 				  &field[keys[key_set_first(texts)].field]);
 	}

@@ -6,7 +6,8 @@
 enum {
 	COLUMN_CPUID,
 	COLUMN_VERSION,
-	COLUMN_FOLDER
+	COLUMN_FOLDER,
+	COLUMN_TYPE
 };
 
 static const struct {
@@ -37,6 +38,21 @@ static const char *without_last_slashes(const char *path)
 	return path[size] ? store_copy(path, size) : path;
 }
 
+static bool field_is(const struct csv_row *row, size_t column, const char *text)
+{
+	return row->field_count > column && !strcmp(row->fields[column].text, text);
+}
+
+/*
+ * The first line is a header, unless it has a row's model or type. perf's usual header may also
+ * follow a comment, a title or a spreadsheet's "sep=".
+ */
+static bool is_header(const struct csv_row *row, const struct model *model)
+{
+	return !model && ((row->first_line && !field_is(row, COLUMN_TYPE, "core")) ||
+			  field_is(row, COLUMN_FOLDER, "Filename"));
+}
+
 static void add_row(struct tree *tree, struct arch *arch, const struct csv_row *row,
 		    struct filter *filter)
 {
@@ -47,8 +63,7 @@ static void add_row(struct tree *tree, struct arch *arch, const struct csv_row *
 		row->field_count > COLUMN_FOLDER ? without_last_slashes(folder->text) : "";
 	const struct model *model = arch_find_model(arch, name);
 	struct diags ignored = { 0 };
-	/* The first line is a header, unless it makes a good row. */
-	struct diags *diags = row->first_line || arch->inspected ? &ignored : &tree->diags;
+	struct diags *diags = is_header(row, model) || arch->inspected ? &ignored : &tree->diags;
 
 	*array_push(&arch->rows) =
 		(struct mapfile_row){ *row, model && !model->sys ? model : NULL };
@@ -58,8 +73,7 @@ static void add_row(struct tree *tree, struct arch *arch, const struct csv_row *
 				      : "a row needs the fields cpuid,version,directory,type");
 		return;
 	}
-	/* perf's usual header may also follow a comment, a title or a spreadsheet's "sep=". */
-	if (filter_skips(filter, name) || (!model && !strcmp(name, "Filename")))
+	if (filter_skips(filter, name))
 		return;
 	if (!model || model->sys)
 		diag_error(diags, place_at(path, folder->offset), "mapfile-missing-dir",
@@ -75,23 +89,48 @@ static void add_row(struct tree *tree, struct arch *arch, const struct csv_row *
 							    place_at(path, cpuid->offset) };
 }
 
+static bool has_rows(const struct arch *arch)
+{
+	array_for_each(row, &arch->rows) {
+		if (!is_header(&row->csv, row->model))
+			return true;
+	}
+	return false;
+}
+
+/* A header alone will do while there is no model to select. */
+static void refuse_if_empty(struct tree *tree, const struct arch *arch)
+{
+	const struct source *mapfile = &arch->mapfile;
+	bool is_blank = strspn(mapfile->text, " \t\r\n") == mapfile->size, has_models = false;
+
+	array_for_each(model, &arch->models)
+		has_models |= !(*model)->sys && (*model)->files.count;
+	if (is_blank || (has_models && !has_rows(arch)))
+		diag_error(&tree->diags, source_place(mapfile, 0), "mapfile-columns",
+			   "there is no row, so no CPU would get the events of %s", arch->name)
+			->subject = "mapfile.csv";
+}
+
 void mapfile_read(struct tree *tree, struct arch *arch, const char *path, struct filter *filter)
 {
-	struct source source = { 0 };
+	struct source source = { .takes_digest = tree->request.takes_digests };
 	struct csv_row row;
 
 	if (arch->built_in) {
 		add_implied_row(tree, arch);
 		return;
 	}
-	*array_push(&tree->inputs) = path;
+	tree_add_input(tree, path, 0);
 	if (source_read(&source, path, &tree->diags)) {
 		arch->mapfile = (struct source){ .path = path,
 						 .text = store_copy(source.text, source.size),
 						 .size = source.size,
-						 .mark = source.mark };
+						 .mark = source.mark,
+						 .digest = source.digest };
 		for (size_t offset = 0; csv_next(&source, &offset, &row);)
 			add_row(tree, arch, &row, filter);
+		refuse_if_empty(tree, arch);
 	}
 	source_free(&source);
 }

@@ -6,7 +6,7 @@
 #include "gen/model/values.h"
 #include "gen/read/csv.h"
 
-#define TREE_DEEPEST_FOLDER 4 /* below an architecture; deeper ones are not read */
+#define TREE_DEEPEST_FOLDER 4 /* below an architecture */
 #define TREE_MOST_ITEMS 200000 /* files and folders */
 #define TREE_LARGEST ((uint64_t)1 << 30) /* bytes of JSON */
 
@@ -65,6 +65,7 @@ struct file_content {
 	struct entry *entries; /* in reading order, nameless ones too */
 	struct group_description *descriptions;
 	size_t count; /* of whichever the file holds */
+	uint64_t digest; /* if the request asks for it */
 	bool broken; /* it could not be read or parsed, and counts as empty */
 	const void *notes, **entry_notes; /* what inspect_file() and inspect() returned */
 	struct diags diags;
@@ -109,6 +110,7 @@ struct tree_request {
 	const char *models; /* a list, "all" or "none" */
 	const struct dialect *dialect;
 	bool keeps_formulas; /* the caller will ask for them again, with formula_of() */
+	bool takes_digests; /* of the files, which the caller may rewrite */
 	bool without_built_in; /* "test" and "common" are not added to a named architecture */
 	/*
 	 * Optional, and called in whichever process reads the file. Both return notes in the store.
@@ -124,6 +126,11 @@ struct tree_request {
 	void *context;
 };
 
+struct input {
+	const char *path;
+	uint64_t inode; /* 0 if it is not known. It spares asking the system about each input */
+};
+
 /* Everything that the lists point to is in the store. */
 struct tree {
 	struct tree_request request;
@@ -132,7 +139,7 @@ struct tree {
 	ARRAY(struct file *) files; /* in reading order */
 	ARRAY(struct map_row) map; /* by architecture and line, rows of empty models too */
 	ARRAY(struct group_description) descriptions; /* by name, the last of each */
-	ARRAY(const char *) inputs; /* every file and folder that was read */
+	ARRAY(struct input) inputs; /* every file and folder that was read */
 	uint64_t bytes;
 	unsigned int workers;
 	struct diags diags;
@@ -143,6 +150,11 @@ struct tree {
 /* Reads what it can, and collects every error in diags. Call pool_prepare() first. */
 void tree_load(struct tree *tree, const struct tree_request *request);
 void tree_free(struct tree *tree);
+
+static inline void tree_add_input(struct tree *tree, const char *path, uint64_t inode)
+{
+	*array_push(&tree->inputs) = (struct input){ path, inode };
+}
 
 static inline struct place entry_place(const struct tree *tree, const struct entry *entry)
 {

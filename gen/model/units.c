@@ -27,6 +27,8 @@ intern_id unit_to_pmu(struct converter *converter)
 
 	if (!converter->last_pmu || unit.size != text_size(converter->last_unit) ||
 	    memcmp(unit.text, text_of(converter->last_unit), unit.size)) {
+		if (refuse_padding(converter, KEY_UNIT, unit))
+			return translate(converter, unit);
 		converter->last_unit = intern_text(unit.text, unit.size);
 		converter->last_pmu = translate(converter, unit);
 	}

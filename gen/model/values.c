@@ -59,3 +59,35 @@ struct value value_of_other_type(struct converter *converter, enum key key, bool
 		    numeric ? " or an integer" : "");
 	return (struct value){ "", 0 };
 }
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+struct value value_trimmed(struct value value)
+{
+	while (value.size) {
+		size_t front = 0, back = 0;
+
+		if (is_space(value.text[0]))
+			front = 1;
+		else if (is_space(value.text[value.size - 1]))
+			back = 1;
+		else if (value.size > 1 && bytes_are(value.text, 2, NO_BREAK_SPACE))
+			front = 2;
+		else if (bytes_end_with(value.text, value.size, NO_BREAK_SPACE))
+			back = 2;
+		else
+			break;
+		value.text += front;
+		value.size -= front + back;
+	}
+	return value;
+}
+
+bool report_padding(struct converter *converter, enum key key, struct value value)
+{
+	if (value_trimmed(value).size == value.size)
+		return false;
+	value_error(converter, key, "bad-name",
+		    "has white space around it, so perf would never find it");
+	return true;
+}

@@ -63,6 +63,26 @@ static inline struct value value_numeric(struct converter *converter, enum key k
 	return value_of(converter, key, true);
 }
 
+/* The keys whose values perf must match exactly. */
+#define MATCHED_KEYS                                                         \
+	(KEY_BIT(KEY_UNIT) | KEY_BIT(KEY_COMPAT) | KEY_BIT(KEY_EVENT_NAME) | \
+	 KEY_BIT(KEY_METRIC_NAME))
+
+/* The value without the white space at its ends, no-break spaces included. */
+struct value value_trimmed(struct value value);
+
+bool report_padding(struct converter *converter, enum key key, struct value value);
+
+/* Reports white space around the value of one of the MATCHED_KEYS, and says whether it has. */
+static inline bool refuse_padding(struct converter *converter, enum key key, struct value value)
+{
+	/* Beyond ASCII, a byte is negative here. */
+	return MATCHED_KEYS & KEY_BIT(key) && value.size &&
+	       ((signed char)value.text[0] <= ' ' ||
+		(signed char)value.text[value.size - 1] <= ' ') &&
+	       report_padding(converter, key, value);
+}
+
 /* The member that names the object, or NULL. */
 const struct member *keyed_name(const struct keyed *keyed);
 

@@ -25,7 +25,7 @@ static bool list(struct walk *walk, const char *path, struct folder_listing *lis
 		free(listing->items.at);
 		return false;
 	}
-	*array_push(&walk->tree->inputs) = path;
+	tree_add_input(walk->tree, path, listing->inode);
 	return true;
 }
 
@@ -44,7 +44,13 @@ static bool within_limits(struct walk *walk, const char *path)
 
 static bool is_json(const struct folder_item *item)
 {
-	return !item->is_folder && ends_with(item->name, ".json");
+	return !item->is_folder && !item_is_lock(item) && ends_with(item->name, ".json");
+}
+
+/* Whether what cannot be examined may be a folder of events. A dead link "notes.txt" is none. */
+static bool may_hide_folder(const struct folder_item *item)
+{
+	return item->error && (item->error != ENOENT || !strchr(item->name, '.'));
 }
 
 static bool holds_groups(const struct tree *tree, const char *name)
@@ -76,7 +82,7 @@ static void add_file(struct walk *walk, const char *folder, const struct folder_
 			       .topic = topic_of(item->name),
 			       .index = tree->files.count };
 	*array_push(&tree->files) = file;
-	*array_push(&tree->inputs) = file->path;
+	tree_add_input(tree, file->path, item->inode);
 	if (model)
 		*array_push(&model->files) = file;
 	tree->bytes += item->size <= SOURCE_LARGEST ? item->size : 0;
@@ -113,15 +119,21 @@ static struct model *add_model(struct walk *walk, const char *path, const char *
 	return model;
 }
 
-/* Generation passes over them, as jevents.py does. Hidden ones are editors' locks. */
-static void report_dead_links(struct walk *walk, const char *path, const struct dead_link *link)
+static void refuse_deep_files(struct walk *walk, const char *path)
 {
-	for (; link; link = link->next) {
-		if (link->name[0] != '.' && ends_with(link->name, ".json"))
-			diag_error(&walk->tree->diags,
-				   place_at(path_join(path, link->name), NO_OFFSET), NULL,
-				   "this link leads to no file, so its entries are left out");
-	}
+	struct folder_listing listing;
+	bool holds_more = false;
+
+	if (!list(walk, path, &listing))
+		return;
+	array_for_each(item, &listing.items)
+		holds_more |= item->is_folder || is_json(item);
+	if (holds_more)
+		diag_error(
+			&walk->tree->diags, place_at(path, NO_OFFSET), NULL,
+			"this is more than %d folders below its architecture, so its files would be left out",
+			TREE_DEEPEST_FOLDER);
+	free(listing.items.at);
 }
 
 /* name is the path below the architecture, whose own folder has depth 0. */
@@ -132,27 +144,25 @@ static void walk_folder(struct walk *walk, const char *path, const char *name, i
 
 	if (!list(walk, path, &listing))
 		return;
-	if (walk->tree->request.inspect)
-		report_dead_links(walk, path, listing.dead_links);
 	if (depth && is_model(walk->tree, &listing))
 		model = add_model(walk, path, name);
 	for (size_t i = 0; i < listing.items.count && within_limits(walk, path); i++) {
 		const struct folder_item *item = &listing.items.at[i];
 
-		if (item->is_folder && depth < TREE_DEEPEST_FOLDER) {
-			const char *below = path_join(name, item->name);
-
-			if (!filter_skips(&walk->filter, below) || walk->arch->built_in)
-				walk_folder(walk, path_join(path, item->name), below, depth + 1);
-		} else if (is_json(item) && depth) {
+		if (is_json(item) && depth) {
 			add_file(walk, path, item, model,
 				 holds_groups(walk->tree, item->name) ? FILE_GROUPS : FILE_RECORDS);
 		} else if (is_json(item) && strcmp(item->name, "topology.json")) {
 			add_file(walk, path, item, NULL, FILE_STANDARD);
-		} else if (item->error) {
-			/* It may be a model. */
-			diag_unreadable(&walk->tree->diags, path_join(path, item->name),
-					item->error);
+		} else if (item->is_folder || may_hide_folder(item)) {
+			const char *below = path_join(name, item->name);
+
+			if (filter_skips(&walk->filter, below) && !walk->arch->built_in)
+				continue;
+			if (depth < TREE_DEEPEST_FOLDER)
+				walk_folder(walk, path_join(path, item->name), below, depth + 1);
+			else
+				refuse_deep_files(walk, path_join(path, item->name));
 		}
 	}
 	free(listing.items.at);
@@ -195,7 +205,8 @@ static void walk_arch(struct walk *walk, const char *name)
 
 static bool is_arch(const struct tree *tree, const struct folder_item *item)
 {
-	return item->is_folder && item->name[0] != '.' && strcmp(item->name, "machines") &&
+	return (item->is_folder || (item->error == ENOENT && may_hide_folder(item))) &&
+	       item->name[0] != '.' && strcmp(item->name, "machines") &&
 	       (tree_has(tree, COMMON_EVENTS) || strcmp(item->name, "common"));
 }
 

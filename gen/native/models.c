@@ -6,7 +6,9 @@
 #include <math.h>
 
 #include "gen/base/bytes.h"
+#include "gen/base/dict.h"
 #include "tools/common/memory.h"
+#include "tools/lib/cpuid/cpuid.h"
 
 static uint32_t plain_field(struct image *image, const struct record *record, enum field field)
 {
@@ -149,6 +151,21 @@ static uint32_t add_metric(struct compiler *compiler, struct tree *tree, const s
 	return image_record(image, fields, METRIC_FIELDS);
 }
 
+void native_check_pattern(struct tree *tree, intern_id pattern, struct place place,
+			  const char *rule)
+{
+	static const char checked;
+	const char *text = text_of(pattern);
+	struct pattern_fault fault;
+
+	if (dict_get(&checked, pattern, 0))
+		return;
+	dict_set(&checked, pattern, 0, text);
+	if (!pmutab__pattern_is_valid(text, &fault))
+		diag_error(&tree->diags, place, rule, "the pattern '%s' would match nothing: %s",
+			   diag_quote(text, text_size(pattern)), fault.text);
+}
+
 static uint32_t add_table(struct compiler *compiler, struct tree *tree, const struct model *model,
 			  enum field name)
 {
@@ -163,6 +180,9 @@ static uint32_t add_table(struct compiler *compiler, struct tree *tree, const st
 	for (size_t i = 0; i < table->count; i++) {
 		const struct entry *entry = table->entries[i];
 
+		if (entry_field(entry, FIELD_COMPAT))
+			native_check_pattern(tree, entry_field(entry, FIELD_COMPAT),
+					     entry_place(tree, entry), "sys-needs-compat");
 		items[i].name = text_of(entry_field(entry, name));
 		items[i].order = i;
 		items[i].record = name == FIELD_NAME ? add_event(compiler, entry)

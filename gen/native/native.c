@@ -90,6 +90,9 @@ static void gather_row(struct native *native, struct row row, uint32_t *model_re
 
 	if (!model->tables->events.count && !model->tables->metrics.count)
 		return;
+	if (row.source.place.path && strcmp(row.source.arch, "arm64"))
+		native_check_pattern(native->layers[row.layer], intern_string(row.source.cpuid),
+				     row.source.place, "mapfile-bad-regex");
 	if (!model_records[model->index])
 		model_records[model->index] =
 			native_model(&native->compiler, native->layers[row.layer], model);

@@ -89,12 +89,12 @@ void core_facts_read(struct topology_files *files, const struct source *source, 
 
 static bool exists(const char *path)
 {
-	return !access(path, F_OK) || errno != ENOENT;
+	return !access(path, F_OK) || errno != ENOENT || path_is_dead_link(path);
 }
 
 static bool read_input(struct tree *tree, struct source *source, const char *path)
 {
-	*array_push(&tree->inputs) = path;
+	tree_add_input(tree, path, 0);
 	return source_read(source, path, &tree->diags);
 }
 
@@ -105,14 +105,14 @@ static void read_machines(struct topology_files *files, struct tree *tree, struc
 	int error = folder_list(folder, &listing);
 
 	if (!error)
-		*array_push(&tree->inputs) = folder;
-	else if (error != ENOENT && error != ENOTDIR)
+		tree_add_input(tree, folder, listing.inode);
+	else if (error != ENOTDIR && exists(folder))
 		diag_unreadable(&tree->diags, folder, error);
 	for (size_t i = 0; !error && i < listing.items.count; i++) {
 		const struct folder_item *item = &listing.items.at[i];
 		struct machine machine;
 
-		if (item->is_folder || !ends_with(item->name, ".json") ||
+		if (item->is_folder || item_is_lock(item) || !ends_with(item->name, ".json") ||
 		    !read_input(tree, source, path_join(folder, item->name)))
 			continue;
 		machine.name = store_copy(item->name, strlen(item->name) - strlen(".json"));

@@ -69,17 +69,6 @@ static int read_from_disk(const char *path, size_t limit, struct buffer *text)
 	return error;
 }
 
-const char *path_join(const char *folder, const char *name)
-{
-	size_t size = strlen(folder);
-	char *path = store_alloc(size + strlen(name) + 2), *at = stpcpy(path, folder);
-
-	if (size && at[-1] != '/')
-		*at++ = '/';
-	stpcpy(at, name);
-	return path;
-}
-
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(((const struct folder_item *)a)->name, ((const struct folder_item *)b)->name);
@@ -89,31 +78,25 @@ static int list_on_disk(const char *path, struct folder_listing *listing)
 {
 	DIR *folder = opendir(path);
 	struct dirent *entry;
+	struct stat status;
 	int error;
 
 	*listing = (struct folder_listing){ 0 };
 	if (!folder)
 		return errno;
+	if (!fstat(dirfd(folder), &status))
+		listing->inode = status.st_ino;
 	while (errno = 0, (entry = readdir(folder))) {
 		struct folder_item item = { .is_folder = entry->d_type == DT_DIR };
-		struct stat status;
 
 		if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, ".."))
 			continue;
 		if (item.is_folder) {
 			/* Nothing more to know. */
 		} else if (!fstatat(dirfd(folder), entry->d_name, &status, 0)) {
-			if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
-				continue;
 			item.is_folder = S_ISDIR(status.st_mode);
 			item.size = status.st_size;
-		} else if (errno == ENOENT) {
-			struct dead_link link = { listing->dead_links,
-						  store_copy(entry->d_name,
-							     strlen(entry->d_name)) };
-
-			listing->dead_links = store_copy(&link, sizeof(link));
-			continue;
+			item.inode = status.st_ino;
 		} else {
 			item.error = errno;
 		}
@@ -149,6 +132,16 @@ int file_read(const char *path, size_t limit, struct buffer *text)
 
 	return overlay ? overlay->read(overlay, path, limit, text)
 		       : read_from_disk(path, limit, text);
+}
+
+/* FNV-1a */
+uint64_t file_digest(const struct buffer *bytes)
+{
+	uint64_t digest = 0xcbf29ce484222325ULL;
+
+	for (size_t i = 0; i < bytes->size; i++)
+		digest = (digest ^ (unsigned char)bytes->data[i]) * 0x100000001b3ULL;
+	return digest ? digest : 1;
 }
 
 int file_probe(const char *path)

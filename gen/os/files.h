@@ -3,9 +3,13 @@
 #ifndef PMUTAB_GEN_OS_FILES_H
 #define PMUTAB_GEN_OS_FILES_H
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
+#include <time.h>
 
+#include "gen/os/paths.h"
 #include "tools/common/memory.h"
 
 /*
@@ -15,31 +19,41 @@
 int file_read(const char *path, size_t limit, struct buffer *text);
 /* 0 if the file could be read, or else the errno. */
 int file_probe(const char *path);
+/* Tells whether a file still has these bytes. It is never 0. */
+uint64_t file_digest(const struct buffer *bytes);
 
-/* In the store. The folder may be "". */
-const char *path_join(const char *folder, const char *name);
+static inline bool same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static inline bool time_is_before(struct timespec a, struct timespec b)
+{
+	return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
+}
 
 struct folder_item {
 	const char *name; /* in the store */
-	bool is_folder; /* else a regular file */
+	bool is_folder;
 	uint64_t size;
-	int error; /* an errno, if it could not be examined */
+	uint64_t inode; /* of a file on the disk; else 0 */
+	int error; /* an errno, if it could not be examined: ENOENT for a link that leads nowhere */
 };
 
-/* A symbolic link that leads nowhere. It is in the store. */
-struct dead_link {
-	const struct dead_link *next;
-	const char *name;
-};
+/* Editors mark a file as open with a hidden link that leads nowhere. */
+static inline bool item_is_lock(const struct folder_item *item)
+{
+	return item->error == ENOENT && item->name[0] == '.';
+}
 
 struct folder_listing {
 	ARRAY(struct folder_item) items;
-	const struct dead_link *dead_links; /* in no order, and not among the items */
+	uint64_t inode; /* of a folder on the disk; else 0 */
 };
 
 /*
- * Lists regular files and folders by name, following symbolic links and leaving out dangling ones.
- * Returns 0 or an errno. The caller frees items.at.
+ * Lists files and folders by name, following symbolic links. Returns 0 or an errno. The caller
+ * frees items.at.
  */
 int folder_list(const char *path, struct folder_listing *listing);
 

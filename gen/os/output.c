@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -11,11 +10,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "gen/base/store.h"
 #include "gen/os/cleanup.h"
+#include "gen/os/files.h"
 #include "tools/common/memory.h"
 
-#define MOST_LINKS 40
 #define PLENTY_OF_DESCRIPTORS 64
 #define EXCHANGE_NAMES 2 /* RENAME_EXCHANGE, which musl lacks */
 
@@ -32,53 +30,6 @@ __attribute__((noreturn)) static void fail(const struct output *output)
 {
 	fatal("cannot %s %s: %s", output->comparing ? "read" : "write", output->name,
 	      strerror(errno));
-}
-
-static size_t folder_length(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 - path : 0;
-}
-
-/* The descriptor that a path such as /proc/self/fd/1 stands for, or -1. */
-static int descriptor_named(const char *path)
-{
-	static const char *const folders[] = { "/proc/self/fd/", "/dev/fd/" };
-	size_t length = folder_length(path);
-	char *end;
-	long fd = strtol(path + length, &end, 10);
-
-	if (!strcmp(path, "/dev/stdout"))
-		return STDOUT_FILENO;
-	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
-		if (length == strlen(folders[i]) && !strncmp(path, folders[i], length) && !*end &&
-		    end != path + length && fd >= 0 && fd <= INT_MAX)
-			return fd;
-	}
-	return -1;
-}
-
-/* Follows links to the file that they lead to, which need not exist, or to a descriptor's name. */
-static char *follow_links(const struct output *output)
-{
-	struct buffer path = { 0 };
-	char target[PATH_MAX];
-	ssize_t size;
-
-	buffer_add_string(&path, output->name);
-	for (int links = 0; descriptor_named(buffer_string(&path)) < 0 &&
-			    (size = readlink(path.data, target, sizeof(target))) > 0;
-	     links++) {
-		if (links == MOST_LINKS) {
-			buffer_free(&path);
-			errno = ELOOP;
-			fail(output);
-		}
-		path.size = target[0] == '/' ? 0 : folder_length(path.data);
-		buffer_add(&path, target, size);
-	}
-	return path.data;
 }
 
 static const char *proc_name(int fd, char name[static 32])
@@ -99,8 +50,8 @@ static void name_temporary(struct output *output)
 	cleanup_defer(&signals);
 	for (unsigned int attempt = 0;; attempt++) {
 		name.size = 0;
-		buffer_printf(&name, "%.*s.pmutab-%ld-%u.tmp", (int)folder_length(output->path),
-			      output->path, (long)getpid(), attempt);
+		buffer_printf(&name, "%s/.pmutab-%ld-%u.tmp", path_folder(output->path),
+			      (long)getpid(), attempt);
 		output->temporary = name.data;
 		if (output->fd >= 0)
 			result = linkat(AT_FDCWD, proc_name(output->fd, source), AT_FDCWD,
@@ -118,15 +69,23 @@ static void name_temporary(struct output *output)
 	cleanup_resume(&signals);
 }
 
-static const char *folder_of(const char *path)
+static void forget_temporary(struct output *output)
 {
-	return store_printf("%.*s.", (int)folder_length(path), path);
+	struct output **link = &named;
+	sigset_t signals;
+
+	cleanup_defer(&signals);
+	while (*link != output)
+		link = &(*link)->next;
+	*link = output->next;
+	cleanup_resume(&signals);
+	free(output->temporary);
 }
 
 /* A nameless file vanishes even after SIGKILL. It needs /proc, and not every file system has it. */
 static int open_nameless(const char *beside)
 {
-	int fd = open(folder_of(beside), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+	int fd = open(path_folder(beside), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
 	char source[32];
 
 	if (fd >= 0 && access(proc_name(fd, source), F_OK)) {
@@ -145,20 +104,30 @@ static bool try_to_open(struct output *output, const char *name)
 	/* A file size limit then fails a write, in place of killing us. */
 	signal(SIGXFSZ, SIG_IGN);
 	output->name = name;
-	output->path = follow_links(output);
-	output->fd = descriptor_named(output->path);
+	output->path = path_follow(name);
+	if (!output->path)
+		fail(output);
+	output->fd = path_descriptor(output->path);
 	output->borrowed = output->fd >= 0;
 	if (!output->borrowed && (!exists || S_ISREG(old.st_mode))) {
 		output->fd = open_nameless(output->path);
 		return output->fd >= 0;
 	}
-	free(output->path);
 	output->path = NULL;
 	if (!output->borrowed)
 		output->fd = open(name, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 	if (output->fd < 0)
 		fail(output);
 	return true;
+}
+
+bool output_is_stream(const char *name)
+{
+	const char *path = path_follow(name);
+	struct stat status;
+
+	return (path && path_descriptor(path) >= 0) ||
+	       (!stat(name, &status) && !S_ISREG(status.st_mode));
 }
 
 void output_open_late(struct output *output, const char *name)
@@ -187,7 +156,7 @@ void output_open_early(struct output *output, const char *name)
 	struct stat old;
 
 	if (getrlimit(RLIMIT_NOFILE, &descriptors) ||
-	    descriptors.rlim_cur < PLENTY_OF_DESCRIPTORS || descriptor_named(name) >= 0 ||
+	    descriptors.rlim_cur < PLENTY_OF_DESCRIPTORS || path_descriptor(name) >= 0 ||
 	    (!lstat(name, &old) && !S_ISREG(old.st_mode)))
 		return;
 	output->early = try_to_open(output, name);
@@ -199,7 +168,10 @@ void output_abandon(struct output *output)
 {
 	if (output->path && output->fd >= 0)
 		close(output->fd);
-	free(output->path);
+	if (output->temporary) {
+		unlink(output->temporary);
+		forget_temporary(output);
+	}
 	buffer_free(&output->text);
 	*output = (struct output){ 0 };
 }
@@ -249,6 +221,23 @@ void output_flush(struct output *output)
 	output->text.size = 0;
 }
 
+void output_backdate(struct output *output, struct timespec date)
+{
+	struct stat status;
+
+	output_flush(output);
+	/* The file system's clock may be behind ours. */
+	if (output->path && !fstat(output->fd, &status) && time_is_before(date, status.st_mtim))
+		futimens(output->fd, (struct timespec[]){ { .tv_nsec = UTIME_OMIT }, date });
+}
+
+void output_sync(struct output *output)
+{
+	output_flush(output);
+	if (output->path && fsync(output->fd))
+		fail(output);
+}
+
 void output_finish(struct output *output)
 {
 	char extra;
@@ -267,10 +256,9 @@ bool outputs_collide(const struct output *a, const struct output *b)
 {
 	struct stat x, y;
 
-	return a->path && b->path &&
-	       !strcmp(a->path + folder_length(a->path), b->path + folder_length(b->path)) &&
-	       !stat(folder_of(a->path), &x) && !stat(folder_of(b->path), &y) &&
-	       x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+	return a->path && b->path && !strcmp(path_name(a->path), path_name(b->path)) &&
+	       !stat(path_folder(a->path), &x) && !stat(path_folder(b->path), &y) &&
+	       same_file(&x, &y);
 }
 
 /*
@@ -288,21 +276,9 @@ static int replace(const char *temporary, const char *path)
 
 void output_commit(struct output *output)
 {
-	struct output **link = &named;
-	sigset_t signals;
-
 	if (!output->path)
 		return;
-	cleanup_defer(&signals);
 	if (replace(output->temporary, output->path))
 		fail(output);
-	while (*link != output)
-		link = &(*link)->next;
-	*link = output->next;
-	cleanup_resume(&signals);
-
-	/* The rename touched the folder, which may be among the file's own prerequisites. */
-	utimensat(AT_FDCWD, output->path, NULL, 0);
-	free(output->temporary);
-	free(output->path);
+	forget_temporary(output);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Files that are written whole or not at all. Text goes to a nameless file beside the old one,
+ * Generated files, written whole or not at all. Text goes to a nameless file beside the old one,
  * which output_commit() replaces. Devices and pipes are written directly. Any failure is fatal(),
  * and leaves no temporary file.
  */
@@ -8,6 +8,7 @@
 #define PMUTAB_GEN_OS_OUTPUT_H
 
 #include <stdbool.h>
+#include <time.h>
 
 #include "tools/common/memory.h"
 
@@ -15,7 +16,7 @@ struct output {
 	struct buffer text; /* append here, and call output_drain() now and then */
 
 	const char *name; /* as the user gave it; NULL until it is opened */
-	char *path; /* the file to replace, links followed; NULL if nothing is replaced */
+	const char *path; /* the file to replace, links followed; NULL if nothing is replaced */
 	char *temporary;
 	int fd;
 	bool borrowed; /* the descriptor is not ours to close */
@@ -24,6 +25,9 @@ struct output {
 	int early_error; /* kept until output_open_late(), since errors in the input come first */
 	struct output *next;
 };
+
+/* Whether it names a descriptor, a device or a pipe, and so nothing would be replaced. */
+bool output_is_stream(const char *name);
 
 /* A NULL name is standard output. */
 void output_open(struct output *output, const char *name);
@@ -47,6 +51,10 @@ static inline void output_drain(struct output *output)
 	if (output->text.size >= 128 << 10 && output->name)
 		output_flush(output);
 }
+
+/* After the last text: makes the file no newer than the date, or waits until it is on the disk. */
+void output_backdate(struct output *output, struct timespec date);
+void output_sync(struct output *output);
 
 /* Ends the writing. Finish all of a run's outputs before committing the first. */
 void output_finish(struct output *output);

@@ -6,6 +6,8 @@
 #include <stdio.h>
 
 #include "gen/base/store.h"
+#include "gen/os/paths.h"
+#include "gen/os/rewrite.h"
 #include "tools/common/text.h"
 
 #define LONGEST_QUOTE 120
@@ -27,11 +29,23 @@ struct diag *diag_error(struct diags *diags, struct place place, const char *rul
 
 void diag_unreadable(struct diags *diags, const char *path, int error)
 {
-	struct diag *diag = diag_error(diags, place_at(path, NO_OFFSET), NULL, "cannot read: %s",
-				       error == ESPIPE ? "not a regular file" : strerror(error));
+	const char *reason = strerror(error);
+	struct diag *diag;
 
+	if (error == ESPIPE)
+		reason = "not a regular file";
+	else if (error == ENOENT && path_is_dead_link(path))
+		reason = "this link leads to no file";
+	diag = diag_error(diags, place_at(path, NO_OFFSET), NULL, "cannot read: %s", reason);
 	diag->trouble = error != ENOENT && error != ENOTDIR && error != EISDIR && error != ELOOP &&
 			error != ESPIPE;
+}
+
+void diag_unwritten(struct diags *diags, const struct rewrite_failure *failure)
+{
+	diag_error(diags, place_at(failure->name, NO_OFFSET), NULL, "not written: %s",
+		   failure->reason)
+		->trouble = failure->trouble;
 }
 
 const char *diag_quote(const char *text, size_t size)

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+struct rewrite_failure;
+
 struct place {
 	const char *path; /* lasts as long as the program; NULL for no place */
 	uint32_t offset; /* in the decoded text, or NO_OFFSET */
@@ -52,6 +54,7 @@ __attribute__((format(printf, 4, 5), returns_nonnull)) struct diag *
 diag_error(struct diags *diags, struct place place, const char *rule, const char *format, ...);
 
 void diag_unreadable(struct diags *diags, const char *path, int error);
+void diag_unwritten(struct diags *diags, const struct rewrite_failure *failure);
 
 /* Users' text for a message: on one line, shortened, and in the store. */
 const char *diag_quote(const char *text, size_t size);

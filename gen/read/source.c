@@ -42,6 +42,8 @@ bool source_read(struct source *source, const char *path, struct diags *diags)
 			   "the file is larger than the limit of %zu MiB", SOURCE_LARGEST >> 20);
 	else if (error)
 		diag_unreadable(diags, path, error);
+	else if (source->takes_digest)
+		source->digest = file_digest(&source->memory);
 	return !error && decode(source, diags);
 }
 

@@ -20,6 +20,8 @@ struct source {
 	const char *text;
 	size_t size;
 	const struct pmutab__mark *mark; /* that it was saved with */
+	bool takes_digest; /* set this before reading a file that may be rewritten */
+	uint64_t digest; /* of its bytes as they are on the disk */
 	struct buffer memory;
 };
 

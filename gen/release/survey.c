@@ -19,7 +19,7 @@ static bool exists(const char *path)
 {
 	int error = file_probe(path);
 
-	return error != ENOENT && error != ENOTDIR;
+	return error == ENOENT ? path_is_dead_link(path) : error != ENOTDIR;
 }
 
 static void find_files(struct survey *survey, const char *folder)

@@ -45,3 +45,12 @@ small_tree() {
 	entries "$1/arm64/standard.json" "$(event STD_TICK 0x11)" "$(event STD_FILL 0x23)"
 	entries "$1/arm64/acme/wren/core.json" "{'ArchStdEvent': 'STD_TICK'}"
 }
+
+# released_tree DIR: the faults of baseline-1.json, which pmutab 0.1.0 wrote for this tree.
+released_tree() {
+	small_tree "$1"
+	entries "$1/x86/demo/more.json" "$(event E 1 "'Umask': '1'")" "{'EventName': 'F'}" \
+		"$(event G 2 "'Unit': 'iMC '")" "$(event 'É\u009b' 3)" "$(metric m 'gone + 1')"
+	entries "$1/x86/"$'caf\xe9\x9b/core.json' "$(event H 4)"
+	entries "$1/arm64/acme/wren/more.json" "$(event I 5 "'Note': '1'")"
+}

@@ -106,14 +106,13 @@ test_a_linked_file_is_reported_once_under_its_real_name() {
 		arch/x86/demo/more.json
 }
 
-test_a_dead_link_fails_check_but_not_generation() {
+test_a_dead_link_fails_check_unless_it_is_an_editors_lock() {
 	small_tree arch
 	ln -s user@host.1 'arch/x86/demo/.#cache.json'
 	pmutab-gen check --strict arch
 	ln -s ../gone.json arch/x86/demo/shared.json
 	expect_status 1 pmutab-gen check arch/x86/demo
-	expect_in stdout 'arch/x86/demo/shared.json: error: this link leads to no file' '[unreadable]'
-	pmutab-gen --target perf-7.3 all all arch /dev/null
+	expect_in stdout 'arch/x86/demo/shared.json: error: cannot read: this link leads to no file' '[unreadable]'
 }
 
 test_a_baseline_survives_moves_and_accepts_nothing_new() {
@@ -136,6 +135,82 @@ test_a_bad_or_newer_baseline_is_refused() {
 	echo '[' >arch/x86/demo/more.json
 	expect_status 1 pmutab-gen check --write-baseline known arch
 	expect_equal "$(cat known)" '{"pmutab_baseline": 2}'
+}
+
+test_a_baseline_of_the_first_release_opens_whole() {
+	released_tree arch
+	cp "$TOP/tests/check/baseline-1.json" known
+	expect_status 0 pmutab-gen check --strict --baseline known arch
+	expect_equal "$(cat stderr)" '8 in the baseline'
+	pmutab-gen check --write-baseline known arch/arm64
+	pmutab-gen check --strict --baseline known arch
+	expect_equal "$(jq '.accepted | length' known)" 8
+}
+
+# accepted: the models in ./known, with a space after each.
+accepted() {
+	jq -j '.accepted[].model + " "' known
+}
+
+test_a_baseline_keeps_the_entries_that_a_run_did_not_look_for() {
+	local model
+	small_tree arch
+	rows arch/x86 Demo-6-2A,v1,demo,core Demo-6-2B,v1,demo2,core
+	for model in x86/demo x86/demo2 arm64/acme/wren common/common; do
+		entries arch/$model/more.json "$(event E 1 "'Umask': '1'")"
+	done
+	pmutab-gen check --write-baseline known arch/common
+	pmutab-gen check --write-baseline known arch
+	for arguments in arch/x86/demo arch/x86 arch/arm64/acme '--arch arm64 arch' '-Wno-unknown-key arch'; do
+		# shellcheck disable=SC2086 # several words
+		pmutab-gen check --write-baseline known $arguments
+		expect_equal "$(accepted)" 'arm64/acme/wren common/common x86/demo x86/demo2 '
+	done
+
+	rm arch/*/*/more.json arch/arm64/acme/wren/more.json
+	expect_status 0 pmutab-gen check --baseline known arch/x86/demo
+	expect_in stderr '1 entry of the baseline no longer needed'
+	pmutab-gen check --write-baseline known arch/x86/demo
+	expect_equal "$(accepted)" 'arm64/acme/wren common/common x86/demo2 '
+	pmutab-gen check --write-baseline known arch
+	expect_equal "$(accepted)" 'common/common '
+}
+
+test_a_fault_beside_the_named_folder_enters_the_baseline_once() {
+	small_tree arch
+	entries arch/common/common/more.json "$(event E none)"
+	for _ in first second; do
+		pmutab-gen check --write-baseline known arch/x86
+		expect_equal "$(accepted)" 'common/common '
+	done
+}
+
+test_a_baseline_is_written_over_nothing_but_a_baseline() {
+	faulty_tree
+	echo 'my notes' >notes
+	echo '{"pmutab_baseline": 2}' >newer
+	ln arch/x86/demo/more.json hard-link
+	cp -r . ../before
+	for name in notes newer hard-link; do
+		expect_status 1 pmutab-gen check --fix --write-baseline $name arch
+		expect_in stderr "$name: error: not written"
+	done
+	for name in arch/x86/{demo/more.json,mapfile.csv,new.json}; do
+		expect_status 2 pmutab-gen check --write-baseline "$name" arch
+	done
+	diff -r -x 'std*' . ../before
+	touch known
+	pmutab-gen check --write-baseline known arch
+	pmutab-gen check --write-baseline /dev/stdout arch | cmp - known
+}
+
+test_fix_trims_a_padded_name() {
+	small_tree arch
+	small_tree want
+	entries arch/x86/demo/more.json "$(event E 1 "'Unit': ' iMC'")" "{'MetricName': 'm ', 'MetricExpr': '1'}"
+	entries want/x86/demo/more.json "$(event E 1 "'Unit': 'iMC'")" "{'MetricName': 'm', 'MetricExpr': '1'}"
+	expect_status 0 pmutab-gen check --fix arch
+	diff -r arch want
 }
 
 test_fix_changes_no_other_byte() {

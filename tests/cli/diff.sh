@@ -129,10 +129,10 @@ test_a_broken_file_is_no_removal() {
 test_markdown_keeps_text_as_text() {
 	two_trees
 	# shellcheck disable=SC2016 # backquotes are the point
-	entries new/x86/demo/more.json "$(event 'a`<b>\n' 1)"
+	entries new/x86/demo/more.json "$(event 'a`\n<b>' 1)"
 	expect_status 1 pmutab-gen diff --format markdown old new
 	# shellcheck disable=SC2016
-	expect_in stdout '- **added** event `` a`<b>\x0a ``: `event=1`'
+	expect_in stdout '- **added** event `` a`\x0a<b> ``: `event=1`'
 }
 
 run_tests

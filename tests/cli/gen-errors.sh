@@ -114,12 +114,72 @@ test_limits_are_stated() {
 test_a_loop_of_links_and_a_pipe_do_not_hang() {
 	small_tree
 	ln -s . arch/x86/one/again
+	expect_errors x86 all 'arch/x86/one/again/again/again/again: error: this is more than 4 folders below'
+	rm arch/x86/one/again
 	mkfifo arch/x86/one/pipe.json
-	dump x86 all
-	expect_equal "$(column name)" 'x86 a b x86 c '
-	rm arch/x86/mapfile.csv
+	expect_errors x86 all 'arch/x86/one/pipe.json: error: cannot read: not a regular file'
+	rm arch/x86/mapfile.csv arch/x86/one/pipe.json
 	mkfifo arch/x86/mapfile.csv
 	expect_errors x86 all 'arch/x86/mapfile.csv: error: cannot read'
+}
+
+test_a_mapfile_without_rows_is_an_error() {
+	small_tree
+	for text in '' '\n \n' '\xef\xbb\xbf' '# none yet\n' 'cpuid,version,directory,type\n' \
+		'# title\nFamily-model,Version,Filename,EventType\n'; do
+		printf %b "$text" >arch/x86/mapfile.csv
+		expect_errors x86 all 'arch/x86/mapfile.csv:1:1: error: there is no row'
+		expect_errors x86 one 'arch/x86/mapfile.csv:1:1: error: there is no row'
+	done
+	rm -r arch/x86/{one,two}
+	gen x86 all arch tables.c
+}
+
+test_a_misspelt_row_on_line_1_is_not_taken_for_a_header() {
+	small_tree
+	put x86/mapfile.csv id-one,v1,uno,core id-two,v1,two,core
+	expect_errors x86 all "arch/x86/mapfile.csv:1:11: error: the row for 'id-one' names 'uno'"
+}
+
+test_a_dead_link_is_an_error_wherever_it_may_stand_for_input() {
+	local TARGET=native link
+	small_tree
+	mkdir arch/machines
+	for link in x86/{one/more.json,one/sys,three,standard.json} common machines/board.json; do
+		ln -s gone "arch/$link"
+		expect_errors x86 all "arch/$link: error: cannot read: this link leads to no file"
+		rm "arch/$link"
+	done
+	rmdir arch/machines
+	for link in arch/{machines,x86/topology.json} pmu-events.h; do
+		ln -s gone "$link"
+		expect_status 1 pmutab-gen x86 all arch
+		expect_in stderr "${link##*/}: error: cannot read: this link leads to no file"
+		rm "$link"
+	done
+	for link in arm64 x86/{three,two/more.json,one/notes.txt,one/.#cache.json}; do
+		ln -s gone "arch/$link"
+	done
+	gen x86 one arch tables.c
+}
+
+test_padding_around_a_name_is_an_error() {
+	small_tree
+	for member in '"Unit": "iMC "' '"Unit": "\tcpu_core"' '"Unit": "iMC\u00a0"' '"Unit": " "' \
+		'"Compat": "1 "' '"EventName": "E "' '"MetricName": " m", "MetricExpr": "1"'; do
+		put x86/one/more.json '[{"EventName": "E",' "$member}]"
+		expect_errors x86 all 'arch/x86/one/more.json:2:1: error:'
+		expect_in stderr 'has white space around it'
+	done
+	put x86/one/more.json '[{"EventName": "É", "Unit": "UPI LL"}]'
+	gen x86 all arch tables.c
+}
+
+test_an_event_or_a_metric_without_a_name_is_an_error() {
+	small_tree
+	put x86/one/more.json '[{"Unit": "core", "Comment": "fine"},' '{"EventCode": "1", "Eventname": "E"},' \
+		'{"MetricExpr": "1"}]'
+	expect_errors x86 all 'arch/x86/one/more.json:2:2: error: EventCode' 'arch/x86/one/more.json:3:2: error: MetricExpr'
 }
 
 test_wrong_usage_exits_with_2() {

@@ -19,6 +19,31 @@ test_one_file_cannot_be_two_outputs() {
 	gen x86 all arch tables.c arch/tables.c
 }
 
+test_no_output_may_name_an_input() {
+	local name
+	small_tree
+	put_map arm64 three
+	put_events arm64/three/core.json D
+	put machines/board.json '{"version": 1, "online": "0"}'
+	mv arch/x86/two/cache.json shared
+	ln -s ../../../shared arch/x86/two/cache.json
+	ln -s arch/x86/one/cache.json link
+	ln arch/x86/mapfile.csv hard-link
+	echo pass >jevents.py
+	cp -rL arch base
+	cp -r . ../before
+	for name in {arch,base}/{x86/one/cache.json,x86/mapfile.csv,machines/board.json} shared link hard-link \
+		jevents.py arch/arm64/three/core.json arch/x86/one/new.json; do
+		for outputs in "$name" "tables.c $name" "tables.c --depfile $name"; do
+			# shellcheck disable=SC2086 # several words
+			expect_status 2 pmutab-gen --base base x86 all arch $outputs
+			expect_in stderr "$name is an input"
+		done
+	done
+	expect_status 2 sh -c 'pmutab-gen x86 all arch >>shared'
+	diff -r -x 'std*' . ../before
+}
+
 test_bytes_do_not_depend_on_workers_locale_path_or_time() {
 	large_tree
 	for pack in --pack -j1; do
@@ -169,6 +194,49 @@ test_the_depfile_rebuilds_after_an_edit_an_addition_or_a_deletion() {
 		$change
 		expect_status 1 make -q
 	done
+}
+
+test_an_edit_that_is_saved_during_the_run_is_built_next_time() {
+	for tables in tables.c arch/tables.c; do
+		small_tree
+		printf '%s\n' "$tables:" $'\t$(GEN) -j1 --depfile tables.d x86 all arch $@' '-include tables.d' >Makefile
+		# The first pause outlasts a tick of any file system's clock, and the second ends the run in a later one.
+		FAULT_READ=one/cache.json FAULT_THEN='sleep 1.1; sed s/A/X/ arch/x86/one/cache.json >edited
+			cat edited >arch/x86/one/cache.json; sleep 0.1' make -s GEN="$BUILD/tests/gen/faulty-gen"
+		expect_status 1 pmutab-gen --verify x86 all arch $tables
+		make -s GEN=pmutab-gen
+		pmutab-gen --verify x86 all arch $tables
+		expect_status 0 make -q
+	done
+}
+
+# shellcheck disable=SC2016 # the name only looks like shell
+test_torn_tables_are_built_again() {
+	local name='it'\''s #1 $(touch ran), 100%.c'
+	large_tree
+	printf '%s\n' 'MAKEFLAGS += -r' '%.c:' $'\tpmutab-gen --target perf-7.3 --depfile tables.d x86 all arch "$$NAME"' \
+		'-include tables.d' >Makefile
+	for name in tables.c "$name"; do
+		NAME=$name make -s "$name"
+		for how in empty cut hole; do
+			expect_status 0 make -q "$name"
+			tear $how "$name"
+			NAME=$name make -s "$name"
+			gen --verify x86 all arch "$name"
+		done
+	done
+	[[ ! -e ran ]]
+}
+
+test_only_changed_rules_are_synced_and_only_make_gets_its_functions() {
+	local generate=("$BUILD/tests/gen/faulty-gen" --depfile tables.d x86 all arch tables.c)
+	small_tree
+	for _ in first second; do
+		MAKELEVEL=1 FAULT_STEPS=steps "${generate[@]}"
+		expect_equal "$(grep -c sync steps)" 1
+	done
+	env -u MAKELEVEL "${generate[@]}"
+	expect_not_in tables.d '$'
 }
 
 # shellcheck disable=SC2016 # the names only look like shell

@@ -73,7 +73,6 @@ test_odd_folders_keep_their_own_files() {
 	put_events x86/a_b/e.json UNDERSCORE
 	put_events x86/a_b/stray/e.json STRAY
 	put_events x86/x_sys/e.json NO_SYS
-	put x86/a_b/stray/3/4/5/too-deep.json 'never read'
 	ln -s nowhere arch/x86/a-b/.#lock.json
 	dump x86 all
 	expect_equal "$(column name)" 'x86 dash x86 underscore x86 stray x86 no_sys '

@@ -28,6 +28,19 @@ test_a_staged_install_has_everything_and_uninstall_leaves_only_what_is_foreign()
 	expect_equal "$(cd "$stage" && find . ! -type d -o -name '*pmutab*')" $'./usr/share/pmutab\n./usr/share/pmutab/mine'
 }
 
+test_a_users_files_in_the_event_tree_stay_and_those_of_another_release_go() {
+	local tree=usr/share/pmutab/arch
+	make_built install-gen prefix="$PWD/usr"
+	mkdir $tree/x86/{retired,empty}
+	touch $tree/machines/board.json $tree/x86/retired/core.json
+	echo x86/retired/core.json >>$tree.installed
+	make_built install-gen prefix="$PWD/usr"
+	[[ -e $tree/machines/board.json && ! -e $tree/x86/retired ]]
+	make_built uninstall prefix="$PWD/usr"
+	expect_equal "$(cd usr/share/pmutab && find . | LC_ALL=C sort | xargs)" \
+		'. ./arch ./arch/machines ./arch/machines/board.json ./arch/x86 ./arch/x86/empty'
+}
+
 test_the_generator_installs_alone() {
 	make_built install-gen prefix="$PWD/usr"
 	expect_equal "$(echo usr/* usr/bin/*)" 'usr/bin usr/share usr/bin/pmutab-gen'
@@ -100,6 +113,18 @@ test_the_make_rules_follow_the_tree_the_settings_and_the_generator() {
 	rm events/x86/board/more.json
 	build
 	expect_status 1 ./user Board-1-1 tock
+
+	for how in empty cut hole; do
+		tear $how out/board.pmutab.c
+		rm out/board.o
+		build
+		expect_equal "$(./user Board-1-1 tick)" event=0x22
+	done
+	# An edit that is saved during a build may look older than the tables.
+	write_tree events 0x44
+	touch -d '2000-01-01' events/x86/board/core.json events/x86/mapfile.csv
+	build
+	expect_equal "$(./user Board-1-1 tick)" event=0x44
 
 	expect_status 1 ./user Board-1-1 context-switches
 	build BASE=1

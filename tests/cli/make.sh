@@ -50,4 +50,36 @@ test_clean_removes_the_build_and_no_sources() {
 	[[ ! -e above/sources/build && -e above/sources/Makefile && -e kernel/Makefile ]]
 }
 
+# A compiler that makes its output and the rules beside it, at once.
+write_compiler() {
+	cat >fake-cc <<-'EOF'
+		#!/bin/sh
+		while [ "$1" != -o ]; do shift; done
+		printf '#!/bin/sh\nfor out; do :; done; touch "$out" "$out.d"\n' >"$2"
+		chmod +x "$2"
+		case $2 in *templates.o | *tables.o) ;; *.o) : >"${2%.o}.d" ;; esac
+	EOF
+	chmod +x fake-cc
+}
+
+test_clean_removes_all_that_builds_made_and_nothing_else() {
+	local tools=(-s CC="$PWD/fake-cc" AR="$PWD/fake-ar" HOSTAR="$PWD/fake-ar")
+	write_compiler
+	# shellcheck disable=SC2016 # the script's own
+	printf '#!/bin/sh\ntouch "$2"\n' >fake-ar
+	chmod +x fake-ar
+	mkdir -p out/{obj,tests,empty}
+	touch out/{thesis.txt,obj/mine.o,tests/mine.c,pmutab-0.1.0.tar.gz}
+	find out | sort >before
+	make_here clean
+	find out | sort | diff before -
+	make_here "${tools[@]}"
+	make_here "${tools[@]}" O="$PWD/out/other" gen
+	[[ -e out/pmutab && -e out/other/pmutab-gen ]]
+	printf '%s\n' ../before "$PWD/before" . >>out/.pmutab-made
+	expect_status 0 make_here clean
+	expect_in stdout 'out stays'
+	find out | sort | diff before -
+}
+
 run_tests

@@ -77,6 +77,15 @@ test_a_threshold_that_does_not_parse_leaves_the_old_tables() {
 	expect_equal "$(<tables.c)" old
 }
 
+test_a_pattern_that_would_match_nothing_is_an_error() {
+	mkdir -p arch/x86/one/sys
+	printf '%s\n' cpuid,version,directory,type 'Demo-6-(55,v1,one,core' >arch/x86/mapfile.csv
+	echo '[{"EventName": "A", "EventCode": "1"}]' >arch/x86/one/core.json
+	echo '[{"EventName": "B", "EventCode": "1", "Compat": "a****"}]' >arch/x86/one/sys/bus.json
+	expect_status 1 pmutab-gen --target native all all arch tables.c
+	expect_in stderr "mapfile.csv:2:1: error: the pattern 'Demo-6-(55'" "bus.json:1:3: error: the pattern 'a****'"
+}
+
 test_what_topo_writes_compiles_to_the_same_machine() {
 	empty_tree
 	pmutab topo --json >arch/machines/here.json

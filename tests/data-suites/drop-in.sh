@@ -27,6 +27,16 @@ follow_edits() {
 	# Linux 6.19 keeps the copy of a deleted file, and so does its own generator.
 	[[ -e $1pmu-events/arch/s390/cf_z15/added.json ]] || cmp "$tables" unchanged
 
+	cp "$tables" whole
+	for how in empty cut hole; do
+		tear $how "$tables"
+		"${make[@]}"
+		cmp "$tables" whole
+	done
+	tear cut "${tables%/*}/.pmutab.d"
+	"${make[@]}"
+	expect_in make.log GEN
+
 	PMUTAB_PACK=1 "${make[@]}"
 	expect_in "$tables" 'PMUTAB_PACKED 1'
 }
@@ -49,6 +59,22 @@ test_edits_are_followed_in_the_tree_and_with_an_output_folder() {
 
 test_edits_are_followed_by_the_copy_rule_of_linux_6_19() {
 	follow_all_edits 6.19
+}
+
+test_input_that_would_lose_events_goes_to_the_stock_generator_once() {
+	for fault in mapfile link name; do
+		copy_release 6.12
+		case $fault in
+		mapfile) : >$EVENTS/arch/s390/mapfile.csv ;;
+		link) ln -s gone $EVENTS/arch/s390/cf_gone ;;
+		name) echo '[{"EventName": "PADDED ", "EventCode": "1"}]' >$EVENTS/arch/s390/cf_z15/added.json ;;
+		esac
+		with_drop_in step
+		expect_stock "perf's own generator ran"
+		with_drop_in step
+		expect_not_in make.log GEN
+		expect_as_without_us
+	done
 }
 
 test_no_jevents_gives_the_stock_tables() {

@@ -42,6 +42,13 @@ exercise_cmake() {
 	cmake --build out >log
 	expect_not_in log board.c
 
+	for how in empty cut hole; do
+		tear $how out/board.c
+		cmake --build out
+		expect_equal "$(out/user Board-1-1 tick)" event=0x22
+		pmutab-gen --verify x86 board "$tree" out/board.c
+	done
+
 	cmake out -DMORE="PACK;BASE;$2/share/pmutab/arch"
 	cmake --build out
 	out/user Board-1-1 context-switches

@@ -10,6 +10,9 @@
  *   FAULT_WRITE=SIGNAL    raised at the second write of the output; 0 fails it with ENOSPC
  *   FAULT_COLLAPSE=FILE   MADV_COLLAPSE makes the file, and never returns
  *   FAULT_PIDS=FILE       gets the pid of each worker
+ *   FAULT_READ=PATH       once this has been read FAULT_READS times, or once, FAULT_THEN is run
+ *   FAULT_SYNC=N          the Nth fsync fails with EIO
+ *   FAULT_STEPS=FILE      gets a line for each fsync and rename
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -17,8 +20,10 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "gen/base/bytes.h"
 #include "gen/os/files.h"
 
 pid_t __real_fork(void), __wrap_fork(void);
@@ -30,6 +35,9 @@ ssize_t __real_write(int fd, const void *bytes, size_t size);
 ssize_t __wrap_write(int fd, const void *bytes, size_t size);
 int __real_madvise(void *start, size_t size, int advice);
 int __wrap_madvise(void *start, size_t size, int advice);
+int __real_fsync(int fd), __wrap_fsync(int fd);
+int __real_rename(const char *from, const char *to);
+int __wrap_rename(const char *from, const char *to);
 
 static int forks;
 static bool in_worker;
@@ -91,6 +99,19 @@ pid_t __wrap_fork(void)
 	return pid;
 }
 
+static int read_and_meddle(const char *path, size_t limit, struct buffer *text)
+{
+	static int reads;
+	const char *watched = getenv("FAULT_READ"), *command = getenv("FAULT_THEN");
+	int error = __real_file_read(path, limit, text);
+
+	if (watched && command && limit && ends_with(path, watched) &&
+	    ++reads == abs(setting("FAULT_READS")) &&
+	    system(command)) /* NOLINT(cert-env33-c): the test's own command */
+		abort();
+	return error;
+}
+
 int __wrap_file_read(const char *path, size_t limit, struct buffer *text)
 {
 	int worker = setting("FAULT_WORKER"), parent = setting("FAULT_PARENT");
@@ -111,7 +132,7 @@ int __wrap_file_read(const char *path, size_t limit, struct buffer *text)
 		if (parent > 0)
 			raise(parent);
 	}
-	return __real_file_read(path, limit, text);
+	return read_and_meddle(path, limit, text);
 }
 
 ssize_t __wrap_write(int fd, const void *bytes, size_t size)
@@ -138,4 +159,34 @@ int __wrap_madvise(void *start, size_t size, int advice)
 			pause();
 	}
 	return __real_madvise(start, size, advice);
+}
+
+static void log_step(const char *step)
+{
+	const char *path = getenv("FAULT_STEPS");
+	FILE *log = path ? fopen(path, "a") : NULL;
+
+	if (log) {
+		fprintf(log, "%s\n", step);
+		fclose(log);
+	}
+}
+
+int __wrap_fsync(int fd)
+{
+	static int syncs;
+	struct stat status;
+
+	log_step(!fstat(fd, &status) && S_ISDIR(status.st_mode) ? "sync-folder" : "sync-file");
+	if (++syncs == setting("FAULT_SYNC")) {
+		errno = EIO;
+		return -1;
+	}
+	return __real_fsync(fd);
+}
+
+int __wrap_rename(const char *from, const char *to)
+{
+	log_step("rename");
+	return __real_rename(from, to);
 }

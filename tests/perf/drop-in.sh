@@ -61,6 +61,7 @@ expect_stock_values() {
 }
 
 # expect_as_without_us VARIABLE...: a stock step writes the same text.
+# shellcheck disable=SC2120 # they are optional
 expect_as_without_us() {
 	mv $TABLES with-us.c
 	step "$@"

@@ -90,6 +90,7 @@ with_drop_in() {
 build_perfs() {
 	local folder
 	folder=${PERF_BUILDS:-$BUILD/perf-$(cksum <<<"$LINUX" | cut -d' ' -f1)}
+	[[ -n ${PERF_BUILDS-} ]] || echo "${folder##*/}" >>"$BUILD/.pmutab-made"
 	[[ -d $folder/linux ]] || copy_linux "$folder/linux"
 	mkdir -p "$folder/out"
 	{

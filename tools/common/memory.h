@@ -80,6 +80,11 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
 	buffer_add(buffer, &c, 1);
 }
 
+static inline bool buffers_equal(const struct buffer *a, const struct buffer *b)
+{
+	return a->size == b->size && (!a->size || !memcmp(a->data, b->data, a->size));
+}
+
 PRINTF_LIKE(2, 3) void buffer_printf(struct buffer *buffer, const char *format, ...);
 
 /* The text with a NUL after it, even if it is empty or was cut. Valid until the buffer changes. */

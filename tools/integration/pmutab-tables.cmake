@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # pmutab_add_tables(NAME TREE dir [ARCH arch] [MODELS model...] [BASE dir] [PACK] [SYMBOL name])
 #
-# Makes the object library NAME from a JSON tree. It is built again when a file of the tree is
-# edited, added or removed, or when an argument or the generator changes.
+# Makes the object library NAME from a JSON tree. It is built again whenever the tree, the
+# arguments and the generator no longer give these tables.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.15)
@@ -20,14 +20,12 @@ function(pmutab_add_tables name)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
   set(options --target native)
   get_filename_component(tree "${arg_TREE}" ABSOLUTE)
-  set(patterns "${tree}/*.json" "${tree}/*.csv")
   if(arg_PACK)
     list(APPEND options --pack)
   endif()
   if(DEFINED arg_BASE)
     get_filename_component(base "${arg_BASE}" ABSOLUTE)
     list(APPEND options --base "${base}")
-    list(APPEND patterns "${base}/*.json" "${base}/*.csv")
   endif()
   if(NOT DEFINED arg_ARCH)
     set(arg_ARCH all)
@@ -37,13 +35,15 @@ function(pmutab_add_tables name)
   endif()
   list(JOIN arg_MODELS "," models)
 
-  # Not DEPFILE: with it, CMake's makefiles remember a removed input and are never up to date again.
-  file(GLOB_RECURSE inputs FOLLOW_SYMLINKS CONFIGURE_DEPENDS ${patterns})
-  file(GENERATE OUTPUT "${source}.inputs" CONTENT "${inputs}\n")
-
+  # Dates would not tell a torn file, so each build compares. Tables that are right stay untouched.
+  set(arguments ${options} "${arg_ARCH}" "${models}" "${tree}" "${source}")
+  set(always "${CMAKE_CURRENT_BINARY_DIR}/${name}-always")
+  add_custom_command(OUTPUT "${always}" COMMAND "${CMAKE_COMMAND}" -E echo_append COMMENT "")
+  set_source_files_properties("${always}" PROPERTIES SYMBOLIC ON)
   add_custom_command(OUTPUT "${source}"
-    COMMAND "${PMUTAB_GEN}" ${options} "${arg_ARCH}" "${models}" "${tree}" "${source}"
-    DEPENDS "${PMUTAB_GEN}" "${source}.inputs" ${inputs}
+    COMMAND "${PMUTAB_GEN}" --verify ${arguments} 2> /dev/null || "${PMUTAB_GEN}" ${arguments}
+    DEPENDS "${PMUTAB_GEN}" "${always}"
+    COMMENT "Bringing the tables of ${name} up to date"
     VERBATIM)
   add_library(${name} OBJECT "${source}")
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -5,8 +5,8 @@
 #	$(call pmutab_tables,build/board.o,events)
 #	build/board.o: PMUTAB_ARCH = arm64
 #
-# It is built again when a file of the tree is edited, added or removed, or when a setting or the
-# generator changes. Set these for all objects or, as above, for one:
+# It is built again when the tree no longer gives these tables, or when a setting or the generator
+# changes. Set these for all objects or, as above, for one:
 #
 # PMUTAB_ARCH    a folder of the tree; by default all
 # PMUTAB_MODELS  folders of that architecture; by default all
@@ -25,16 +25,21 @@ PMUTAB_TREE := $(firstword $(wildcard $(pmutab_folder)/arch $(pmutab_top)/arch))
 pmutab_comma := ,
 pmutab_quote = '$(subst ','\'',$(1))'
 pmutab_models = $(subst $() ,$(pmutab_comma),$(or $(strip $(PMUTAB_MODELS)),all))
-pmutab_generate = $(PMUTAB_GEN) --target native $(PMUTAB_FLAGS) $(or $(PMUTAB_ARCH),all) $(pmutab_models)
+pmutab_arguments = --target native $(PMUTAB_FLAGS) $(or $(PMUTAB_ARCH),all) $(pmutab_models)
+pmutab_generate = $(PMUTAB_GEN) $(pmutab_arguments)
 pmutab_compile = $(CC) $(CPPFLAGS) $(CFLAGS) $(PMUTAB_SYMBOL:%=-DPMUTAB_TABLES=%)
 
-# $(call pmutab_remember,TREE) touches its target only when the settings or the generator differ.
-# A package's generator may be older than the tables and still be new, hence the checksum.
+# $(call pmutab_remember,TREE) touches its target only when the settings or the generator differ, or
+# the tables are not those of the tree. Dates would not tell a torn file, nor a package's generator
+# that is older than the tables and still new.
 pmutab_remember = @mkdir -p $(@D); \
 	now=$$(printf '%s\n' $(call pmutab_quote,$(pmutab_generate) $(1) $(pmutab_compile)); \
 		cksum <"$$(command -v $(firstword $(PMUTAB_GEN)))") || \
 		{ echo 'pmutab: cannot find $(PMUTAB_GEN); set PMUTAB_GEN' >&2; exit 1; }; \
-	[ "$$now" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$now" >$@
+	{ [ "$$now" = "$$(cat $@ 2>/dev/null)" ] && \
+		$(PMUTAB_GEN) --verify $(pmutab_arguments) $(call pmutab_quote,$(1)) \
+		$(@:.settings=.c) 2>/dev/null; } || \
+		printf '%s\n' "$$now" >$@
 
 # $(1) is the object without .o, $(2) the tree. The default goal stays the including file's.
 define pmutab_rules
@@ -42,10 +47,9 @@ pmutab_goal := $$(.DEFAULT_GOAL)
 $(1).o: $(1).pmutab.c
 	$$(pmutab_compile) -c -o $$@ $$<
 $(1).pmutab.c: $(1).pmutab.settings
-	$$(pmutab_generate) --depfile $(1).pmutab.d $(call pmutab_quote,$(2)) $$@
+	$$(pmutab_generate) $(call pmutab_quote,$(2)) $$@
 $(1).pmutab.settings: pmutab-always
 	$$(call pmutab_remember,$(2))
--include $(1).pmutab.d
 .DEFAULT_GOAL := $$(pmutab_goal)
 endef
 

@@ -20,4 +20,4 @@ $(O)/libpmutab.so.$(RELEASE): $(LIB_OBJECTS) $(O)/obj/tools/lib/members tools/li
 		-Wl,--version-script,tools/lib/libpmutab.map -o $@ $(LIB_OBJECTS) $(LIB_LIBS)
 
 $(O)/libpmutab.so: $(O)/libpmutab.so.$(RELEASE)
-	$(Q)ln -sf $(<F) $(O)/$(LIB_SONAME) && ln -sf $(LIB_SONAME) $@
+	$(Q)$(call record,$@ $(O)/$(LIB_SONAME)) && ln -sf $(<F) $(O)/$(LIB_SONAME) && ln -sf $(LIB_SONAME) $@

@@ -27,15 +27,17 @@ $(pmutab_tables): private override quiet_cmd_gen = GEN     $@ (pmutab, $(pmutab_
 # "+" lets the generator ask make's jobserver for workers.
 $(pmutab_tables): private override Q += $(if $(pmutab_pretending),,+)
 $(pmutab_tables): $(pmutab_gen)
-# This notices a deleted file. Where perf reads a copy of the tree, its own rules keep that in step.
-ifeq ($(and $(OUTPUT),$(pmutab_legacy)),)
--include $(pmutab_prefix).d
-endif
 
-# They are made again when the settings have changed, or another has written them since.
-ifneq ($(pmutab_settings),$(shell find $(pmutab_tables) ! -newer $(pmutab_prefix)-settings.d \
-		-exec cat $(pmutab_prefix)-settings.d ';' 2>/dev/null))
+# They are made again when the settings have changed, or when they are not the bytes that we wrote:
+# another has written them since, or a power cut has torn them.
+pmutab_record := $(shell cat $(pmutab_prefix)-settings.d 2>/dev/null)
+pmutab_strings := $(filter %.c,$(lastword $(pmutab_record)))
+pmutab_sums := $(shell cksum $(pmutab_tables) $(pmutab_prefix).d $(pmutab_strings) 2>/dev/null)
+ifneq ($(pmutab_record),$(pmutab_settings) $(pmutab_sums))
 pmutab_if_unsettled := FORCE
+else ifeq ($(and $(OUTPUT),$(pmutab_legacy)),)
+# This notices a deleted file. Where perf reads a copy of the tree, its own rules keep that in step.
+-include $(pmutab_prefix).d
 endif
 $(pmutab_tables): $(pmutab_if_unsettled)
 

@@ -39,6 +39,7 @@ lint-shell:
 lint-python:
 	$(Q)$(if $(lint_python),ruff check -q --no-cache $(lint_python) && \
 		ruff format -q --no-cache --diff $(lint_python) && \
+		mkdir -p $(O) && $(call record,$(O)/lint/mypy) && \
 		mypy --strict --no-error-summary --cache-dir=$(O)/lint/mypy $(lint_python),:)
 lint-strict: $(patsubst %.c,$(O)/lint/%.strict,$(filter-out tests/%,$(lint_units)))
 lint-tidy: $(patsubst %.c,$(O)/lint/%.tidy,$(lint_units))

@@ -51,22 +51,29 @@ LINK = $(CC) $(sanitizers) $(CFLAGS) $(LDFLAGS)
 target_lacks = $(if $(CROSS_COMPILE),$(shell out=$$(mktemp); echo 'int main(void) { return 0; }' | \
 	$(LINK) -o "$$out" -x c - -x none $(1) >/dev/null 2>&1 || echo yes; rm -f "$$out"))
 
+# $(call record,PATH...) is a command that lists files of the build folder for "make clean". A folder
+# is listed only if all that goes into it is ours.
+record = printf '%s\n' $(patsubst $(call rooted,$(O))/%,%,$(call rooted,$(1))) >>$(O)/.pmutab-made
+# make drops a leading "./" from targets. This spells both alike, whatever the current folder's name.
+rooted = $(abspath $(addprefix /,$(1)))
+
 # $(call step,TAG) starts a recipe line: it makes the target's folder and says what is being made.
+begin = mkdir -p $(@D) && $(call record,$@) &&
 ifeq ($(V),1)
 Q :=
-step = mkdir -p $(@D) &&
+step = $(begin)
 else ifneq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
 Q := @
-step = @mkdir -p $(@D) &&
+step = @$(begin)
 else
 Q := @
-step = @mkdir -p $(@D) && printf '  %-8s%s\n' '$(1)' '$@' &&
+step = @$(begin) printf '  %-8s%s\n' '$(1)' '$@' &&
 endif
 
 quote = '$(subst ','\'',$(1))'
 # $(call remember,TEXT) is a recipe that touches its target only when TEXT has changed.
 remember = @mkdir -p $(@D); printf '%s\n' $(call quote,$(1)) | cmp -s - $@ || \
-	printf '%s\n' $(call quote,$(1)) >$@
+	{ $(call record,$@) && printf '%s\n' $(call quote,$(1)) >$@; }
 
 # Whatever needs a package waits for "deps" when that is among the goals, even under -j.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))

@@ -93,8 +93,23 @@ static bool unit_is_unlisted(const struct record_view *view)
 	       !strncasecmp(text_of(pmu) + strlen("uncore_"), unit.text, unit.size);
 }
 
+/* The reader has reported it. This adds the repair, where the value has no escapes. */
+static void trim(struct record_view *view, enum key key)
+{
+	const struct member *member = view->converter->keyed.member[key];
+	struct value name = value_trimmed((struct value){ member->value, member->value_size });
+	struct diag *diag = readers_finding(view, key);
+	size_t start = member->value_offset + 1;
+
+	if (diag && name.size && member->value == view->converter->source->text + start)
+		diag_repair(diag, start, member->value_size, store_copy(name.text, name.size));
+}
+
 void check_bad_name(struct record_view *view)
 {
+	for (key_set set = view->faulty & view->converter->keyed.present & MATCHED_KEYS; set;
+	     set &= set - 1)
+		trim(view, key_set_first(set));
 	check_characters(view, KEY_EVENT_NAME, IN_EVENT, "the name of an event");
 	check_characters(view, KEY_METRIC_NAME, IN_METRIC, "the name of a metric");
 	if (dialect_has(view->converter->dialect, METRIC_TABLES) && view->notes.spelling &&
