@@ -107,6 +107,26 @@ test_cpu_time_covers_children_that_nobody_waited_for() {
 	expect_json stderr "($time) >= 0.15 and ($time) <= .usage.wall_seconds.value * 1.1"
 }
 
+test_a_job_that_switches_often_carries_no_counter() {
+	need_real_machine 'qemu-user has no counters'
+	[[ -e /proc/self/schedstat ]] || skip 'the kernel has no /proc/PID/schedstat'
+	fresh_ledger
+	cat >job <<-'END'
+		has_counter() { ls -l /proc/$PPID/fd | grep -q perf_event; }
+		has_counter || exit 77
+		workload rally stop &
+		tries=200
+		while has_counter && [ $((tries -= 1)) -gt 0 ]; do sleep 0.05; done
+		touch stop
+		wait
+		! has_counter
+	END
+	local status=0
+	"${RUN[@]}" sh job 2>stderr || status=$?
+	((status != 77)) || skip 'perf_event_open() is denied'
+	expect_equal $status 0
+}
+
 test_the_whole_jobs_memory_counts_each_page_once() {
 	local pages=$((64 * 1024 * 1024 / $(getconf PAGESIZE)))
 	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
@@ -156,8 +176,10 @@ test_migrations_are_counted() {
 }
 
 test_foreign_work_is_seen() {
+	local cpu
 	fresh_ledger
-	taskset -c "$(pmutab alloc 1)" workload compute 1000000 &
+	cpu=$(pmutab alloc 1)
+	taskset -c "$cpu" workload compute 1000000 &
 	# The job idles until the neighbour has had 30 more ticks, however loaded the machine is.
 	expect_status 0 "${RUN[@]}" --json sh -c 'ticks() { cut -d " " -f 14 /proc/$0/stat; }
 		end=$(($(ticks) + 30)); while [ $(ticks) -lt $end ]; do sleep 0.1; done' $!

@@ -123,6 +123,27 @@ static int abandon(char **words)
 	return 0;
 }
 
+/* Passes a byte to a child and back, until the file exists. */
+static int rally(char **words)
+{
+	int there[2], back[2];
+	char ball = 0;
+
+	if (pipe(there) || pipe(back))
+		return 1;
+	if (!fork()) {
+		close(there[1]);
+		while (read(there[0], &ball, 1) == 1 && write(back[1], &ball, 1) == 1)
+			;
+		_exit(0);
+	}
+	while (access(words[0], F_OK))
+		if (write(there[1], &ball, 1) != 1 || read(back[0], &ball, 1) != 1)
+			return 1;
+	close(there[1]);
+	return wait(NULL) < 0;
+}
+
 /* Runs a command as a container might: perf_event_open() is denied. */
 static int confine(char **words)
 {
@@ -275,6 +296,7 @@ static const struct {
 	{ "touch", "PAGES", 1, touch },
 	{ "share", "PAGES NAME", 2, share },
 	{ "abandon", "N MILLISECONDS", 2, abandon },
+	{ "rally", "STOP-FILE", 1, rally },
 	{ "confine", "COMMAND...", 1, confine },
 	{ "policy", "MODE NODE-MASK COMMAND...", 3, policy },
 	{ "naps", "N", 1, naps },

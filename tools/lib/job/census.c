@@ -20,6 +20,7 @@
 struct tally {
 	struct pmutab__pids residents; /* parents before their children */
 	uint64_t bytes; /* with shared pages counted for each sharer */
+	uint64_t switches;
 };
 
 static struct pmutab__unwaited *find_unwaited(struct pmutab__census *census, pid_t pid)
@@ -78,6 +79,8 @@ static void visit(struct pmutab_job *job, pid_t pid, const struct pmutab__task *
 	if (depth > DEPTH_LIMIT || pmutab__task_read(&job->root, pid, &task))
 		return;
 	job->census.may_lose_time |= task.ignores_children;
+	if (pmutab__clock_is_spare(job))
+		tally->switches += pmutab__process_switches(&job->root, pid);
 	bytes = task.resident_pages * sysconf(_SC_PAGESIZE);
 	if (parent->ignores_children) {
 		note_unwaited(job, pid);
@@ -120,6 +123,7 @@ static void take_census(struct pmutab_job *job)
 	pmutab__list_job_roots(job, &roots);
 	for (size_t i = 0; i < roots.count; i++)
 		visit(job, roots.ids[i], &(struct pmutab__task){ 0 }, 0, &tally);
+	pmutab__drop_clock_if_dear(job, tally.switches);
 	/* Shares take a walk through the page tables, so they are read only if they can matter. */
 	if (tally.residents.count > 1 && tally.bytes > *peak)
 		for (size_t i = 0; i < tally.residents.count; i++)

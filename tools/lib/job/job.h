@@ -35,6 +35,7 @@ struct pmutab_job {
 	struct pmutab__sysfs root;
 	struct pmutab_cpuset cores; /* every thread of the leased cores */
 	bool needs_balancing;
+	bool clock_is_dear; /* a run has switched so often that a counter would slow it down */
 	struct pmutab__hierarchy quotas; /* the cgroups that may limit its CPU time */
 
 	/* With PMUTAB_JOB_SUPERVISE. */
@@ -102,6 +103,10 @@ void pmutab__output_close(struct pmutab_job *job);
 void pmutab__meter_start(struct pmutab_job *job);
 void pmutab__meter_migrations(struct pmutab_job *job);
 void pmutab__meter_stop(struct pmutab_job *job);
+/* Whether the task clock is the job's only counter, and nothing has shown a need for it. */
+bool pmutab__clock_is_spare(const struct pmutab_job *job);
+/* Does without a spare clock from now on, if the run has made too many context switches. */
+void pmutab__drop_clock_if_dear(struct pmutab_job *job, uint64_t switches);
 /* Adds a reaped process, less what it had used by @since unless that is NULL. */
 void pmutab__meter_add(struct pmutab_usage *usage, const struct rusage *used,
 		       const struct rusage *since);

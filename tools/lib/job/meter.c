@@ -9,6 +9,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* Any counter adds about 0.4 us to a context switch. At this pace, that is 0.4% of the time. */
+#define SHORTEST_SWITCH_INTERVAL_NS (100 * NS_PER_US)
+
 static uint64_t less(uint64_t value, uint64_t part)
 {
 	return value > part ? value - part : 0;
@@ -82,10 +85,25 @@ void pmutab__meter_start(struct pmutab_job *job)
 	if (can_migrate || job->first_migrations == PMUTAB_UNKNOWN)
 		job->migration_counter = open_counter(job->pid, PERF_COUNT_SW_CPU_MIGRATIONS);
 	job->usage.main_thread_only = can_migrate && job->migration_counter < 0;
-	job->clock_counter = open_counter(job->pid, PERF_COUNT_SW_TASK_CLOCK);
+	if (!job->clock_is_dear)
+		job->clock_counter = open_counter(job->pid, PERF_COUNT_SW_TASK_CLOCK);
 	pmutab__cputimes_read(&job->first_times, &job->root);
 	job->first_throttled_ns = pmutab__throttled_ns(job);
 	pmutab__census_start(&job->census);
+}
+
+bool pmutab__clock_is_spare(const struct pmutab_job *job)
+{
+	return job->clock_counter >= 0 && job->migration_counter < 0 && !job->census.may_lose_time;
+}
+
+void pmutab__drop_clock_if_dear(struct pmutab_job *job, uint64_t switches)
+{
+	if (!pmutab__clock_is_spare(job) ||
+	    switches * SHORTEST_SWITCH_INTERVAL_NS <= now_ns() - job->census.started_ns)
+		return;
+	read_and_close(&job->clock_counter);
+	job->clock_is_dear = true;
 }
 
 void pmutab__meter_migrations(struct pmutab_job *job)

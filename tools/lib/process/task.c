@@ -66,6 +66,24 @@ void pmutab__process_times(struct pmutab__sysfs *root, pid_t pid, uint64_t *user
 	*system_ns += strtoull(at, &at, 10) * tick_ns;
 }
 
+uint64_t pmutab__process_switches(struct pmutab__sysfs *root, pid_t pid)
+{
+	struct pmutab__pids threads = { 0 };
+	uint64_t switches = 0;
+
+	pmutab__list_threads(root, pid, &threads);
+	for (size_t i = 0; i < threads.count; i++) {
+		const char *last_field = NULL;
+
+		if (!pmutab__sysfs_read(root, "proc/%d/task/%d/schedstat", pid, threads.ids[i]))
+			last_field = strrchr(root->text, ' ');
+		if (last_field)
+			switches += strtoull(last_field, NULL, 10);
+	}
+	free(threads.ids);
+	return switches;
+}
+
 bool pmutab__signal_child(pid_t pid, int number)
 {
 	siginfo_t child;

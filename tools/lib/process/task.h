@@ -22,6 +22,9 @@ int pmutab__task_read(struct pmutab__sysfs *root, pid_t tid, struct pmutab__task
 void pmutab__process_times(struct pmutab__sysfs *root, pid_t pid, uint64_t *user_ns,
 			   uint64_t *system_ns);
 
+/* How often its present threads have been given a CPU. 0 if the kernel does not tell. */
+uint64_t pmutab__process_switches(struct pmutab__sysfs *root, pid_t pid);
+
 /* Sends a signal, but only to a child of ours: /proc may be that of another pid namespace. */
 bool pmutab__signal_child(pid_t pid, int number);
 
