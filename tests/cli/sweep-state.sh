@@ -63,6 +63,19 @@ test_a_dead_runner_is_a_lost_run_and_its_orphans_are_ended() {
 	expect_equal "$(count_runs lost) $(count_runs passed) $(status_of '.tasks[0].flaky')" '1 2 false'
 }
 
+test_an_orphan_that_is_starting_a_program_is_ended_too() {
+	new_repository
+	count_up 0 1
+	cat >../again <<-'END'
+		[ "$1" -gt 0 ] || exec touch "$HERE/survived"
+		exec sh "$0" $(($1 - 1))
+	END
+	sweep HEAD~1..HEAD 2>stderr -x 'mkdir $HERE/once || exit 0
+		for n in 1 2 3 4; do setsid sh $HERE/again 20000 & done; sleep 0.2; kill -KILL $PPID; wait'
+	expect_equal "$(count_runs lost) $(count_runs passed)" '1 2'
+	[[ ! -e ../survived ]] || fail 'an orphan ran to its end'
+}
+
 test_a_commit_that_is_always_lost_is_given_up_and_not_blamed() {
 	new_repository
 	count_up 0 2
