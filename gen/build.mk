@@ -4,11 +4,12 @@
 GEN := $(O)/pmutab-gen
 JANSSON_LIBS ?= -ljansson
 
-templates := $(sort $(wildcard templates/*.[ch] templates/*/*.[ch])) tools/lib/tables/unpack.h
+templates := $(sort $(wildcard templates/*.[ch] templates/*/*.[ch])) tools/lib/tables/unpack.h \
+	arch/x86/pmus.json
 gen_objects := $(call host_objects,$(call sources,gen)) $(O)/host/templates.o
 # What it shares with the library: reading text, cgroups, CPU ids, and building a topology.
 gen_library_sources := $(addprefix tools/lib/,base/error.c base/text.c cgroup/mounts.c \
-	cpuid/cpuid.c cpuid/pattern.c cpuset/cpuset.c cpuset/cpulist.c \
+	cpuid/cpuid.c cpuid/identify.c cpuid/pattern.c cpuset/cpuset.c cpuset/cpulist.c \
 	topology/draft.c topology/layout.c topology/tree.c)
 gen_base_objects := $(call host_objects,$(common_sources) $(gen_library_sources))
 

@@ -7,6 +7,8 @@ const struct gen_command gen_commands[] = {
 	{ "check", "report the mistakes in a tree", command_check },
 	{ "diff", "say what has changed in meaning between two trees or models", command_diff },
 	{ "fmt", "lay out JSON files", command_fmt },
+	{ "import", "update a tree from a vendor's event lists", command_import },
+	{ "pmus", "record this machine's PMUs and their terms, for check", command_pmus },
 	{ "show", "trace a CPU id to its model, and a name to its values", command_show },
 	{ "targets", "list the targets, or name the one that fits a tree", command_targets },
 	{ "workers", "run a command with the number of processes that it may use",

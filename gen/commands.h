@@ -9,6 +9,8 @@ enum status command_generate(int argc, char **argv);
 enum status command_check(int argc, char **argv);
 enum status command_diff(int argc, char **argv);
 enum status command_fmt(int argc, char **argv);
+enum status command_import(int argc, char **argv);
+enum status command_pmus(int argc, char **argv);
 enum status command_show(int argc, char **argv);
 enum status command_targets(int argc, char **argv);
 enum status command_workers(int argc, char **argv);
@@ -28,6 +30,11 @@ extern const struct gen_command {
 #define TARGET_OPTION(target, help)                                              \
 	{                                                                        \
 		0, "target", "T", help, .take = take_target, .context = (target) \
+	}
+#define PMUS_OPTION(files)                                                                         \
+	{                                                                                          \
+		0, "pmus", "F", "hold a CPU to the PMUs that 'pmutab-gen pmus' has recorded in F", \
+			.texts = (files)                                                           \
 	}
 
 void take_target(void *target, const char *option, const char *name);

@@ -12,6 +12,7 @@
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
 #include "gen/targets.h"
+#include "gen/vendor/vendor.h"
 #include "tools/common/clock.h"
 #include "tools/common/text.h"
 
@@ -240,6 +241,7 @@ enum status command_generate(int argc, char **argv)
 					 .base = options.base,
 					 .base_dialect = base.dialect };
 	options.request.dialect = choice.dialect;
+	vendor_mount(&options.request);
 	target_load(&request, &options.request);
 	add_inputs(&tree, &choice.survey);
 	add_inputs(&tree, &base.survey);

@@ -45,6 +45,13 @@ void target_choose(struct choice *choice, const char *name, const char *folder)
 		      survey->paths[SURVEYED_JEVENTS], KEY_MOST - KEY_BUILT_IN, KEY_LONGEST);
 }
 
+const char *target_release(const struct choice *choice, const char *named)
+{
+	if (!named && choice->survey.doubts.count)
+		return NULL;
+	return choice->target == &perf ? choice->name : release_newest()->name;
+}
+
 void target_warn(struct choice *choice)
 {
 	struct diag *doubt = choice->survey.doubts.first;

@@ -24,6 +24,9 @@ bool target_is_known(const char *name);
  */
 void target_choose(struct choice *choice, const char *name, const char *folder);
 
+/* The release that the tree is known to be of, or taken for. NULL if that is in doubt. */
+const char *target_release(const struct choice *choice, const char *named);
+
 /* For a command that can go on in doubt: says so on standard error, if there is any. */
 void target_warn(struct choice *choice);
 

@@ -42,4 +42,4 @@ conformance: $(GEN) ## compare every value with that of jevents.py: LINUX=TREE
 	$(Q)$(TEST_ENV) V=1 tests/run tests/conformance/run
 
 test-perf: $(GEN) ## build perf with and without the drop-in, and compare them: LINUX=TREE
-	$(Q)$(TEST_ENV) V=1 tests/run tests/perf/builds
+	$(Q)$(TEST_ENV) V=1 tests/run tests/perf/builds tests/perf/drivers

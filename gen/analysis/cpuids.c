@@ -215,6 +215,15 @@ bool cpuids_any(const char *arch, const char *pattern, bool (*test)(const char *
 	return strcmp(arch, "x86") ? any_drawn_id(&search) : any_x86_id(&search);
 }
 
+const char *cpuid_in_full(const char *kind, const char *id)
+{
+	size_t dashes = 0;
+
+	for (const char *at = id; *at; at++)
+		dashes += *at == '-';
+	return dashes == 2 && !strcmp(kind, "x86") ? store_printf("%s-0", id) : id;
+}
+
 bool row_is_kept(const struct map_row *row)
 {
 	return row->model->tables->events.count || row->model->tables->metrics.count;
@@ -224,7 +233,7 @@ const struct map_row *row_for_cpuid(const struct tree *tree, const char *arch, c
 {
 	array_for_each(row, &tree->map) {
 		if ((!arch || !strcmp(row->arch, arch)) && row_is_kept(row) &&
-		    cpuid_matches(row->arch, row->cpuid, id))
+		    cpuid_matches(row->model->arch->kind, row->cpuid, id))
 			return row;
 	}
 	return NULL;

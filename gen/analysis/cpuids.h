@@ -16,6 +16,9 @@
 bool cpuids_any(const char *arch, const char *pattern, bool (*test)(const char *id, void *context),
 		void *context);
 
+/* On x86, an id that lacks its stepping gets 0. */
+const char *cpuid_in_full(const char *kind, const char *id);
+
 /* Whether perf gets the row at all: that of a model with nothing in it is left out. */
 bool row_is_kept(const struct map_row *row);
 

@@ -25,8 +25,7 @@ enum {
 	NEARBY_COUNT
 };
 
-/* "cpu_atom" for that PMU, and also for one that an unlisted Unit has named "uncore_cpu_atom". */
-static intern_id core_type(intern_id pmu)
+intern_id pmu_core_type(intern_id pmu)
 {
 	const char *name = text_of(pmu);
 
@@ -36,7 +35,7 @@ static intern_id core_type(intern_id pmu)
 
 bool pmu_is_core(intern_id pmu)
 {
-	return !pmu || !strcmp(text_of(pmu), "default_core") || core_type(pmu);
+	return !pmu || !strcmp(text_of(pmu), "default_core") || pmu_core_type(pmu);
 }
 
 static bool alike(const struct symbol *a, const struct symbol *b, enum likeness likeness)
@@ -111,7 +110,7 @@ static void add_symbols(struct names *names, const struct entry *entry)
 	const intern_id *field = record_of(entry->record)->field;
 	struct symbol symbol = { .entry = entry,
 				 .pmu = field[FIELD_PMU],
-				 .core_type = core_type(field[FIELD_PMU]) };
+				 .core_type = pmu_core_type(field[FIELD_PMU]) };
 
 	if (field[FIELD_NAME]) {
 		symbol.name = symbol.key = symbol.sought = field[FIELD_NAME];
@@ -207,7 +206,7 @@ static bool look_up(const struct names *names, bool metric, intern_id name,
 
 	if (!any)
 		return false;
-	wanted.core_type = core_type(wanted.pmu);
+	wanted.core_type = pmu_core_type(wanted.pmu);
 	fit = best_fit(names, wanted);
 	result->meaning = !fit ? MEANS_WRONG_PMU : metric ? MEANS_METRIC : MEANS_EVENT;
 	result->entry = (fit ? fit : any)->entry;
@@ -238,7 +237,7 @@ static bool find_event(const struct names *names, struct resolution *result)
 	entry = standard_find(arch, name, text_size(result->name));
 	if (entry && entry_field(entry, FIELD_NAME) != result->name)
 		entry = NULL;
-	if (!entry && !event_is_provided(arch->name, name)) {
+	if (!entry && !event_is_provided(arch->kind, name)) {
 		entry = event_nearby(names, result->name);
 		if (!entry)
 			return false;

@@ -52,6 +52,10 @@ void names_free(struct names *names);
 struct resolution names_resolve(const struct names *names, const struct reference *reference,
 				intern_id pmu);
 
+/* "cpu_atom" for that PMU, and also for one that an unlisted Unit has named "uncore_cpu_atom". Else
+ * 0. */
+intern_id pmu_core_type(intern_id pmu);
+
 /* Whether the PMU is that of all cores, or of one type of core. */
 bool pmu_is_core(intern_id pmu);
 

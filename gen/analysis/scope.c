@@ -3,12 +3,13 @@
 #include "gen/analysis/scope.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "gen/base/bytes.h"
+#include "gen/model/kinds.h"
 #include "gen/model/walk.h"
 #include "gen/os/files.h"
 #include "gen/read/report.h"
+#include "gen/vendor/vendor.h"
 #include "tools/common/text.h"
 
 const char *path_below(const char *folder, const char *path)
@@ -113,19 +114,84 @@ static enum scope scope_by_ancestors(const char *path, size_t fixed, struct tree
 	return SCOPE_TREE;
 }
 
+bool scope_holds_tree(const struct tree_request *request)
+{
+	return !vendor_of(request) && content_of(request->folder) == HOLDS_ARCHS;
+}
+
+bool path_is_file(const char *path)
+{
+	int error = file_probe(path);
+
+	return !error || error == ESPIPE;
+}
+
+const char *folder_of_file(const char *path, size_t fixed)
+{
+	size_t size = without_slashes(path, fixed, name_start(path, fixed, strlen(path)));
+
+	return size ? store_copy(path, size) : ".";
+}
+
 bool scope_refuses_file(const char *path)
 {
-	size_t parent = without_slashes(path, 0, name_start(path, 0, strlen(path)));
+	const char *folder = folder_of_file(path, 0);
 	struct diags diags = { 0 };
-	struct stat status;
 
-	if (stat(path, &status) || S_ISDIR(status.st_mode))
+	if (!path_is_file(path))
 		return false;
 	diag_error(
 		&diags, place_at(path, NO_OFFSET), NULL,
 		"this is one file, and files depend on each other; name a model, an architecture or a tree, such as '%s'",
-		parent ? diag_quote(path, parent) : ".");
+		diag_quote(folder, strlen(folder)));
 	diags_report(&diags);
+	return true;
+}
+
+const char *arch_of_kind(const char *tree, const char *kind)
+{
+	struct folder_listing listing;
+	const char *found = NULL;
+
+	folder_list(tree, &listing);
+	array_for_each(item, &listing.items) {
+		const char *path = path_join(tree, item->name);
+
+		if (item->is_folder && has_mapfile(path, strlen(path), "") &&
+		    !strcmp(kind_of_folder(path) ?: item->name, kind) &&
+		    (!found || !strcmp(item->name, kind)))
+			found = item->name;
+	}
+	free(listing.items.at);
+	return found;
+}
+
+bool model_is_named(const char *arch, const char *model, const char *word)
+{
+	const char *wanted = store_copy(word, without_slashes(word, 0, strlen(word)));
+
+	return path_is_in(model, wanted) || !strcmp(path_name(model), wanted) ||
+	       (strchr(wanted, '/') && path_is_in(path_join(arch, model), wanted));
+}
+
+/* A folder below a vendor's mapfile stands for the models that have files in it. */
+static bool narrow_to_vendor(struct tree_request *request)
+{
+	struct tree_request own = { .folder = path_join(request->folder, request->arch) };
+	const char *folder = path_join(own.folder, request->models), *models = "";
+
+	if (!vendor_mount(&own))
+		return false;
+	array_for_each(model, &vendor_of(&own)->models) {
+		if (model->files.count && path_is_in(model->files.at[0]->origin, folder))
+			models = store_printf("%s%s%s", models, *models ? "," : "", model->name);
+	}
+	if (!*models)
+		usage_error("%s holds no model's events", folder);
+	request->folder = own.folder;
+	request->finish = own.finish;
+	request->arch = "all";
+	request->models = models;
 	return true;
 }
 
@@ -138,19 +204,27 @@ enum scope scope_of(const char *path, size_t fixed, struct tree_request *request
 
 	request->folder = path;
 	request->arch = request->models = "all";
-	if (content >= HOLDS_ARCHS)
+	if (content >= HOLDS_ARCHS || vendor_mount(request))
 		return SCOPE_TREE;
 	scope = scope_by_ancestors(path, fixed, request);
 	if (scope == SCOPE_TREE && !fixed && (real = realpath(path, NULL))) {
 		scope = scope_by_ancestors(real, 0, request);
 		free(real);
 	}
+	if (scope == SCOPE_MODEL && narrow_to_vendor(request))
+		return SCOPE_TREE;
 	if (scope != SCOPE_TREE)
 		return scope;
 	below = tree_below(path, fixed);
-	if (below)
+	if (below) {
 		request->folder = below;
+		return SCOPE_TREE;
+	}
+	if (folder_has_models(path))
+		scope = SCOPE_ARCH;
 	else if (content == HOLDS_JSON)
+		scope = SCOPE_LONE_MODEL;
+	if (scope != SCOPE_TREE)
 		request->arch = NULL;
-	return request->arch ? SCOPE_TREE : SCOPE_LONE_MODEL;
+	return scope;
 }

@@ -81,6 +81,11 @@ static inline bool bytes_end_with(const char *bytes, size_t size, const char *en
 	return size >= strlen(end) && !memcmp(bytes + size - strlen(end), end, strlen(end));
 }
 
+static inline bool starts_with(const char *string, const char *start)
+{
+	return !strncmp(string, start, strlen(start));
+}
+
 static inline bool ends_with(const char *string, const char *end)
 {
 	return bytes_end_with(string, strlen(string), end);

@@ -3,44 +3,65 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "gen/analysis/git.h"
 #include "gen/analysis/scope.h"
+#include "gen/base/bytes.h"
 #include "gen/check/baseline.h"
 #include "gen/check/fix.h"
 #include "gen/check/inspect.h"
 #include "gen/check/options.h"
 #include "gen/commands.h"
 #include "gen/model/inputs.h"
+#include "gen/os/files.h"
 #include "gen/os/output.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
 #include "gen/targets.h"
+#include "gen/vendor/vendor.h"
 
 /* One repair can lay the next fault bare, as a comma that hid the rest of its file does. */
 #define MOST_FIX_ROUNDS 8
 
-/*
- * Returns the folder below the tree that findings must be in, or NULL for any. A model is read with
- * its whole architecture, whose mapfile and group descriptions it depends on.
- */
-static const char *choose_scope(const struct options *options, struct tree_request *request)
+/* Whether a tree's reader takes a file of that name. */
+static bool is_read_in_trees(const char *name)
 {
-	enum scope scope = scope_of(options->folder, 0, request);
-	const char *within = NULL;
+	return ends_with(name, ".json") || !strcmp(name, "mapfile.csv");
+}
 
-	if (scope == SCOPE_LONE_MODEL)
-		usage_error(
-			"%s is in no event tree: no folder above or just below it has a mapfile.csv",
-			options->folder);
+/*
+ * Returns the folder or file below the tree that findings must be in, or NULL for any. A model is
+ * read with its whole architecture, whose mapfile and group descriptions it depends on.
+ */
+static const char *choose_scope(struct options *options, struct tree_request *request)
+{
+	size_t fixed;
+	const char *path = git_mount(options->folder, &fixed), *within = NULL;
+	const char *file = path_is_file(path) ? path : NULL;
+	enum scope scope;
+
+	if (fixed && options->fix)
+		usage_error("--fix changes files on the disk, and %s is in git", options->folder);
+	options->folder = file ? folder_of_file(file, fixed) : path;
+	scope = scope_of(options->folder, fixed, request);
+	if (file && vendor_of(request))
+		usage_error("%s is one of a vendor's lists; name their folder", path);
+	if (file && (scope == SCOPE_TREE || !request->arch || !is_read_in_trees(path_name(file))))
+		*request = (struct tree_request){ .folder = options->folder, .file = file };
+	if (vendor_of(request) && options->fix)
+		usage_error("--fix is for Linux's format, and %s is a vendor's", path);
+	if (!request->arch) {
+		request->kind = options->arch;
+		return NULL;
+	}
 	if (options->arch && scope != SCOPE_TREE && strcmp(options->arch, request->arch))
-		usage_error("%s is part of %s, not of %s", options->folder, request->arch,
-			    options->arch);
+		usage_error("%s is part of %s, not of %s", path, request->arch, options->arch);
 	if (options->arch)
 		request->arch = options->arch;
 	if (scope == SCOPE_MODEL) {
-		within = store_printf("%s/%s", request->arch, request->models);
+		within = path_join(request->arch, request->models);
 		request->models = "all";
 	}
-	return within;
+	return file ? path_join(within ? within : request->arch, path_name(file + fixed)) : within;
 }
 
 static bool load_baseline(struct baseline *baseline, const char *path, struct diags *diags)
@@ -98,7 +119,7 @@ static void sum_up(const struct findings *findings, size_t fixed)
 }
 
 static enum status run(const struct options *options, const struct tree_request *request,
-		       const char *within, struct baseline *baseline)
+		       const char *within, struct baseline *baseline, const struct pmu_facts *facts)
 {
 	struct coverage coverage = { within, options->severities };
 	struct findings findings = { 0 };
@@ -107,14 +128,14 @@ static enum status run(const struct options *options, const struct tree_request 
 	size_t fixed = 0, failures;
 	struct tree tree;
 
-	if (!within && strcmp(request->arch, "all"))
+	if (!within && request->arch && strcmp(request->arch, "all"))
 		coverage.folder = request->arch;
 	for (int round = 0;; round++) {
 		size_t now = 0;
 
 		/* A file that was refused is tried again in the next round. */
 		refusals = (struct diags){ 0 };
-		inspect_tree(&tree, request);
+		inspect_tree(&tree, request, facts);
 		/* No such folder or architecture: this is said as generation says it. */
 		if (tree.diags.first && (!tree.archs.count || tree.diags.first->place.line)) {
 			struct diags first = { tree.diags.first, tree.diags.first, 1 };
@@ -158,6 +179,7 @@ enum status command_check(int argc, char **argv)
 	struct options options;
 	struct tree_request request = { 0 };
 	struct baseline baseline = { 0 };
+	struct pmu_facts facts = { 0 };
 	struct diags diags = { 0 };
 	struct choice choice;
 	const char *within;
@@ -166,8 +188,6 @@ enum status command_check(int argc, char **argv)
 
 	check_parse_options(&options, argc, argv);
 	pool_prepare(options.jobs);
-	if (scope_refuses_file(options.folder))
-		return STATUS_REFUSED;
 	within = choose_scope(&options, &request);
 	target_choose(&choice, options.target, request.folder);
 	if (!options.target)
@@ -179,13 +199,17 @@ enum status command_check(int argc, char **argv)
 		loaded = load_old_baseline(&baseline, options.new_baseline, &diags);
 	else if (options.baseline)
 		loaded = load_baseline(&baseline, options.baseline, &diags);
-	if (!loaded) {
+	facts.target = target_release(&choice, options.target);
+	if (!loaded || !pmu_facts_load(&facts, &options.pmu_files, &diags)) {
 		status = diags_report(&diags);
 	} else {
 		request.dialect = choice.dialect;
 		request.takes_digests = options.fix;
-		status = run(&options, &request, within, &baseline);
+		status = run(&options, &request, within, &baseline, &facts);
 	}
+	git_finish();
 	free(baseline.entries.at);
+	free(facts.machines.at);
+	strings_free(&options.pmu_files);
 	return status;
 }

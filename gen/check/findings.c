@@ -94,7 +94,8 @@ void findings_gather(struct findings *findings, const struct tree *tree, const c
 			examine(&next, tree->request.folder, examined = diag->place.path);
 		next.finding.diag = diag;
 		next.finding.rule = rule;
-		next.finding.severity = severities[rule - rules];
+		next.finding.severity =
+			diag->is_doubtful ? SEVERITY_WARNING : severities[rule - rules];
 		*array_push(&candidates) = next;
 	}
 	array_sort(&candidates, by_fault_and_name);

@@ -3,6 +3,8 @@
 #ifndef PMUTAB_GEN_CHECK_FINDINGS_H
 #define PMUTAB_GEN_CHECK_FINDINGS_H
 
+#include <jansson.h>
+
 #include "gen/check/rules.h"
 
 struct finding {
@@ -35,6 +37,8 @@ static inline const char *severity_name(enum severity severity)
 {
 	return severity == SEVERITY_ERROR ? "error" : "warning";
 }
+
+json_t *findings_as_json(const struct findings *findings);
 
 /* These write to standard output. The findings must have been located. */
 void findings_write_text(const struct findings *findings);

@@ -6,7 +6,7 @@
 #include "gen/check/rules.h"
 #include "gen/native/topology.h"
 #include "gen/os/pool.h"
-#include "tools/common/memory.h"
+#include "gen/vendor/vendor.h"
 
 static void resolve(struct model_view *view, size_t symbol, const struct written *written,
 		    bool in_threshold)
@@ -88,7 +88,9 @@ static void *run_task(struct pool_job *job, size_t task, bool may_decline)
 
 	(void)may_decline;
 	if (task < tree->archs.count) {
-		if (tree->archs.at[task]->inspected)
+		/* A vendor's folders and rows are of our own making. */
+		if (tree->archs.at[task]->inspected && !tree->archs.at[task]->lone &&
+		    !vendor_of(&tree->request))
 			inspect_arch(tree, tree->archs.at[task], diags);
 		return diags;
 	}
@@ -99,12 +101,13 @@ static void *run_task(struct pool_job *job, size_t task, bool may_decline)
 	return diags;
 }
 
-void inspect_tree(struct tree *tree, const struct tree_request *request)
+void inspect_tree(struct tree *tree, const struct tree_request *request,
+		  const struct pmu_facts *facts)
 {
-	struct model_view view = { .tree = tree };
+	struct model_view view = { .tree = tree, .facts = facts };
 	struct pool_job job = { .run = run_task, .context = &view };
 
-	load_and_check(tree, request);
+	load_and_check(tree, request, facts);
 
 	/* Past a limit, the walk has dropped the files. */
 	job.count = tree->files.count || !tree->bytes ? tree->archs.count + tree->models.count : 0;
@@ -112,8 +115,11 @@ void inspect_tree(struct tree *tree, const struct tree_request *request)
 	pool_run(&job);
 	for (size_t i = 0; i < job.count; i++)
 		diags_append(&tree->diags, job.results[i]);
-	topology_files_check(tree);
+	if (request->arch)
+		topology_files_check(tree);
 	free(view.uses.at);
+	free(view.drivers.machines.at);
+	rereader_free(&view.rereader);
 	free(view.standards.files.at);
 	names_free(&view.names);
 }

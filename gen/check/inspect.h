@@ -3,12 +3,13 @@
 #ifndef PMUTAB_GEN_CHECK_INSPECT_H
 #define PMUTAB_GEN_CHECK_INSPECT_H
 
-#include "gen/model/tree.h"
+#include "gen/analysis/pmus.h"
 
 /*
  * Loads the tree, whose diags then hold all findings.
  * "test" and "common" get only the reader's errors, unless the request names them.
  */
-void inspect_tree(struct tree *tree, const struct tree_request *request);
+void inspect_tree(struct tree *tree, const struct tree_request *request,
+		  const struct pmu_facts *facts);
 
 #endif

@@ -26,16 +26,21 @@ static json_t *json_finding(const struct finding *finding)
 			 diag->repairs != NULL);
 }
 
-void findings_write_json(const struct findings *findings)
+json_t *findings_as_json(const struct findings *findings)
 {
 	json_t *list = json_array();
 
 	array_for_each(finding, &findings->list)
 		json_array_append_new(list, must_have(json_finding(finding)));
-	json_print_lines(json_pack("{so si si si}", "findings", list, "errors",
-				   (int)findings_count(findings, SEVERITY_ERROR), "warnings",
-				   (int)findings_count(findings, SEVERITY_WARNING), "accepted",
-				   (int)findings->accepted),
+	return list;
+}
+
+void findings_write_json(const struct findings *findings)
+{
+	json_print_lines(json_pack("{so si si si}", "findings", findings_as_json(findings),
+				   "errors", (int)findings_count(findings, SEVERITY_ERROR),
+				   "warnings", (int)findings_count(findings, SEVERITY_WARNING),
+				   "accepted", (int)findings->accepted),
 			 2);
 }
 

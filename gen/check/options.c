@@ -7,9 +7,10 @@
 #include "gen/commands.h"
 
 static const struct usage usage = {
-	.synopsis = "[OPTION...] DIR\n       pmutab-gen check --explain RULE | --list-rules",
+	.synopsis = "[OPTION...] PATH\n       pmutab-gen check --explain RULE | --list-rules",
 	.about =
-		"Reports the mistakes in an event tree, or in one of its architectures or models.\n"
+		"Reports the mistakes in an event tree, an architecture, a model or one file. PATH is\n"
+		"on the disk, or REV:PATH in this git repository.\n"
 		"Write -Wno-RULE to switch a rule off, -Werror=RULE to make it an error, and\n"
 		"write -Wno-error=RULE to make it a warning.",
 	.statuses = "0 no errors, 1 errors, 2 wrong usage or a system failure.",
@@ -101,6 +102,7 @@ void check_parse_options(struct options *options, int argc, char **argv)
 		TARGET_OPTION(
 			&options->target,
 			"the perf to hold the tree to; by default the one that it belongs to"),
+		PMUS_OPTION(&options->pmu_files),
 		{ 0, "format", "F", "text, json or sarif", .choice = &format, .words = FORMATS },
 		{ 0, "strict", NULL, "fail on warnings too", .flag = &options->strict },
 		{ 'W', NULL, "RULE", "switch a rule on again, or change it as above",
@@ -127,5 +129,5 @@ void check_parse_options(struct options *options, int argc, char **argv)
 	if (lists_rules)
 		list_rules();
 	if (!options->folder)
-		usage_error("expected one DIR");
+		usage_error("expected one PATH");
 }

@@ -6,6 +6,7 @@
 #include "gen/check/findings.h"
 
 struct options {
+	struct string_list pmu_files;
 	const char *folder, *arch, *baseline, *new_baseline;
 	const char *target; /* NULL for auto */
 	void (*write)(const struct findings *findings);

@@ -10,6 +10,7 @@
 /* Each process has its own copy. */
 struct inspector {
 	struct tree *tree;
+	const struct pmu_facts *facts;
 	/* Of the file that is being read: */
 	struct diag *last; /* the last finding on the records so far */
 	unsigned int suggestions;
@@ -100,8 +101,7 @@ static const struct sibling *note_sibling(struct inspector *inspector,
 	struct value brief = sound_value(view, KEY_BRIEF);
 	struct sibling sibling;
 
-	if (!field[FIELD_NAME] || !code || view->standard || view->faulty || view->misspelt ||
-	    !pmu_is_core(field[FIELD_PMU]))
+	if (!field[FIELD_NAME] || !code || view->standard || view->faulty || view->misspelt)
 		return NULL;
 	sibling = (struct sibling){
 		.record = view->entry->record,
@@ -111,6 +111,7 @@ static const struct sibling *note_sibling(struct inspector *inspector,
 		.counters = counters_of(inspector, view),
 		.encoding = terms_by_value(field[FIELD_EVENT], false),
 		.code = strtoull(code + 1, NULL, 0),
+		.is_core = pmu_is_core(field[FIELD_PMU]),
 		.has_umask = is_set(view, KEY_UMASK),
 		.has_cmask = is_set(view, KEY_COUNTER_MASK),
 		.has_msr_value = is_set(view, KEY_MSR_VALUE),
@@ -122,7 +123,9 @@ static struct record_view view_object(struct inspector *inspector, const struct 
 {
 	return (struct record_view){
 		.tree = inspector->tree,
+		.facts = inspector->facts,
 		.file = reading->file,
+		.scanner = reading->scanner,
 		.members = reading->scanner->members.at,
 		.member_count = reading->scanner->members.count,
 		.converter = reading->converter,
@@ -159,6 +162,7 @@ static const void *inspect_record(const struct reading *reading, void *context)
 
 	if (view.record->field[FIELD_METRIC_NAME])
 		view.notes.metric = note_metric(reading, &view);
+	view.notes.has_faulty_keys = view.faulty | view.misspelt;
 	view.notes.sibling = note_sibling(inspector, &view);
 	inspector->last = reading->converter->diags->last;
 	return store_copy(&view.notes, sizeof(view.notes));
@@ -235,9 +239,10 @@ static const void *inspect_file(const struct reading *reading, const struct file
 	return notes;
 }
 
-void load_and_check(struct tree *tree, const struct tree_request *request)
+void load_and_check(struct tree *tree, const struct tree_request *request,
+		    const struct pmu_facts *facts)
 {
-	struct inspector inspector = { .tree = tree };
+	struct inspector inspector = { .tree = tree, .facts = facts };
 	struct tree_request hooked = *request;
 
 	hooked.inspect = inspect_record;

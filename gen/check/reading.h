@@ -3,10 +3,11 @@
 #ifndef PMUTAB_GEN_CHECK_READING_H
 #define PMUTAB_GEN_CHECK_READING_H
 
-#include "gen/model/tree.h"
+#include "gen/analysis/pmus.h"
 
 /* As tree_load(). Each file of an inspected architecture that could be opened has struct
  * file_notes. */
-void load_and_check(struct tree *tree, const struct tree_request *request);
+void load_and_check(struct tree *tree, const struct tree_request *request,
+		    const struct pmu_facts *facts);
 
 #endif

@@ -5,6 +5,7 @@
 #include <assert.h>
 
 #include "gen/native/document.h"
+#include "gen/vendor/vendor.h"
 
 #define ERROR SEVERITY_ERROR
 #define WARNING SEVERITY_WARNING
@@ -20,6 +21,10 @@ const struct rule rules[] = {
 	  .summary = "The file is not JSON, or not an array of objects",
 	  .reason = "Generation stops. Only *metricgroups.json holds one object in place of an array.",
 	  .wrong = "[{\"EventName\": \"A\",}]", .right = "[{\"EventName\": \"A\"}]" },
+	{ VENDOR_RULE, ERROR, .hides_others = true,
+	  .summary = "A fault in one of Intel's or Arm's own lists",
+	  .reason = "The list cannot be turned into Linux's format, so nothing is generated, compared or imported from it.",
+	  .wrong = "\"UMaskExt\": \"0xG\"", .right = "\"UMaskExt\": \"0xc8\"" },
 	{ "file-encoding", WARNING, .file = check_file_encoding, .arch = check_mapfile_encoding,
 	  .summary = "The file has a byte order mark, or is not in UTF-8",
 	  .reason = "pmutab-gen reads it, but jevents.py stops. \"pmutab-gen fmt\" saves a JSON file as plain UTF-8.",
@@ -52,6 +57,10 @@ const struct rule rules[] = {
 	  .summary = "MSRIndex or MSRValue without the other",
 	  .reason = "A value alone is dropped. For an index alone jevents.py writes a term such as ldlat=None.",
 	  .wrong = "\"MSRIndex\": \"0x3F6\"", .right = "\"MSRIndex\": \"0x3F6\", \"MSRValue\": \"0x4\"" },
+	{ "lost-value", ERROR, .record = check_lost_value,
+	  .summary = "A UMaskExt, ExtSel or Equal whose value never reaches perf",
+	  .reason = "These keys of Intel's lists are part of the encoding. perf reads only ExtSel, and that only beside EventCode, so the event opens and counts something else.",
+	  .wrong = "\"UMask\": \"0x1\", \"UMaskExt\": \"0xc8\"", .right = "\"UMask\": \"0xc801\"" },
 	{ "string-escape", ERROR, .record = check_string_escape, .groups = true,
 	  .summary = "Text that jevents.py does not escape for C",
 	  .reason = "A backslash is read as a C escape and \"*/\" ends a comment. Quotes and line breaks are escaped only in the descriptions of events and metrics.",
@@ -120,8 +129,8 @@ const struct rule rules[] = {
 	  .summary = "An x86 core event without UMask, where its siblings have one",
 	  .reason = "It is programmed with mask 0. Converters have dropped masks that are wider than 8 bits.",
 	  .wrong = "\"EventName\": \"BR.FAR\", \"EventCode\": \"0xc4\"", .right = "\"EventName\": \"BR.FAR\", \"EventCode\": \"0xc4\", \"UMask\": \"0x100\"" },
-	{ "duplicate-encoding", WARNING, .file = check_duplicate_encoding, .other = "defined",
-	  .summary = "Two core events of one family and file have the same encoding",
+	{ "duplicate-encoding", WARNING, .file = check_duplicate_encoding, .model = check_duplicate_code, .other = "defined",
+	  .summary = "Two events of one family and file, or of one arm64 model, have the same encoding",
 	  .reason = "One was probably copied and not edited. If it is meant, say \"alias\" in its description.",
 	  .wrong = "L2.HIT and L2.MISS, both with \"UMask\": \"0x1\"", .right = "L2.MISS with \"UMask\": \"0x2\"" },
 	{ "duplicate-event", ERROR, .model = check_duplicate_event, .other = "first defined",
@@ -140,6 +149,22 @@ const struct rule rules[] = {
 	  .summary = "A formula names what exists only on the other type of core",
 	  .reason = "On a hybrid CPU, a metric is counted on the cores of its Unit alone.",
 	  .wrong = "\"MetricExpr\": \"cpu_atom@TOPDOWN.SLOTS@\"", .right = "\"MetricExpr\": \"cpu_core@TOPDOWN.SLOTS@\"" },
+	{ "unknown-pmu", ERROR, .model = check_pmus,
+	  .summary = "A Unit or a formula names a PMU that the CPU's driver does not have",
+	  .reason = "perf offers an event only on a PMU whose name is the Unit, with or without the number of a box. This and the next three rules only warn if the facts are of another release than the tree.",
+	  .wrong = "\"Unit\": \"HAC_CBO\"", .right = "\"Unit\": \"HAC_CBOX\"" },
+	{ "unknown-term", ERROR,
+	  .summary = "A key, a Filter or a formula gives a term that the PMU does not have",
+	  .reason = "perf refuses the event. A machine lists each PMU's terms in /sys/bus/event_source/devices/PMU/format.",
+	  .wrong = "\"Filter\": \"filter_stat=1\"", .right = "\"Filter\": \"filter_state=1\"" },
+	{ "term-range", ERROR,
+	  .summary = "A value is wider than the PMU's term",
+	  .reason = "perf refuses the event. Converters have put bits into UMask that belong in PortMask and FCMask.",
+	  .wrong = "\"Unit\": \"IIO\", \"UMask\": \"0x7001004\"", .right = "\"UMask\": \"0x4\", \"PortMask\": \"0x1\", \"FCMask\": \"0x7\"" },
+	{ "no-fixed-counter", ERROR,
+	  .summary = "An uncore event asks for a fixed counter that its PMU does not have",
+	  .reason = "An encoding of just event=0xff means the fixed counter, and the driver refuses it on a box without one.",
+	  .wrong = "\"Unit\": \"ARB\", \"EventCode\": \"0xff\"", .right = "\"Unit\": \"cbox_0\", \"EventCode\": \"0xff\"" },
 	{ "metric-cycle", ERROR, .model = check_metric_cycle,
 	  .summary = "A metric reaches itself through MetricExpr",
 	  .reason = "perf refuses every metric in the ring, and each that uses one.",
@@ -161,7 +186,7 @@ const struct rule rules[] = {
 	  .reason = "jevents.py drops the row, and pmutab-gen stops. Below a vendor, write vendor/model.",
 	  .wrong = "0x00000000410fd030,v1,cortex-a53,core", .right = "0x00000000410fd030,v1,arm/cortex-a53,core" },
 	{ "mapfile-bad-regex", ERROR, .arch = check_mapfile_bad_regex,
-	  .summary = "A CPU id that is not a POSIX extended pattern, or on arm64 not a number",
+	  .summary = "A CPU id that is not a POSIX extended pattern, or on arm64 not a whole MIDR",
 	  .reason = "The row matches no CPU.",
 	  .wrong = "GenuineIntel-6-(8F|CF,v1,spr,core", .right = "GenuineIntel-6-(8F|CF),v1,spr,core" },
 	{ "mapfile-never-matches", WARNING, .arch = check_mapfile_never_matches,
@@ -197,4 +222,9 @@ const struct rule *rule_named(const char *name)
 			return rule;
 	}
 	return NULL;
+}
+
+bool diag_hides_others(const struct diag *diag)
+{
+	return !diag->rule || rule_named(diag->rule)->hides_others;
 }

@@ -36,6 +36,9 @@ extern const struct rule rules[];
 /* NULL for an unknown name. */
 const struct rule *rule_named(const char *name);
 
+/* Whether a whole file has gone unread for this fault. */
+bool diag_hides_others(const struct diag *diag);
+
 /* rules/files.c */
 void check_json_syntax(struct file_view *view);
 void check_file_encoding(struct file_view *view);
@@ -56,6 +59,9 @@ void check_field_range(struct record_view *view);
 void check_bad_enum(struct record_view *view);
 void check_msr_pair(struct record_view *view);
 void check_arch_std_override(struct record_view *view);
+
+/* rules/lost.c */
+void check_lost_value(struct record_view *view);
 
 /* rules/words.c */
 void check_string_escape(struct record_view *view);
@@ -79,12 +85,16 @@ void check_percent_twice(struct record_view *view);
 /* rules/siblings.c */
 void check_missing_umask(struct file_view *view);
 void check_duplicate_encoding(struct file_view *view);
+void check_duplicate_code(struct model_view *view);
 
 /* rules/names.c */
 void check_duplicate_event(struct model_view *view);
 void check_duplicate_metric(struct model_view *view);
 void check_unknown_reference(struct model_view *view);
 void check_wrong_pmu(struct model_view *view);
+
+/* rules/pmus.c */
+void check_pmus(struct model_view *view);
 
 /* rules/cycles.c */
 void check_metric_cycle(struct model_view *view);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/check/views.h"
 
+#include "gen/base/bytes.h"
 #include "gen/read/escapes.h"
 
 struct diag *diag_about(struct diag *diag, intern_id name, const char *detail)
@@ -20,6 +21,27 @@ struct diag *readers_finding(const struct record_view *view, enum key key)
 			return diag;
 	}
 	return NULL;
+}
+
+enum key key_of_term(const struct dialect *dialect, const struct keyed *keyed, const char *term)
+{
+	const struct lookup *terms = &dialect->lookups[LOOKUP_TERMS];
+	const struct member *filter = keyed_get(keyed, KEY_FILTER);
+
+	for (key_set codes = keyed->present & keys_used_as(USE_CODE); codes; codes &= codes - 1) {
+		if (starts_with(term, keys[key_set_first(codes)].term))
+			return key_set_first(codes);
+	}
+	for (size_t i = 0; i < terms->count; i++) {
+		if (keyed_get(keyed, dialect->key_of_term[i]) &&
+		    starts_with(term, terms->rows[i].to))
+			return dialect->key_of_term[i];
+	}
+	if (filter && memmem(filter->value, filter->value_size, term, strcspn(term, "=,")))
+		return KEY_FILTER;
+	if (keyed_get(keyed, KEY_MSR_INDEX))
+		return KEY_MSR_INDEX;
+	return keyed_get(keyed, KEY_EXT_SEL) ? KEY_EXT_SEL : KEY_ARCH_STD_EVENT;
 }
 
 void diag_extend(struct diag *diag, const char *more)

@@ -3,14 +3,13 @@
 #ifndef PMUTAB_GEN_CHECK_VIEWS_H
 #define PMUTAB_GEN_CHECK_VIEWS_H
 
+#include "gen/analysis/drivers.h"
 #include "gen/analysis/names.h"
 #include "gen/base/nearest.h"
+#include "gen/model/reread.h"
 
 /* So that a file with thousands of unknown names takes linear time. */
 #define MOST_SUGGESTIONS 200
-
-/* What a comparison function returns for two numbers or pointers. */
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* A formula where it stands. Offsets here and in the notes count from the entry's opening brace. */
 struct written {
@@ -30,6 +29,7 @@ struct entry_notes {
 	intern_id meant; /* in lower case, a name that the entry has lost to a fault */
 	const struct metric_notes *metric;
 	const struct sibling *sibling; /* NULL if it is none */
+	bool has_faulty_keys; /* so its encoding may not be the one that was meant */
 };
 
 struct file_notes {
@@ -38,7 +38,7 @@ struct file_notes {
 	size_t string_count;
 };
 
-/* A core event with an encoding of its own, among the others of its file. */
+/* An event with an encoding of its own, among the others of its file. */
 struct sibling {
 	intern_id record, spelling, brief;
 	intern_id family; /* the name up to its dot */
@@ -46,7 +46,7 @@ struct sibling {
 	intern_id encoding; /* by value */
 	uint32_t offset; /* of its name in the file; 0 in the notes */
 	uint64_t code;
-	bool has_umask, has_cmask, has_msr_value;
+	bool is_core, has_umask, has_cmask, has_msr_value;
 	bool reported;
 };
 
@@ -59,7 +59,9 @@ struct standards {
 struct record_view {
 	const char *rule;
 	const struct tree *tree;
+	const struct pmu_facts *facts;
 	const struct file *file;
+	const struct scanner *scanner;
 	const struct member *members;
 	size_t member_count;
 	struct converter *converter;
@@ -100,6 +102,9 @@ struct model_view {
 	struct names names;
 	struct standards standards;
 	ARRAY(struct use) uses; /* by symbol */
+	const struct pmu_facts *facts;
+	struct drivers drivers;
+	struct rereader rereader;
 };
 
 struct mapfile_line {
@@ -147,6 +152,9 @@ static inline struct value sound_value(const struct record_view *view, enum key 
 /* The finding that the reader has made at the key under the view's rule, or NULL. */
 struct diag *readers_finding(const struct record_view *view, enum key key);
 
+/* The object's key that a term such as "umask=1" has come from. */
+enum key key_of_term(const struct dialect *dialect, const struct keyed *keyed, const char *term);
+
 /* Adds to the end of the message. */
 void diag_extend(struct diag *diag, const char *more);
 
@@ -177,9 +185,9 @@ static inline const char *quoted(intern_id text)
 	return diag_quote(text_of(text), text_size(text));
 }
 
-static inline bool arch_is(const struct arch *arch, const char *name)
+static inline bool arch_is(const struct arch *arch, const char *kind)
 {
-	return !strcmp(arch->name, name);
+	return !strcmp(arch->kind, kind);
 }
 
 #endif

@@ -5,8 +5,10 @@
 
 #include "gen/analysis/fields.h"
 #include "gen/analysis/names.h"
+#include "gen/analysis/pairing.h"
 #include "gen/analysis/scope.h"
 #include "gen/analysis/terms.h"
+#include "gen/check/findings.h"
 
 /* In the report's order. An entry has the first that applies, and may be broken or altered too. */
 enum change_kind {
@@ -33,6 +35,8 @@ struct change {
 	const struct record *old, *new; /* either may be NULL */
 	field_set fields; /* that differ */
 	intern_id through; /* the name that breaks or alters a metric */
+	bool is_echo; /* all that differs follows from a rename */
+	const char *note; /* against a vendor: a clause on the vendor's value, or NULL */
 };
 
 struct model_changes {
@@ -40,6 +44,7 @@ struct model_changes {
 	const struct change *changes; /* by kind, events first, then by PMU and name */
 	size_t count;
 	size_t counts[CHANGE_KINDS][2]; /* of events and of metrics */
+	size_t compared; /* against a vendor: the events that both have */
 };
 
 struct row_change {
@@ -53,27 +58,56 @@ struct group_change {
 	const char *old, *new; /* either may be NULL */
 };
 
+struct version_change {
+	const struct model *model;
+	const char *ours, *theirs;
+};
+
 struct comparison {
 	const struct tree *old, *new;
 	enum scope scope;
+	const char *model; /* the user's word for the only models to compare, or NULL */
+	const struct pmu_facts *facts;
 	ARRAY(const struct model_changes *) models; /* those that differ, by name */
 	ARRAY(struct row_change) rows;
 	ARRAY(struct group_change) groups;
+	struct findings brought, mended; /* of "check", on one side only */
+
+	/* If just one side is a vendor's lists: */
+	const struct vendor_list *vendor;
+	bool vendor_is_old;
+	struct pairings pairings;
+	ARRAY(struct version_change) versions;
+	size_t compared; /* events */
 };
 
 /* Zeroed at first. It holds the memory that one process reuses from model to model. */
 struct comparer {
 	ARRAY(struct change) changes;
 	struct names old, new;
+	const void *renames; /* of the present model, for words_only_renamed() */
 };
 
 /* Fills in the lists. The trees and the scope must be set. */
 void compare_trees(struct comparison *comparison);
 void compare_mapfiles(struct comparison *comparison);
+/* After the trees. It reads both again, with the rules of "check". */
+void compare_findings(struct comparison *comparison);
+/* In place of those three. The pairings must be set too. */
+void compare_with_vendor(struct comparison *comparison);
+void comparison_free(struct comparison *comparison);
 
 /* The result is in the store. */
 struct model_changes *compare_models(struct comparer *comparer, const struct comparison *comparison,
 				     const struct model *old, const struct model *new);
+
+/* Puts the changes in the store, less those of kind CHANGE_KINDS. */
+struct model_changes *comparer_finish(const struct comparer *comparer);
+void comparer_free(struct comparer *comparer);
+
+/* Those of the set. */
+field_set differing_fields(const struct record *old, const struct record *new, field_set set);
+int by_kind_and_name(const void *a, const void *b);
 
 /* Adds the metrics that are broken or altered. Both sets of names must be indexed. */
 void find_impact(struct comparer *comparer);
@@ -98,7 +132,8 @@ static inline intern_id what_is_counted(const struct record *record, bool metric
 
 static inline bool comparison_is_equal(const struct comparison *comparison)
 {
-	return !comparison->models.count && !comparison->rows.count && !comparison->groups.count;
+	return !comparison->models.count && !comparison->rows.count && !comparison->groups.count &&
+	       !comparison->versions.count && !comparison->pairings.strays.count;
 }
 
 /* "x86/skylake", in the store. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Follows references backwards, from what has changed to the metrics that depend on it. */
 #include "gen/diff/changes.h"
-#include "tools/common/memory.h"
+#include "gen/diff/words.h"
 
 /* A metric of the new model, by the index of its symbol. */
 struct dependant {
@@ -9,6 +9,8 @@ struct dependant {
 	intern_id through[2]; /* what alters it, and what breaks it; or 0 */
 	size_t first_user; /* in the edges, from 1 */
 	bool own_formula_changed;
+	bool follows_renames; /* that is all the change of its own formula */
+	bool is_truly_altered; /* not only by a rename */
 };
 
 enum {
@@ -83,6 +85,8 @@ static void follow(struct impact *impact, size_t index, const struct reference *
 				     record_of(now.entry->record)))) {
 		effect = ALTERS;
 	}
+	if (effect == ALTERS && field == FIELD_METRIC_EXPR && !metric->follows_renames)
+		metric->is_truly_altered = true;
 	if (effect >= 0 && (effect == BREAKS || field == FIELD_METRIC_EXPR) &&
 	    !metric->through[effect])
 		metric->through[effect] = reference->whole;
@@ -106,6 +110,11 @@ static void examine(struct impact *impact, size_t index)
 	}
 	metric->own_formula_changed =
 		!metric->old || field_differs(metric->old, record, FIELD_METRIC_EXPR);
+	metric->follows_renames = metric->old && metric->own_formula_changed &&
+				  words_only_renamed(text_of(metric->old->field[FIELD_METRIC_EXPR]),
+						     text_of(record->field[FIELD_METRIC_EXPR]),
+						     impact->comparer->renames);
+	metric->is_truly_altered = metric->own_formula_changed && !metric->follows_renames;
 	for (size_t i = 0; i < ARRAY_SIZE(formulas); i++) {
 		const struct formula *formula = formula_of(record->field[formulas[i]]);
 
@@ -141,6 +150,27 @@ static void spread(struct impact *impact, int effect)
 	}
 }
 
+/* What is left after this has been altered by renames alone. */
+static void spread_truth(struct impact *impact)
+{
+	impact->queue.count = 0;
+	for (size_t i = 0; i < impact->comparer->new.symbols.count; i++) {
+		if (impact->metrics[i].is_truly_altered)
+			*array_push(&impact->queue) = i;
+	}
+	for (size_t done = 0; done < impact->queue.count; done++) {
+		for (size_t number = impact->metrics[impact->queue.at[done]].first_user;
+		     number && impact->edges.at; number = impact->edges.at[number - 1].next) {
+			const struct edge *edge = &impact->edges.at[number - 1];
+
+			if (edge->in_threshold || impact->metrics[edge->user].is_truly_altered)
+				continue;
+			impact->metrics[edge->user].is_truly_altered = true;
+			*array_push(&impact->queue) = edge->user;
+		}
+	}
+}
+
 void find_impact(struct comparer *comparer)
 {
 	const struct names *names = &comparer->new;
@@ -153,6 +183,7 @@ void find_impact(struct comparer *comparer)
 	}
 	spread(&impact, ALTERS);
 	spread(&impact, BREAKS);
+	spread_truth(&impact);
 	for (size_t i = 0; i < names->symbols.count; i++) {
 		const struct dependant *metric = &impact.metrics[i];
 		bool broken = metric->through[BREAKS];
@@ -164,7 +195,8 @@ void find_impact(struct comparer *comparer)
 						 metric->old,
 						 record_of(names->symbols.at[i].entry->record),
 						 0,
-						 metric->through[broken] };
+						 metric->through[broken],
+						 .is_echo = !broken && !metric->is_truly_altered };
 	}
 	free(impact.metrics);
 	free(impact.edges.at);

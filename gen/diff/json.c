@@ -40,6 +40,10 @@ static json_t *json_change(const struct change *change, bool all)
 		json_object_set_new(object, "through", json_text(text_of(change->through)));
 	else if (!change->old || !change->new)
 		json_object_set_new(object, field_name(defining), json_field(record, defining));
+	if (change->is_echo)
+		json_object_set_new(object, "echo", json_true());
+	if (change->note)
+		json_object_set_new(object, "note", json_text(change->note));
 	json_object_set_new(object, "fields", json_fields(change, all));
 	return must_have(object);
 }
@@ -79,17 +83,49 @@ static json_t *json_group(const struct group_change *group)
 			 json_text(group->old), "new", json_text(group->new));
 }
 
+static json_t *json_stray(const struct comparison *comparison, const struct stray *stray)
+{
+	bool swaps = comparison->vendor_is_old;
+	json_t *row = json_pack(
+		"{so so}", "cpuid", json_text(stray->id->pattern), "model",
+		json_text(path_join(comparison->vendor->vendor->kind, stray->list->name)));
+
+	return json_pack("{ss sn so sn so}", "change", swaps ? "removed" : "added",
+			 swaps ? "new" : "old", swaps ? "old" : "new", row, "id", "namesake",
+			 json_text(stray->namesake ? model_title(stray->namesake) : NULL));
+}
+
+static json_t *json_versions(const struct comparison *comparison)
+{
+	bool swaps = comparison->vendor_is_old;
+	json_t *list = json_array();
+
+	array_for_each(version, &comparison->versions)
+		json_array_append_new(
+			list,
+			json_pack("{so so so}", "model", json_text(model_title(version->model)),
+				  "old", json_text(swaps ? version->theirs : version->ours), "new",
+				  json_text(swaps ? version->ours : version->theirs)));
+	return list;
+}
+
 void comparison_write_json(const struct comparison *comparison, bool all)
 {
 	json_t *rows = json_array(), *groups = json_array(), *models = json_array();
 
 	array_for_each(row, &comparison->rows)
 		json_array_append_new(rows, must_have(json_row_change(row)));
+	array_for_each(stray, &comparison->pairings.strays)
+		json_array_append_new(rows, must_have(json_stray(comparison, stray)));
 	array_for_each(group, &comparison->groups)
 		json_array_append_new(groups, must_have(json_group(group)));
 	array_for_each(model, &comparison->models)
 		json_array_append_new(models, must_have(json_model(*model, all)));
-	json_print_lines(json_pack("{sb so so so}", "equal", comparison_is_equal(comparison),
-				   "mapfile", rows, "groups", groups, "models", models),
+	json_print_lines(json_pack("{sb so s{so so} so so so}", "equal",
+				   comparison_is_equal(comparison), "versions",
+				   json_versions(comparison), "findings", "brought",
+				   findings_as_json(&comparison->brought), "removed",
+				   findings_as_json(&comparison->mended), "mapfile", rows, "groups",
+				   groups, "models", models),
 			 4);
 }

@@ -72,7 +72,8 @@ static void find_reorderings(struct maps *maps)
 
 		maps->row = &maps->new.tree->map.at[i];
 		if (old && earliest_below && old > earliest_below)
-			cpuids_any(maps->row->arch, maps->row->cpuid, changes_hands, maps);
+			cpuids_any(maps->row->model->arch->kind, maps->row->cpuid, changes_hands,
+				   maps);
 		else if (old)
 			earliest_below = old;
 	}
@@ -97,6 +98,22 @@ static struct side side_of(const struct tree *tree)
 	return (struct side){ tree, xcalloc(tree->map.count + 1, sizeof(struct map_row *)) };
 }
 
+static bool is_wanted(const struct comparison *comparison, const struct map_row *row)
+{
+	return row && model_is_named(row->model->arch->name, row->model->name, comparison->model);
+}
+
+static void keep_wanted(struct comparison *comparison)
+{
+	size_t kept = 0;
+
+	array_for_each(row, &comparison->rows) {
+		if (is_wanted(comparison, row->old) || is_wanted(comparison, row->new))
+			comparison->rows.at[kept++] = *row;
+	}
+	comparison->rows.count = kept;
+}
+
 void compare_mapfiles(struct comparison *comparison)
 {
 	struct maps maps = { comparison, side_of(comparison->old), side_of(comparison->new), NULL };
@@ -107,6 +124,8 @@ void compare_mapfiles(struct comparison *comparison)
 	find_reorderings(&maps);
 	list_unpaired(&maps, &maps.old);
 	list_unpaired(&maps, &maps.new);
+	if (comparison->model)
+		keep_wanted(comparison);
 	free(maps.old.partner);
 	free(maps.new.partner);
 }

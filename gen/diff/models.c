@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Compares two models. Their tables are sorted and their records interned, so this is one pass. */
+#include "gen/base/dict.h"
 #include "gen/diff/changes.h"
+#include "gen/diff/words.h"
 
 const char *const change_names[CHANGE_KINDS] = {
 	[CHANGE_BROKEN] = "broken",   [CHANGE_REMOVED] = "removed",
@@ -10,13 +12,11 @@ const char *const change_names[CHANGE_KINDS] = {
 	[CHANGE_MOVED] = "moved",     [CHANGE_TEXT] = "text",
 };
 
-static field_set differing_fields(const struct record *old, const struct record *new, bool metric)
+field_set differing_fields(const struct record *old, const struct record *new, field_set set)
 {
-	field_set set = 0;
-
-	for (field_set rest = fields_of(metric); rest; rest &= rest - 1) {
-		if (field_differs(old, new, __builtin_ctz(rest)))
-			set |= FIELD_BIT(__builtin_ctz(rest));
+	for (field_set rest = set; rest; rest &= rest - 1) {
+		if (!field_differs(old, new, __builtin_ctz(rest)))
+			set &= ~FIELD_BIT(__builtin_ctz(rest));
 	}
 	return set;
 }
@@ -24,7 +24,7 @@ static field_set differing_fields(const struct record *old, const struct record 
 static void compare_records(struct comparer *comparer, const struct record *old,
 			    const struct record *new, bool metric)
 {
-	field_set fields = differing_fields(old, new, metric);
+	field_set fields = differing_fields(old, new, fields_of(metric));
 	enum change_kind kind = fields & FIELD_BIT(FIELD_TOPIC) ? CHANGE_MOVED : CHANGE_TEXT;
 
 	if (fields & FIELD_BIT(defining_field(metric)) &&
@@ -34,7 +34,7 @@ static void compare_records(struct comparer *comparer, const struct record *old,
 		kind = CHANGE_VALUES;
 	if (fields)
 		*array_push(&comparer->changes) =
-			(struct change){ kind, metric, old, new, fields, 0 };
+			(struct change){ kind, metric, old, new, .fields = fields };
 }
 
 static int compare_names(const struct record *a, const struct record *b, bool metric)
@@ -43,6 +43,15 @@ static int compare_names(const struct record *a, const struct record *b, bool me
 
 	return order ? order
 		     : text_compare(a->field[name_field(metric)], b->field[name_field(metric)]);
+}
+
+int by_kind_and_name(const void *left, const void *right)
+{
+	const struct change *a = left, *b = right;
+
+	if (a->kind != b->kind || a->metric != b->metric)
+		return ORDER(2 * a->kind + a->metric, 2 * b->kind + b->metric);
+	return compare_names(change_record(a), change_record(b), a->metric);
 }
 
 static const struct record *record_at(const struct model *model, bool metric, size_t index)
@@ -123,15 +132,62 @@ static void find_renames(struct comparer *comparer, bool same_description)
 
 			come->kind = CHANGE_RENAMED;
 			come->old = gone->old;
-			come->fields = differing_fields(come->old, come->new, come->metric);
+			come->fields =
+				differing_fields(come->old, come->new, fields_of(come->metric));
 			gone->kind = CHANGE_KINDS;
 		}
 	}
 	free(orphans.at);
 }
 
-/* A counting sort into the store, which keeps the order of the tables. */
-static struct model_changes *finish(const struct comparer *comparer)
+static intern_id key_of_name(const struct record *record, bool metric)
+{
+	intern_id name = record->field[name_field(metric)];
+
+	return intern_lower(text_of(name), text_size(name));
+}
+
+static bool follows_renames(const struct change *change, const void *renames)
+{
+	const field_set formulas = FIELD_BIT(FIELD_METRIC_EXPR) | FIELD_BIT(FIELD_THRESHOLD);
+
+	for (field_set rest = change->fields & ~TEXT_FIELDS; rest; rest &= rest - 1) {
+		enum field field = __builtin_ctz(rest);
+
+		if (!(formulas & FIELD_BIT(field)) ||
+		    !words_only_renamed(text_of(change->old->field[field]),
+					text_of(change->new->field[field]), renames))
+			return false;
+	}
+	return true;
+}
+
+static void find_echoes(struct comparer *comparer)
+{
+	const void *renames = store_alloc(1);
+
+	array_for_each(change, &comparer->changes) {
+		if (change->kind == CHANGE_RENAMED)
+			dict_set(renames, key_of_name(change->old, change->metric),
+				 key_of_name(change->new, change->metric), renames);
+	}
+	array_for_each(change, &comparer->changes) {
+		if (change->metric &&
+		    (change->kind == CHANGE_FORMULA || change->kind == CHANGE_VALUES))
+			change->is_echo = follows_renames(change, renames);
+	}
+	comparer->renames = renames;
+}
+
+void comparer_free(struct comparer *comparer)
+{
+	free(comparer->changes.at);
+	names_free(&comparer->old);
+	names_free(&comparer->new);
+}
+
+/* A counting sort, which keeps the order of the tables. */
+struct model_changes *comparer_finish(const struct comparer *comparer)
 {
 	struct model_changes *result = store_alloc(sizeof(*result));
 	struct change *sorted = store_alloc(comparer->changes.count * sizeof(*sorted));
@@ -166,6 +222,7 @@ struct model_changes *compare_models(struct comparer *comparer, const struct com
 		find_renames(comparer, true);
 		find_renames(comparer, false);
 	}
+	find_echoes(comparer);
 	/* Even an equal model can use a standard event that has changed. */
 	if (new != NULL &&new->tables->metrics.count) {
 		comparer->old.model = NULL;
@@ -174,7 +231,7 @@ struct model_changes *compare_models(struct comparer *comparer, const struct com
 		names_index(&comparer->new, comparison->new, new);
 		find_impact(comparer);
 	}
-	result = finish(comparer);
+	result = comparer_finish(comparer);
 	result->old = old;
 	result->new = new;
 	return result;

@@ -23,7 +23,9 @@ struct work {
 
 const char *model_title(const struct model *model)
 {
-	return *model->arch->path ? path_join(model->arch->name, model->name) : model->path;
+	if (model->arch->lone)
+		return model->path;
+	return *model->name ? path_join(model->arch->name, model->name) : model->arch->name;
 }
 
 /* The path below what the command line has named, or NULL for a model that is not there. */
@@ -44,8 +46,10 @@ static void add_models(struct work *work, const struct tree *tree, bool is_new)
 {
 	for (size_t i = 0; i < tree->models.count; i++) {
 		const char *key = key_of_model(work->comparison->scope, tree, tree->models.at[i]);
+		const char *wanted = work->comparison->model;
 
-		if (key)
+		if (key && (!wanted || model_is_named(tree->models.at[i]->arch->name,
+						      tree->models.at[i]->name, wanted)))
 			*array_push(&work->models) =
 				(struct keyed_model){ key, tree->models.at[i], is_new };
 	}
@@ -100,6 +104,8 @@ void compare_trees(struct comparison *comparison)
 			*array_push(&work.pairs) = (struct pair){ 0 };
 		work.pairs.at[work.pairs.count - 1].model[model->is_new] = model->model;
 	}
+	if (comparison->model && !work.pairs.count)
+		usage_error("neither side has a model '%s'", comparison->model);
 	job.count = job.independent = work.pairs.count;
 	pool_run(&job);
 	for (size_t i = 0; i < job.count; i++) {
@@ -108,13 +114,25 @@ void compare_trees(struct comparison *comparison)
 		if (changes->count)
 			*array_push(&comparison->models) = changes;
 	}
-	if (comparison->scope <= SCOPE_ARCH)
+	if (comparison->scope <= SCOPE_ARCH && comparison->old->request.arch &&
+	    comparison->new->request.arch)
 		compare_mapfiles(comparison);
-	compare_groups(comparison);
+	/* Descriptions belong to the whole tree. */
+	if (!comparison->model)
+		compare_groups(comparison);
 
 	free(work.models.at);
 	free(work.pairs.at);
-	free(work.comparer.changes.at);
-	names_free(&work.comparer.old);
-	names_free(&work.comparer.new);
+	comparer_free(&work.comparer);
+}
+
+void comparison_free(struct comparison *comparison)
+{
+	free(comparison->models.at);
+	free(comparison->rows.at);
+	free(comparison->groups.at);
+	free(comparison->brought.list.at);
+	free(comparison->mended.list.at);
+	free(comparison->versions.at);
+	pairings_free(&comparison->pairings);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * The files of templates/, which the build embeds. Writing one copies it, with two changes:
+ * The files that the build embeds, mostly from templates/. Writing one copies it, with two changes:
  * an #include of another template becomes that template, and the lines between the comments
  * "slot NAME" and "end of slot", which only let the file compile, give way to data.
  */

@@ -6,6 +6,7 @@
 #include "gen/base/bytes.h"
 #include "gen/commands.h"
 #include "gen/fmt/layout.h"
+#include "gen/os/files.h"
 #include "gen/os/pool.h"
 #include "gen/os/rewrite.h"
 #include "gen/read/report.h"
@@ -15,7 +16,8 @@ static const struct usage usage = {
 	.synopsis = "[OPTION...] FILE...",
 	.about =
 		"Lays out event files with one key on each line, as UTF-8 with LF line ends. Each keeps\n"
-		"its indent, the order of its keys and the spelling of its values. A link stays a link.",
+		"its indent, the order of its keys and the spelling of its values. A link stays a link.\n"
+		"The FILE '-' is standard input, which goes to standard output.",
 	.statuses =
 		"0 done, 1 a file is not JSON, is refused, or is named by --check,\n2 wrong usage or a system failure.",
 	.most_operands = ANY_NUMBER,
@@ -29,6 +31,19 @@ struct formatter {
 	struct rewrites rewrites;
 	struct diags diags;
 };
+
+/* An error's line is counted by reading its file again, so standard input is kept. */
+static struct buffer input;
+
+static int read_kept_input(struct overlay *overlay, const char *path, size_t limit,
+			   struct buffer *text)
+{
+	(void)overlay;
+	(void)path;
+	text->size = 0;
+	buffer_add(text, input.data, input.size);
+	return text->size > limit ? EFBIG : 0;
+}
 
 static void take_indent(void *indent, const char *option, const char *word)
 {
@@ -59,16 +74,37 @@ static bool refuses(struct formatter *formatter, const char *path)
 	return advice;
 }
 
+static bool read_standard_input(struct formatter *formatter)
+{
+	static struct overlay overlay = { .prefix = "<stdin>", .read = read_kept_input };
+
+	if (input.data)
+		usage_error("'-' may be given only once");
+	for (size_t got = 1; got && input.size <= SOURCE_LARGEST; input.size += got)
+		got = fread(buffer_room(&input, BUFSIZ), 1, BUFSIZ, stdin);
+	if (ferror(stdin))
+		fatal("cannot read standard input: %s", strerror(errno));
+	files_add_overlay(&overlay);
+	return source_read(&formatter->source, overlay.prefix, &formatter->diags);
+}
+
 /* A file that is right already is not touched, so that make rebuilds nothing. */
 static void format_file(struct formatter *formatter, const char *path)
 {
 	struct source *source = &formatter->source;
 	const struct buffer *text = &formatter->text;
+	bool is_filter = !strcmp(path, "-");
 	size_t same = 0;
 
-	if (refuses(formatter, path) || !source_read(source, path, &formatter->diags) ||
-	    !layout_json(source, formatter->indent, &formatter->text, &formatter->diags))
+	if (is_filter ? !read_standard_input(formatter)
+		      : refuses(formatter, path) || !source_read(source, path, &formatter->diags))
 		return;
+	if (!layout_json(source, formatter->indent, &formatter->text, &formatter->diags))
+		return;
+	if (is_filter && !formatter->check) {
+		fwrite(text->data, 1, text->size, stdout);
+		return;
+	}
 	if (!source->mark->size) {
 		while (same < text->size && same < source->size &&
 		       text->data[same] == source->text[same])

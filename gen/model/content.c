@@ -22,6 +22,10 @@ static const struct entry *apply_standard(struct converter *converter, const str
 	else if (!file->arch->standards_broken)
 		value_error(converter, KEY_ARCH_STD_EVENT, "unknown-arch-std-event",
 			    "is not a standard event or metric of %s", file->arch->name);
+	else if (file->arch->lone && record->field[FIELD_METRIC_EXPR])
+		record->field[FIELD_METRIC_NAME] = intern_text(name.text, name.size);
+	else if (file->arch->lone)
+		record->field[FIELD_NAME] = intern_lower(name.text, name.size);
 	return standard;
 }
 

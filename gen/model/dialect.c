@@ -31,3 +31,11 @@ const struct dialect *dialect_new(const struct release *release, const struct sc
 	}
 	return dialect;
 }
+
+const struct dialect *dialect_for_vendors(const struct dialect *dialect)
+{
+	struct dialect *copy = store_copy(dialect, sizeof(*copy));
+
+	copy->shows_lost_msr = true;
+	return copy;
+}

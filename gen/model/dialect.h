@@ -12,10 +12,14 @@ struct dialect {
 	struct lookup lookups[LOOKUP_COUNT];
 	key_set keys; /* that are read */
 	key_set term_keys; /* that give a term of the event string */
+	bool shows_lost_msr; /* a missing MSRValue reads as in jevents.py, "None", and not as 0 */
 	enum key *key_of_term; /* for each row of the terms' lookup */
 };
 
 #define dialect_has(dialect, trait) (((dialect)->traits & TRAIT(trait)) != 0)
+
+/* A copy that has shows_lost_msr, for holding a tree to a vendor's lists. */
+const struct dialect *dialect_for_vendors(const struct dialect *dialect);
 
 /*
  * In the store. jevents may be NULL, and a table that it lacks is the release's. Returns NULL if

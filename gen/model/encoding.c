@@ -166,7 +166,10 @@ static void add_msr(struct converter *converter)
 		return;
 	}
 	value = value_numeric(converter, KEY_MSR_VALUE);
-	add_as_written(&converter->text, msr->to, value.size ? value : (struct value){ "0", 1 });
+	if (!value.size)
+		value = converter->dialect->shows_lost_msr ? (struct value){ "None", 4 }
+							   : (struct value){ "0", 1 };
+	add_as_written(&converter->text, msr->to, value);
 }
 
 /* As add(), whose text must depend on nothing but the source and the key's value. */

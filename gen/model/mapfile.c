@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/model/mapfile.h"
 
+#include "gen/model/kinds.h"
 #include "gen/model/walk.h"
-
-enum {
-	COLUMN_CPUID,
-	COLUMN_VERSION,
-	COLUMN_FOLDER,
-	COLUMN_TYPE
-};
 
 static const struct {
 	const char *folder, *model, *arch, *cpuid;
@@ -128,6 +122,7 @@ void mapfile_read(struct tree *tree, struct arch *arch, const char *path, struct
 						 .size = source.size,
 						 .mark = source.mark,
 						 .digest = source.digest };
+		arch->kind = kind_of_mapfile(&source) ?: arch->name;
 		for (size_t offset = 0; csv_next(&source, &offset, &row);)
 			add_row(tree, arch, &row, filter);
 		refuse_if_empty(tree, arch);

@@ -6,6 +6,13 @@
 #include "gen/model/filter.h"
 #include "gen/model/tree.h"
 
+enum {
+	COLUMN_CPUID,
+	COLUMN_VERSION,
+	COLUMN_FOLDER,
+	COLUMN_TYPE
+};
+
 /* Keeps the mapfile in the architecture, and adds to the map its good rows, or the one row that
  * "test" or "common" implies. */
 void mapfile_read(struct tree *tree, struct arch *arch, const char *path, struct filter *filter);

@@ -6,7 +6,9 @@
 /* Each architecture is a dictionary of its standard entries, by their names in lower case. */
 const struct entry *standard_find(const struct arch *arch, const char *name, size_t size)
 {
-	return dict_get(arch, intern_lower(name, size), 0);
+	const struct entry *own = dict_get(arch, intern_lower(name, size), 0);
+
+	return own || !arch->lender ? own : standard_find(arch->lender, name, size);
 }
 
 static void add_name(struct tree *tree, const struct entry *entry, enum field field,
@@ -20,7 +22,7 @@ static void add_name(struct tree *tree, const struct entry *entry, enum field fi
 
 	if (!name)
 		return;
-	first = standard_find(arch, text_of(name), text_size(name));
+	first = dict_get(arch, intern_lower(text_of(name), text_size(name)), 0);
 	/* Some releases ship a name twice in one file. Between files, perf has no fixed order. */
 	replaces = first && first->file == entry->file && !tree_has(tree, UNIQUE_EVENTS);
 	if (!first || replaces)

@@ -174,6 +174,8 @@ void tree_load(struct tree *tree, const struct tree_request *request)
 	gather_descriptions(tree);
 	reader_free(&loader.reader);
 	sorter_free(&loader.sorter);
+	if (request->finish)
+		request->finish(tree);
 }
 
 void tree_free(struct tree *tree)

@@ -17,10 +17,13 @@ struct mapfile_row {
 
 struct arch {
 	const char *name;
+	const char *kind; /* "x86" and so on, by what it holds; or else its name */
 	const char *path;
 	bool built_in; /* "test" and "common": no mapfile, and no MODEL filter */
+	bool lone; /* files outside any tree: no mapfile either */
 	bool inspected; /* the rules of "check" run on it, and say more than the reader could */
 	bool standards_broken; /* so that a name may be missing for that reason alone */
+	const struct arch *lender; /* of the standard events that lone files lack, or NULL */
 	ARRAY(struct model *) models; /* sorted by name */
 	struct source mapfile; /* of no text if it cannot be read */
 	ARRAY(struct mapfile_row) rows;
@@ -104,10 +107,16 @@ struct reading {
 	const struct entry *standard; /* what its ArchStdEvent names, or NULL */
 };
 
+struct tree;
+
 struct tree_request {
 	const char *folder;
-	const char *arch; /* a name, "all" or "none"; NULL if the folder is one model by itself */
+	const char *arch; /* a name, "all" or "none"; NULL for files outside any tree */
 	const char *models; /* a list, "all" or "none" */
+	/* Optional, for files outside any tree: */
+	const char *file; /* the only one to read */
+	const char *kind; /* of their architecture */
+	const struct arch *lender; /* of standard events, from a tree that is loaded */
 	const struct dialect *dialect;
 	bool keeps_formulas; /* the caller will ask for them again, with formula_of() */
 	bool takes_digests; /* of the files, which the caller may rewrite */
@@ -124,6 +133,8 @@ struct tree_request {
 	 */
 	void (*take_model)(const struct model *model, void *context);
 	void *context;
+	/* Optional. Gets the tree when it is loaded. */
+	void (*finish)(struct tree *tree);
 };
 
 struct input {

@@ -3,6 +3,7 @@
 
 #include "gen/base/bytes.h"
 #include "gen/model/filter.h"
+#include "gen/model/kinds.h"
 #include "gen/model/mapfile.h"
 #include "gen/os/files.h"
 
@@ -60,16 +61,22 @@ static bool holds_groups(const struct tree *tree, const char *name)
 	return tree_has(tree, GROUP_FILE) && !strcmp(name, "metricgroups.json");
 }
 
+static enum file_kind kind_of_records(const struct tree *tree, const char *name)
+{
+	return holds_groups(tree, name) ? FILE_GROUPS : FILE_RECORDS;
+}
+
 static intern_id topic_of(const char *name)
 {
-	char *topic = store_copy(name, strlen(name) - strlen(".json"));
+	size_t suffix = ends_with(name, ".json") ? strlen(".json") : 0;
+	char *topic = store_copy(name, strlen(name) - suffix);
 
 	for (char *dash = topic; (dash = strchr(dash, '-'));)
 		*dash = ' ';
 	return intern_string(ends_with(name, "metrics.json") ? "metrics" : topic);
 }
 
-static void add_file(struct walk *walk, const char *folder, const struct folder_item *item,
+static void add_file(struct walk *walk, const char *path, const struct folder_item *item,
 		     struct model *model, enum file_kind kind)
 {
 	struct file *file = store_alloc(sizeof(*file));
@@ -78,7 +85,7 @@ static void add_file(struct walk *walk, const char *folder, const struct folder_
 	*file = (struct file){ .kind = kind,
 			       .arch = walk->arch,
 			       .model = model,
-			       .path = path_join(folder, item->name),
+			       .path = path,
 			       .topic = topic_of(item->name),
 			       .index = tree->files.count };
 	*array_push(&tree->files) = file;
@@ -150,10 +157,11 @@ static void walk_folder(struct walk *walk, const char *path, const char *name, i
 		const struct folder_item *item = &listing.items.at[i];
 
 		if (is_json(item) && depth) {
-			add_file(walk, path, item, model,
-				 holds_groups(walk->tree, item->name) ? FILE_GROUPS : FILE_RECORDS);
-		} else if (is_json(item) && strcmp(item->name, "topology.json")) {
-			add_file(walk, path, item, NULL, FILE_STANDARD);
+			add_file(walk, path_join(path, item->name), item, model,
+				 kind_of_records(walk->tree, item->name));
+		} else if (is_json(item) && strcmp(item->name, "topology.json") &&
+			   strcmp(item->name, "pmus.json")) {
+			add_file(walk, path_join(path, item->name), item, NULL, FILE_STANDARD);
 		} else if (item->is_folder || may_hide_folder(item)) {
 			const char *below = path_join(name, item->name);
 
@@ -193,7 +201,7 @@ static void walk_arch(struct walk *walk, const char *name)
 	const struct tree_request *request = &walk->tree->request;
 	struct arch *arch = store_alloc(sizeof(*arch));
 
-	arch->name = name;
+	arch->name = arch->kind = name;
 	arch->path = path_join(request->folder, name);
 	arch->built_in = arch_is_built_in(name);
 	arch->inspected = request->inspect && (!arch->built_in || !strcmp(name, request->arch));
@@ -255,15 +263,54 @@ static void walk_archs(struct tree *tree)
 	free(listing.items.at);
 }
 
-static void walk_lone_model(struct tree *tree)
+bool folder_has_models(const char *path)
 {
-	struct walk walk = { .tree = tree, .arch = store_alloc(sizeof(*walk.arch)) };
+	struct folder_listing listing, below;
+	bool found = false;
 
-	*walk.arch =
-		(struct arch){ .name = "a model outside a tree", .path = "", .built_in = true };
-	*array_push(&tree->archs) = walk.arch;
-	walk.filter.everything = true;
-	walk_folder(&walk, tree->request.folder, "model", 1);
+	folder_list(path, &listing);
+	array_for_each(item, &listing.items) {
+		if (found || !item->is_folder || *item->name == '.' || !strcmp(item->name, "sys"))
+			continue;
+		folder_list(path_join(path, item->name), &below);
+		array_for_each(file, &below.items)
+			found |= is_json(file);
+		free(below.items.at);
+	}
+	free(listing.items.at);
+	return found;
+}
+
+static void walk_lone_files(struct tree *tree)
+{
+	const struct tree_request *request = &tree->request;
+	struct arch *arch = store_alloc(sizeof(*arch));
+	struct walk walk = { .tree = tree, .arch = arch, .filter.everything = true };
+	const char *kind = request->kind;
+
+	if (!kind)
+		kind = request->file ? kind_of_file(request->file)
+				     : kind_of_folder(request->folder);
+	*arch = (struct arch){ .name = "the files outside a tree",
+			       .kind = kind ? kind : "",
+			       .path = "",
+			       .lone = true,
+			       .inspected = request->inspect,
+			       .standards_broken = !request->lender,
+			       .lender = request->lender };
+	*array_push(&tree->archs) = arch;
+	if (request->file)
+		add_file(&walk, request->file,
+			 &(struct folder_item){ .name = path_name(request->file) },
+			 add_model(&walk, request->folder, "model"),
+			 kind_of_records(tree, path_name(request->file)));
+	else if (folder_has_models(request->folder))
+		walk_folder(&walk, request->folder, "", 0);
+	else
+		walk_folder(&walk, request->folder, "model", 1);
+	array_sort(&arch->models, by_name);
+	array_for_each(file, &tree->files)
+		arch->standards_broken &= (*file)->kind != FILE_STANDARD;
 }
 
 void tree_walk(struct tree *tree)
@@ -271,5 +318,5 @@ void tree_walk(struct tree *tree)
 	if (tree->request.arch)
 		walk_archs(tree);
 	else
-		walk_lone_model(tree);
+		walk_lone_files(tree);
 }

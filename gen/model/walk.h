@@ -7,6 +7,9 @@
 
 void tree_walk(struct tree *tree);
 
+/* Whether a folder just below it, other than "sys", holds JSON. */
+bool folder_has_models(const char *path);
+
 /* The model of that path below the architecture, or NULL. */
 const struct model *arch_find_model(const struct arch *arch, const char *name);
 

@@ -3,7 +3,6 @@
 #include "gen/native/topology.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "gen/base/bytes.h"
 #include "gen/native/document.h"
@@ -89,7 +88,7 @@ void core_facts_read(struct topology_files *files, const struct source *source, 
 
 static bool exists(const char *path)
 {
-	return !access(path, F_OK) || errno != ENOENT || path_is_dead_link(path);
+	return file_probe(path) != ENOENT || path_is_dead_link(path);
 }
 
 static bool read_input(struct tree *tree, struct source *source, const char *path)
@@ -132,7 +131,7 @@ void topology_files_read(struct topology_files *files, struct tree *tree)
 		const char *path = path_join(arch->path, "topology.json");
 
 		if (exists(path) && read_input(tree, &source, path))
-			core_facts_read(files, &source, arch->name, &tree->diags);
+			core_facts_read(files, &source, arch->kind, &tree->diags);
 	}
 	read_machines(files, tree, &source);
 	source_free(&source);

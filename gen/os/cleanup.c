@@ -14,8 +14,10 @@ static void run_hooks(void)
 	sigset_t saved;
 
 	cleanup_defer(&saved);
-	for (size_t i = 0; i < ARRAY_SIZE(hooks) && hooks[i]; i++)
-		hooks[i]();
+	for (size_t i = ARRAY_SIZE(hooks); i--;) {
+		if (hooks[i])
+			hooks[i]();
+	}
 	cleanup_resume(&saved);
 }
 

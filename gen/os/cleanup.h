@@ -5,7 +5,10 @@
 
 #include <signal.h>
 
-/* The hook must be safe in a signal handler, and harmless when there is nothing to undo. */
+/*
+ * The hook must be safe in a signal handler, and harmless when there is nothing to undo. The last
+ * to be added runs first.
+ */
 void cleanup_add(void (*hook)(void));
 
 /* Brackets a change to what a hook reads. */

@@ -117,7 +117,7 @@ void files_add_overlay(struct overlay *overlay)
 	overlays = overlay;
 }
 
-static struct overlay *overlay_of(const char *path)
+struct overlay *overlay_of(const char *path)
 {
 	struct overlay *overlay = overlays;
 

@@ -62,10 +62,15 @@ struct overlay {
 	const char *prefix;
 	int (*read)(struct overlay *overlay, const char *path, size_t limit, struct buffer *text);
 	int (*list)(struct overlay *overlay, const char *path, struct folder_listing *listing);
+	/* Optional. Moves a place in a file that was converted to the text that it came from. */
+	void (*trace)(struct overlay *overlay, const char **path, uint32_t *offset);
 	struct overlay *next;
 };
 
 /* The overlay must last as long as files are read. */
 void files_add_overlay(struct overlay *overlay);
+
+/* NULL for a path on the disk. */
+struct overlay *overlay_of(const char *path);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "gen/read/source.h"
 
-#define CSV_KEPT_FIELDS 4
+#define CSV_KEPT_FIELDS 7
 
 struct csv_field {
 	const char *text; /* trimmed and unquoted, in the store */

@@ -81,3 +81,11 @@ bool diags_have_trouble(const struct diags *diags)
 	}
 	return false;
 }
+
+void diags_add_copy(struct diags *diags, const struct diag *diag)
+{
+	struct diag *copy = store_copy(diag, sizeof(*diag));
+
+	copy->next = NULL;
+	diags_append(diags, &(struct diags){ copy, copy, 1 });
+}

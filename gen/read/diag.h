@@ -41,6 +41,7 @@ struct diag {
 	const char *detail; /* what tells this from the subject's other errors, or NULL */
 	const struct repair *repairs;
 	bool trouble; /* the system failed, and the input may be right */
+	bool is_doubtful; /* it rests on facts that may not hold, so it is no more than a warning */
 	const char *message;
 };
 
@@ -61,6 +62,9 @@ const char *diag_quote(const char *text, size_t size);
 
 /* Moves more to the end of diags. */
 void diags_append(struct diags *diags, const struct diags *more);
+
+/* A diag is in one list only. */
+void diags_add_copy(struct diags *diags, const struct diag *diag);
 
 bool diags_have_trouble(const struct diags *diags);
 

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "gen/os/files.h"
 #include "gen/read/source.h"
 #include "tools/common/text.h"
 
@@ -50,6 +51,12 @@ void places_locate(struct place **places, size_t count)
 	struct source source = { 0 };
 	struct diags ignored = { 0 };
 
+	for (size_t i = 0; i < count; i++) {
+		struct overlay *overlay = overlay_of(places[i]->path);
+
+		if (overlay && overlay->trace)
+			overlay->trace(overlay, &places[i]->path, &places[i]->offset);
+	}
 	sort(places, count, sizeof(*places), by_place);
 	for (size_t i = 0; i < count; i++) {
 		struct place *place = places[i];

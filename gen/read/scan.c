@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "gen/base/bytes.h"
+#include "gen/base/store.h"
 #include "gen/read/escapes.h"
 #include "gen/read/marks.h"
 #include "gen/read/syntax.h"
@@ -30,6 +31,7 @@ void scan_start(struct scanner *scanner, const struct source *source, enum scan_
 	scanner->shape = shape;
 	scanner->at = source->text;
 	scanner->begun = scanner->failed = false;
+	scanner->within = WITHIN_NOTHING;
 }
 
 void scan_free(struct scanner *scanner)
@@ -266,7 +268,17 @@ static const char *read_object(struct scanner *scanner, const char *at)
 /* Always NULL: there is no further object. */
 static const char *expect_end(struct scanner *scanner, const char *at)
 {
+	if (scanner->within == WITHIN_SOUND_TEXT)
+		return NULL;
 	at = skip_space(at);
+	if (scanner->within == WITHIN_OBJECT) {
+		if (*at != '}' && (*at != ',' || *skip_space(at + 1) == '}'))
+			return fail_syntax(scanner, at);
+		at = *at == '}' ? at + 1 : read_object(scanner, at);
+		if (!at)
+			return NULL;
+		at = skip_space(at);
+	}
 	return at == scanner->source->text + scanner->source->size ? NULL
 								   : fail_syntax(scanner, at);
 }
@@ -315,6 +327,82 @@ void scan_skip(struct scanner *scanner, size_t end)
 bool scan_next(struct scanner *scanner)
 {
 	return scan_find(scanner) && scan_read(scanner);
+}
+
+/* Reads a key and its colon. */
+static const char *read_key(struct scanner *scanner, const char *at, struct member *member)
+{
+	if (*at != '"')
+		return fail_syntax(scanner, at);
+	at = read_string(scanner, scanner->source->text, at, &member->key, &member->key_size);
+	if (!at)
+		return NULL;
+	at = skip_space(at);
+	return *at == ':' ? skip_space(at + 1) : fail_syntax(scanner, at);
+}
+
+static const char *find_member(struct scanner *scanner, const char *start, const char *key)
+{
+	const char *at = skip_space(start + 1);
+
+	while (*at != '}') {
+		struct member member;
+
+		at = read_key(scanner, at, &member);
+		if (!at)
+			return NULL;
+		if (bytes_are(member.key, member.key_size, key))
+			return *at == '[' ? at
+					  : fail_shape(scanner, at,
+						       store_printf("%s must be an array", key));
+		at = *at == '"' ? read_string(scanner, scanner->source->text, at, &member.value,
+					      &member.value_size)
+				: read_other_value(scanner, at, &member);
+		if (!at)
+			return NULL;
+		at = skip_space(at);
+		if (*at != ',' && *at != '}')
+			return fail_syntax(scanner, at);
+		at = skip_space(at + (*at == ','));
+	}
+	return fail(scanner, start, store_printf("the object has no %s", key));
+}
+
+bool scan_into_member(struct scanner *scanner, const char *key)
+{
+	const char *at = skip_space(scanner->at);
+
+	scanner->within = WITHIN_OBJECT;
+	scanner->at = *at == '{' ? find_member(scanner, at, key)
+				 : fail_shape(scanner, at, "the file must hold one object, {...}");
+	return scanner->at;
+}
+
+void scan_array_at(struct scanner *scanner, size_t offset)
+{
+	scanner->decoded.size = 0;
+	scanner->shape = SCAN_ARRAY_OF_OBJECTS;
+	scanner->within = WITHIN_SOUND_TEXT;
+	scanner->at = scanner->source->text + offset;
+	scanner->begun = false;
+}
+
+bool scan_object_at(struct scanner *scanner, size_t offset)
+{
+	scan_array_at(scanner, offset);
+	scanner->shape = SCAN_ONE_OBJECT;
+	return scan_next(scanner);
+}
+
+const struct member *scan_member(const struct scanner *scanner, const char *key)
+{
+	for (size_t i = scanner->members.count; i--;) {
+		const struct member *member = &scanner->members.at[i];
+
+		if (bytes_are(member->key, member->key_size, key))
+			return member;
+	}
+	return NULL;
 }
 
 size_t member_end(const struct source *source, const struct member *member)

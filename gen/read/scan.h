@@ -47,6 +47,11 @@ struct scanner {
 	enum scan_shape shape;
 	const char *at;
 	bool begun;
+	enum {
+		WITHIN_NOTHING,
+		WITHIN_OBJECT, /* whose other members are still to be read */
+		WITHIN_SOUND_TEXT
+	} within;
 	struct buffer marks;
 	struct buffer decoded;
 };
@@ -64,6 +69,23 @@ bool scan_next(struct scanner *scanner);
 bool scan_find(struct scanner *scanner);
 bool scan_read(struct scanner *scanner);
 void scan_skip(struct scanner *scanner, size_t end);
+
+/*
+ * For a file that is one object with a long array in it, just after scan_start(): goes on to the
+ * array under that key, whose objects scan_next() then finds. Returns false after reporting why
+ * not.
+ */
+bool scan_into_member(struct scanner *scanner, const char *key);
+
+/*
+ * These start afresh at a value of a source that is known to be JSON. The first leaves it to
+ * scan_next(), and the second reads it.
+ */
+void scan_array_at(struct scanner *scanner, size_t offset);
+bool scan_object_at(struct scanner *scanner, size_t offset);
+
+/* The object's last member of that key, or NULL. */
+const struct member *scan_member(const struct scanner *scanner, const char *key);
 
 /* The end of the object that was read last. */
 static inline size_t scan_offset(const struct scanner *scanner)

@@ -60,3 +60,12 @@ void source_free(struct source *source)
 {
 	buffer_free(&source->memory);
 }
+
+const char *source_line_end(const struct source *source)
+{
+	const char *end = source->text + strcspn(source->text, "\r\n");
+
+	if (*end != '\r')
+		return "\n";
+	return end[1] == '\n' ? "\r\n" : "\r";
+}

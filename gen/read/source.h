@@ -34,6 +34,9 @@ bool source_set(struct source *source, const char *path, const void *bytes, size
 
 void source_free(struct source *source);
 
+/* As its first line ends: "\r\n", "\r" or "\n". */
+const char *source_line_end(const struct source *source);
+
 static inline struct place source_place(const struct source *source, size_t offset)
 {
 	return place_at(source->path, offset);

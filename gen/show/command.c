@@ -7,6 +7,7 @@
 #include "gen/base/bytes.h"
 #include "gen/base/nearest.h"
 #include "gen/commands.h"
+#include "gen/os/paths.h"
 #include "gen/os/pool.h"
 #include "gen/read/report.h"
 #include "gen/show/entry.h"
@@ -14,11 +15,12 @@
 #include "tools/common/text.h"
 
 static const struct usage usage = {
-	.synopsis = "[OPTION...] DIR CPUID [NAME]",
+	.synopsis = "[OPTION...] DIR CPUID|MODEL [NAME]",
 	.about =
 		"Shows the mapfile row that a CPU id selects and, for an event or a metric of that CPU,\n"
 		"the values that perf gets, each with the file and line that it came from.\n"
-		"A CPUID looks like GenuineIntel-6-8F-4, AuthenticAMD-25-11-1 or 0x00000000410fd0c0.",
+		"A CPUID looks like GenuineIntel-6-8F-4, AuthenticAMD-25-11-1 or 0x00000000410fd0c0,\n"
+		"and a MODEL like skylake or arm/cortex-a53.",
 	.statuses =
 		"0 found, 1 no such row or name, or the tree has errors,\n2 wrong usage or a system failure.",
 	.most_operands = 3,
@@ -41,15 +43,14 @@ static void parse_options(struct options *options, int argc, char **argv)
 	char **operands = options_parse(&usage, rows, argc, argv);
 
 	if (!operands[0] || !operands[1])
-		usage_error("expected DIR CPUID [NAME]");
+		usage_error("expected DIR, a CPUID or MODEL, and perhaps a NAME");
 	options->folder = operands[0];
 	options->cpuid = operands[1];
 	options->name = operands[2];
 }
 
-static void show_row(const struct map_row *row, const char *cpuid)
+static void show_place(const struct map_row *row)
 {
-	const struct model_tables *tables = row->model->tables;
 	struct place place = row->place, *pointer = &place;
 
 	if (place.path) {
@@ -57,6 +58,13 @@ static void show_row(const struct map_row *row, const char *cpuid)
 		put_text(stdout, place.path);
 		printf(":%u: ", place.line);
 	}
+}
+
+static void show_row(const struct map_row *row, const char *cpuid)
+{
+	const struct model_tables *tables = row->model->tables;
+
+	show_place(row);
 	put_text_line(stdout, "%s matches %s, which selects %s/%s (events: %zu, metrics: %zu)",
 		      cpuid, diag_quote(row->cpuid, strlen(row->cpuid)), row->model->arch->name,
 		      row->model->name, tables->events.count, tables->metrics.count);
@@ -92,11 +100,52 @@ static const char *meant_id(const struct tree *tree, const char *id, const struc
 	return meant && meant != row ? spelt : NULL;
 }
 
-static const struct map_row *show_id(const struct tree *tree, const struct options *options)
+/* The one model that the word names, or NULL. A vendor's folder names none. */
+static const struct model *model_named(const struct tree *tree, const char *word,
+				       struct nearest *nearest)
 {
+	const struct model *found = NULL;
+
+	array_for_each(model, &tree->models) {
+		const char *name = (*model)->name;
+
+		nearest_offer(nearest, path_name(name));
+		if (!model_is_named((*model)->arch->name, name, word) ||
+		    strncmp(path_name(name), path_name(word), strlen(path_name(name))))
+			continue;
+		if (found)
+			usage_error("'%s' may be %s/%s or %s/%s", word, found->arch->name,
+				    found->name, (*model)->arch->name, name);
+		found = *model;
+	}
+	return found;
+}
+
+static void show_model(const struct tree *tree, const struct model *model)
+{
+	put_text_line(stdout, "%s/%s (events: %zu, metrics: %zu)", model->arch->name, model->name,
+		      model->tables->events.count, model->tables->metrics.count);
+	array_for_each(row, &tree->map) {
+		if (row->model != model)
+			continue;
+		show_place(row);
+		put_text_line(stdout, "selected by %s", diag_quote(row->cpuid, strlen(row->cpuid)));
+	}
+}
+
+static const struct model *show_id(const struct tree *tree, const struct options *options)
+{
+	struct nearest nearest = nearest_to(options->cpuid, strlen(options->cpuid));
+	const struct model *model = model_named(tree, options->cpuid, &nearest);
 	const struct map_row *row = row_for_cpuid(tree, NULL, options->cpuid);
 	const char *meant = meant_id(tree, options->cpuid, row);
 
+	if (model && !row) {
+		show_model(tree, model);
+		return model;
+	}
+	if (!row && !meant)
+		meant = nearest.word;
 	if (row && meant)
 		report_warning("perf spells this id '%s', which selects another row", meant);
 	if (row)
@@ -106,19 +155,18 @@ static const struct map_row *show_id(const struct tree *tree, const struct optio
 			"no row of a mapfile in %s matches '%s'%s", options->folder, options->cpuid,
 			meant ? did_you_mean(meant)
 			      : "; ids look like GenuineIntel-6-8F-4 (decimal family, hex model and stepping) or 0x00000000410fd0c0");
-	return row;
+	return row ? row->model : NULL;
 }
 
-/* The row's model is tried first. A CPU also gets "common", and may get any "sys" table. */
-static bool serves(const struct model *model, const struct map_row *row, int pass)
+/* The CPU's own model is tried first. A CPU also gets "common", and may get any "sys" table. */
+static bool serves(const struct model *model, const struct model *own, int pass)
 {
 	if (!pass)
-		return model == row->model;
-	return (model->sys && model->arch == row->model->arch) ||
-	       !strcmp(model->arch->name, "common");
+		return model == own;
+	return (model->sys && model->arch == own->arch) || !strcmp(model->arch->name, "common");
 }
 
-static bool show_name(const struct tree *tree, const struct map_row *row, const char *name)
+static bool show_name(const struct tree *tree, const struct model *own, const char *name)
 {
 	struct nearest nearest = nearest_to(name, strlen(name));
 	intern_id key = intern_lower(name, strlen(name));
@@ -127,7 +175,7 @@ static bool show_name(const struct tree *tree, const struct map_row *row, const 
 
 	for (int pass = 0; pass < 2 && !found; pass++) {
 		for (size_t i = 0; i < tree->models.count; i++) {
-			if (!serves(tree->models.at[i], row, pass))
+			if (!serves(tree->models.at[i], own, pass))
 				continue;
 			names_index(&names, tree, tree->models.at[i]);
 			for (size_t j = 0; j < names.symbols.count; j++) {
@@ -141,7 +189,7 @@ static bool show_name(const struct tree *tree, const struct map_row *row, const 
 	names_free(&names);
 	fflush(stdout);
 	if (!found)
-		report_error("%s has no event or metric '%s'%s", row->model->name, name,
+		report_error("%s has no event or metric '%s'%s", own->name, name,
 			     did_you_mean(nearest.word));
 	return found;
 }
@@ -150,7 +198,7 @@ enum status command_show(int argc, char **argv)
 {
 	struct tree_request request = { 0 };
 	struct options options = { 0 };
-	const struct map_row *row;
+	const struct model *model;
 	struct choice choice;
 	enum status status;
 	struct tree tree;
@@ -161,6 +209,8 @@ enum status command_show(int argc, char **argv)
 		return STATUS_REFUSED;
 	if (scope_of(options.folder, 0, &request) >= SCOPE_MODEL)
 		usage_error("%s is a model; name its tree or its architecture", options.folder);
+	if (!request.arch)
+		usage_error("%s has no mapfile.csv", options.folder);
 	target_choose(&choice, options.target, request.folder);
 	if (!options.target)
 		target_warn(&choice);
@@ -169,8 +219,9 @@ enum status command_show(int argc, char **argv)
 	tree_load(&tree, &request);
 	status = diags_report(&tree.diags);
 
-	row = show_id(&tree, &options);
-	if ((!row || (options.name && !show_name(&tree, row, options.name))) && status == STATUS_OK)
+	model = show_id(&tree, &options);
+	if ((!model || (options.name && !show_name(&tree, model, options.name))) &&
+	    status == STATUS_OK)
 		status = STATUS_REFUSED;
 	tree_free(&tree);
 	return status;

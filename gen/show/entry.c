@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Records keep no positions, so the object, and its standard one, are read again. */
 #include "gen/show/entry.h"
 
 #include <stdio.h>
 
 #include "gen/analysis/fields.h"
 #include "gen/model/encoding.h"
+#include "gen/model/reread.h"
 #include "gen/model/standard.h"
 #include "gen/read/report.h"
 
@@ -22,19 +22,12 @@ static void read_origin(struct origin *origin, const struct tree *tree, const st
 {
 	const struct file *file = tree->files.at[entry->file];
 	struct place *places[KEY_MOST];
-	struct scanner scanner = { 0 };
-	struct source source = { 0 };
-	struct diags ignored = { 0 };
-	struct keyed keyed = { 0 };
+	struct rereader rereader = { 0 };
+	struct keyed keyed;
 	size_t count = 0;
 
-	if (source_read(&source, file->path, &ignored)) {
-		scan_start(&scanner, &source, SCAN_ARRAY_OF_OBJECTS, &ignored);
-		while (!keyed.present && scan_next(&scanner)) {
-			if (scanner.object_offset == entry->offset)
-				keyed_fill(&keyed, &scanner, tree->request.dialect->keys);
-		}
-	}
+	reread_entry(&rereader, tree, entry);
+	keyed_fill(&keyed, &rereader.scanner, tree->request.dialect->keys);
 	for (enum key key = 0; key < key_count; key++) {
 		const struct member *member = keyed_get(&keyed, key);
 
@@ -48,8 +41,7 @@ static void read_origin(struct origin *origin, const struct tree *tree, const st
 				standard_find(file->arch, member->value, member->value_size);
 	}
 	places_locate(places, count);
-	scan_free(&scanner);
-	source_free(&source);
+	rereader_free(&rereader);
 }
 
 static key_set keys_of_field(enum field field)

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # check and diff on all of Linux 7.3, beside generating it. diff starts from LINUX_6_12, if set.
+# diff also runs against Intel's lists in SHARED.
 # Then both on a model whose names are shared by ten times as many PMUs as another's.
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
@@ -10,6 +11,7 @@ new=${LINUX-}/tools/perf/pmu-events/arch
 old=${LINUX_6_12:-${LINUX-}}/tools/perf/pmu-events/arch
 [[ -d $new ]] || fail 'check: LINUX must name a Linux 7.3 source tree'
 command -v hyperfine >/dev/null || fail 'check: hyperfine is not installed'
+[[ -d ${SHARED-} ]] || fail 'check: SHARED must name the outside data'
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -20,6 +22,9 @@ ln -s "$new" new
 expect_status 1 pmutab-gen check new
 expect_in stdout '[unknown-key]'
 pmutab-gen diff old new >stdout || (($? == 1))
+tar -xf "$SHARED/vendors/intel-perfmon.tar.xz"
+expect_status 1 pmutab-gen diff new intel-perfmon
+expect_in stdout 'wrong encodings'
 
 # many_pmus COUNT: a tree of that name. Each PMU has the event E, and a metric of it and a sys event.
 many_pmus() {
@@ -39,11 +44,12 @@ many_pmus 20000
 for round in 1 2 3 4 5 6 7 8 9 10; do
 	hyperfine -N -i --runs 3 --export-json $round.json 'pmutab-gen all all new tables.c' \
 		'pmutab-gen check new' 'pmutab-gen diff old new' 'pmutab-gen check '{2000,20000} \
-		'pmutab-gen diff '{'2000 2000','20000 20000'} &>log || fail "$(cat log)"
+		'pmutab-gen diff '{'2000 2000','20000 20000','new intel-perfmon'} &>log || fail "$(cat log)"
 done
 jq -rs 'def median(i): [.[].results[i].times[]] | sort | .[length / 2 | floor] * 1000;
 	["check of Linux / generation", median(1), median(0), 3],
 	["diff of Linux / generation", median(2), median(0), 4],
+	["diff with Intel / generation", median(7), median(0), 5],
 	["check of 20,000 PMUs / of 2,000", median(4), median(3), 30],
 	["diff of 20,000 PMUs / of 2,000", median(6), median(5), 30] | @tsv' ./*.json |
 	awk -F'\t' '{

@@ -54,3 +54,14 @@ released_tree() {
 	entries "$1/x86/"$'caf\xe9\x9b/core.json' "$(event H 4)"
 	entries "$1/arm64/acme/wren/more.json" "$(event I 5 "'Note': '1'")"
 }
+
+# Makes the current folder one.
+git_repository() {
+	export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
+	git init -q
+}
+
+commit_all() {
+	git add .
+	git -c user.name=test -c user.email=test@example.org commit -qm change
+}

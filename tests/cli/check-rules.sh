@@ -213,6 +213,67 @@ test_siblings() {
 	done
 }
 
+test_uncore_events_and_arm_codes_that_share_an_encoding() {
+	uncore() { event "$1" 0x35 "'Unit': 'CHA', 'UMask': '${2-0}'"; }
+	with "$(uncore TOR.READ)" "$(uncore TOR.WRITE)" && finds duplicate-encoding TOR.READ TOR.WRITE
+	with "$(uncore TOR.READ 1)" "$(uncore TOR.RD 1)" && finds nothing
+	IN=arm64/acme/wren with "$(event OWN 17)" && finds duplicate-encoding OWN STD_TICK core.json:2
+}
+
+test_keys_that_never_reach_perf() {
+	each lost-value keyed <<-'END'
+		'UMask': '1', 'UMaskExt': '0xc8'|from bit 8 up
+		'UMask2': '1'|UMask2
+		'Equal': '1'|eq=1
+		'ConfigCode': '1', 'ExtSel': '1'|config=1
+	END
+	with "$(keyed "'UMask': '0xc801', 'UMaskExt': '0xc8', 'Equal': '0', 'ExtSel': '1'")" \
+		"$(event I 1 "'Unit': 'IIO', 'PortMask': '1', 'UMaskExt': '0x10'")" \
+		"$(event Q 2 "'Equal': '1', 'Filter': 'eq=1'")"
+	finds nothing
+}
+
+test_a_lost_value_is_folded_in_where_it_fits() {
+	with "$(event A 1 "'UMask': '0x1', 'UMaskExt': '0xc8'")" "$(event B 2 "'UMaskExt': '1'")" \
+		"$(event C 3 "'Equal': '1'")" "$(event D 4 "'UMaskExt': '0x100'")"
+	expect_status 1 pmutab-gen check --fix arch
+	expect_equal "$(jq -c 'map(del(.EventName, .EventCode, .BriefDescription))' arch/x86/demo/more.json)" \
+		'[{"UMask":"0xc801"},{"UMask":"0x100"},{"Filter":"eq=1"},{"UMaskExt":"0x100"}]'
+}
+
+# The ids are those of Sapphire Rapids and Sandy Bridge.
+test_pmus_and_their_terms() {
+	small_tree arch
+	rows arch/x86 GenuineIntel-6-8F,v1,demo,core
+	each unknown-pmu keyed <<-'END'
+		'Unit': 'CHAS'|did you mean 'cha'
+		'Unit': 'cpu_atom'|cpu_atom
+	END
+	each unknown-term keyed <<-'END'
+		'Unit': 'CHA', 'PortMask': '1'|no term ch_mask on uncore_cha
+		'Filter': 'nothing=1'|no term nothing on cpu
+	END
+	each term-range keyed <<-'END'
+		'Unit': 'IIO', 'UMask': '0x7001004'|umask 8 bits
+		'MSRIndex': '0x3F6', 'MSRValue': '0x10000'|ldlat 16 bits
+	END
+	with "$(formula 'cpu@L2.HIT\\,thresh\\=1@')" && finds unknown-term thresh
+	with "$(formula 'cpu@event\\=0x100@')" && finds term-range 'event 8 bits'
+	with "$(formula 'uncore_none@event\\=1@')" && finds unknown-pmu uncore_none
+	with "$(keyed "'Unit': 'cha_0', 'UMask': '0xc816fe01', 'Filter': 'config1=1'")" "$(formula 'msr@tsc@')"
+	finds nothing
+	rows arch/x86 GenuineIntel-6-2A,v1,demo,core
+	with "$(event E 0xff "'Unit': 'ARB'")" && finds no-fixed-counter '"severity": "error"'
+	expect_status 0 pmutab-gen check --target perf-6.12 arch
+	expect_in stdout 'warning: E: Linux 7.3 has no fixed counter'
+	rows arch/x86 GenuineIntel-6-FE,v1,demo,core && finds nothing
+}
+
+test_a_vendors_list() {
+	mkdir arch
+	echo '{"cpuid": "0x77a01", "cpu": "Wren"}' >arch/wren.json && finds vendor-list 'no events'
+}
+
 test_names_and_references() {
 	with "$(event l2.hit 0x7)" && finds duplicate-event l2.hit cache.json:2
 	with "$(metric m 1)" "$(metric m 2)" && finds duplicate-metric more.json:2
@@ -303,6 +364,8 @@ test_mapfiles_of_other_architectures() {
 	small_tree arch
 	rows arch/arm64 0x770fa010,v1,acme/wren,core 0x771fa010,v1,acme/wren,core && finds mapfile-shadowed-row 0x771fa010
 	rows arch/arm64 '0x770fa01.,v1,acme/wren,core' && finds mapfile-bad-regex MIDR
+	rows arch/arm64 0x0000000770fa010,v1,acme/wren,core && finds mapfile-bad-regex 'a digit is missing'
+	rows arch/arm64 0x000000000770fa01,v1,acme/wren,core && finds mapfile-bad-regex 'a digit is missing'
 	rows arch/arm64 0x770fa010,v1,wren,core && finds mapfile-missing-dir "'acme/wren'"
 	rows arch/arm64 0x771fa010,v1,acme/wren,core 0x770fa010,v1,acme/wren,core
 	entries arch/riscv/u/core.json "$(event E 1)"

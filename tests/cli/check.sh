@@ -51,12 +51,10 @@ test_an_architecture_or_a_model_can_be_named() {
 	(cd arch/x86/demo && expect_status 1 pmutab-gen check . && expect_in stdout Umask)
 }
 
-test_a_file_is_refused_with_the_folder_to_name() {
+test_diff_and_show_refuse_a_file_with_the_folder_to_name() {
 	small_tree arch
-	expect_status 1 pmutab-gen check arch/x86/demo/cache.json
-	expect_in stderr 'cache.json: error: this is one file' "such as 'arch/x86/demo'"
 	expect_status 2 pmutab-gen diff arch/x86/demo arch/x86/demo/cache.json
-	expect_in stderr "such as 'arch/x86/demo'"
+	expect_in stderr 'cache.json: error: this is one file' "such as 'arch/x86/demo'"
 	cd arch/x86 || return
 	expect_status 1 pmutab-gen show mapfile.csv Demo-6-2A-0
 	expect_in stderr "such as '.'"
@@ -250,6 +248,54 @@ test_fix_leaves_what_is_uncertain() {
 
 test_whatever_passes_generates_and_compiles() {
 	bash "$TOP/tests/check/mutants.sh" 120
+}
+
+test_a_lone_file_or_a_folder_without_a_mapfile_is_checked() {
+	small_tree arch
+	entries arch/x86/demo/more.json "$(event E 1 "'Umask': '1'")" "$(metric m 'L2.HIT / slots')"
+	cp -r arch/x86/demo copy
+	for path in copy arch/x86/demo/more.json; do
+		expect_status 1 pmutab-gen check $path
+		expect_in stdout "more.json:2:"
+		expect_equal "$(cut -d, -f1 stderr)" '1 error'
+	done
+	expect_status 0 pmutab-gen check --strict arch/x86/demo/cache.json
+	cp copy/more.json .
+	expect_status 0 pmutab-gen check --fix more.json
+	expect_in more.json '"UMask"'
+}
+
+test_a_revision_is_checked_and_never_fixed() {
+	git_repository
+	small_tree arch
+	entries arch/x86/demo/more.json "$(event E 1 "'Umask': '1'")"
+	commit_all
+	rm -r arch
+	for path in arch arch/x86/demo arch/x86/demo/more.json; do
+		expect_status 1 pmutab-gen check HEAD:$path
+		expect_in stdout 'HEAD:arch/x86/demo/more.json:2:'
+	done
+	expect_status 2 pmutab-gen check --fix HEAD:arch
+}
+
+test_pmus_are_recorded_on_any_architecture() {
+	local devices=root/sys/bus/event_source/devices registers=root/sys/devices/system/cpu/cpu0/regs/identification
+	mkdir -p $devices/{armv8_pmuv3_0,uncore_mesh_1}/format $registers root/proc/sys/kernel
+	echo config:0-9 | tee $devices/{armv8_pmuv3_0,uncore_mesh_1}/format/event >/dev/null
+	echo 0x00000000771fa012 >$registers/midr_el1
+	echo 0 >root/sys/devices/system/cpu/online
+	echo 7.3.0-1-arm64 >root/proc/sys/kernel/osrelease
+	pmutab-gen pmus --sysroot root >wren.json
+	small_tree arch
+	entries arch/arm64/acme/wren/more.json "$(event WIDE 0x400)" "$(event FITS 0x3ff "'Unit': 'mesh'")" \
+		"$(event ABSENT 1 "'Unit': 'ddr'")"
+	expect_status 0 pmutab-gen check --strict arch
+	expect_status 1 pmutab-gen check --pmus wren.json arch
+	expect_in stdout 'error: WIDE: Linux 7.3 gives event 10 bits' 'warning: ABSENT: Linux 7.3 has no PMU uncore_ddr'
+	expect_equal "$(cat stderr)" '1 error, 1 warning'
+	sed -i s/0-9/9-0/ wren.json
+	expect_status 1 pmutab-gen check --pmus wren.json arch
+	expect_in stderr wren.json: event=config:9-0
 }
 
 run_tests

@@ -20,6 +20,8 @@ pmutab-gen|--target|--pack|a b c d e f
 pmutab-gen check|--arch|--strict|
 pmutab-gen diff|--arch|--all|
 pmutab-gen fmt|--indent|--check|
+pmutab-gen import|--model|--help|a b c
+pmutab-gen pmus|--sysroot|--help|a
 pmutab-gen show|--arch|--help|
 pmutab-gen targets||--help|a b
 pmutab-gen workers||--help|

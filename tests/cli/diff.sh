@@ -98,14 +98,11 @@ test_two_models_in_or_outside_a_tree() {
 }
 
 test_revisions_are_read_from_git_links_included() {
-	export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
-	git init -q repo
-	small_tree repo/arch
-	mkdir repo/arch/x86/next
-	ln -s ../demo/cache.json repo/arch/x86/next/
-	cd repo || return
-	git add .
-	git -c user.name=test -c user.email=test@example.org commit -qm one
+	git_repository
+	small_tree arch
+	mkdir arch/x86/next
+	ln -s ../demo/cache.json arch/x86/next/
+	commit_all
 	git branch topic/one
 	expect_status 0 pmutab-gen diff HEAD:arch arch
 	sed -i 's/"0x1"/"0x4"/' arch/x86/demo/cache.json
@@ -116,6 +113,77 @@ test_revisions_are_read_from_git_links_included() {
 	expect_in stderr "no revision 'nothing'"
 	expect_status 2 pmutab-gen diff HEAD:demo demo
 	expect_in stderr REV:./PATH
+}
+
+test_bare_revisions_stand_for_the_checkouts_tree() {
+	local arch=tools/perf/pmu-events/arch
+	git_repository
+	small_tree $arch
+	commit_all
+	sed -i 's/"0x1"/"0x4"/' $arch/x86/demo/cache.json
+	commit_all
+	changes_are 're-encoded l2.hit' HEAD^ HEAD
+	changes_are 're-encoded l2.hit' HEAD^ $arch/x86
+	cd $arch/arm64 || return
+	expect_status 0 pmutab-gen diff HEAD^ HEAD
+}
+
+test_a_copy_under_any_name_is_equal() {
+	two_trees
+	entries old/x86/demo/topdown.json "$(metric retiring 'topdown\\-retiring / slots')"
+	rows old/x86 GenuineIntel-6-FE,v1,demo,core
+	cp -r old/x86/demo copy
+	cp -r old/x86 intel
+	cp -r old/arm64/acme/wren other
+	expect_status 0 pmutab-gen diff old/x86/demo copy
+	expect_status 0 pmutab-gen diff old intel
+	expect_status 0 pmutab-gen diff other old/arm64/acme/wren
+}
+
+test_findings_that_a_change_brings_or_removes_come_first() {
+	two_trees
+	entries old/x86/demo/more.json "$(event L3.A 1 "'UMask': '1'")" "$(event L3.B 1 "'UMask': '2'")" \
+		"$(event L3.C 1 "'UMask': '4'")" "$(event ODD 2 "'Colour': 'red'")" "{'EventName': 'BARE'}"
+	sed 's/, "UMask": "4"//; s/, "Colour": "red"//' old/x86/demo/more.json >new/x86/demo/more.json
+	expect_status 1 pmutab-gen diff old new
+	[[ $(sed -n 2p stdout) == '  warning: x86/demo/more.json:4: L3.C has no UMask'* ]] || fail "$(cat stdout)"
+	expect_status 1 pmutab-gen diff --format json old new
+	expect_equal "$(jq -c '.findings | map_values(map(.rule))' stdout)" \
+		'{"brought":["missing-umask"],"removed":["unknown-key"]}'
+}
+
+test_the_changed_part_of_a_long_formula_is_marked() {
+	two_trees
+	entries old/x86/demo/more.json "$(metric long "$(seq -s ' + ' -f E%g 100)")"
+	sed 's/ E50 / L2.HIT /' old/x86/demo/more.json >new/x86/demo/more.json
+	expect_status 1 pmutab-gen diff old new
+	expect_in stdout 'E49 + [-E50-]{+L2.HIT+} + E51'
+	expect_not_in stdout ' E25 '
+	expect_status 1 pmutab-gen diff --all old new
+	expect_in stdout ' E25 '
+}
+
+test_a_renames_echoes_are_folded() {
+	two_trees
+	sed -i 's/"L2.HIT/"L2.FOUND/' new/x86/demo/*.json
+	expect_status 1 pmutab-gen diff old new
+	expect_in stdout 'l2.hit -> l2.found' 'only follow a rename'
+	expect_not_in stdout metric_expr
+}
+
+test_a_change_that_models_share_is_listed_once_and_one_model_can_be_chosen() {
+	local side
+	two_trees
+	sed -i s/L2.MISS/2/ new/x86/demo/metrics.json
+	for side in old new; do
+		cp -r $side/x86/{demo,b} && cp -r $side/x86/{demo,c}
+		rows $side/x86 Demo-6-2A,v1,demo,core Demo-6-2B,v1,b,core Demo-6-2C,v1,c,core
+	done
+	expect_status 1 pmutab-gen diff old new
+	expect_in stdout 'In each of 3 models (x86/b, x86/c, x86/demo)'
+	expect_equal "$(grep -c 'metric misses' stdout)" 1
+	changes_are 'formula misses' --model c old new
+	expect_status 2 pmutab-gen diff --model dmeo old new
 }
 
 test_a_broken_file_is_no_removal() {

@@ -93,4 +93,24 @@ test_show_traces_each_value_to_its_line() {
 	expect_in stdout 'event at arch/arm64/acme/wren/core.json:3'
 }
 
+test_fmt_is_a_filter() {
+	entries ./a.json "$(event E 1)"
+	expect_status 1 pmutab-gen fmt --check - <a.json
+	pmutab-gen fmt - <a.json >filtered
+	pmutab-gen fmt a.json
+	cmp a.json filtered
+	expect_status 1 pmutab-gen fmt - <<<$'[\n{'
+	expect_equal "$(cat stdout)" ''
+	expect_in stderr '<stdin>:'
+}
+
+test_show_takes_a_models_name() {
+	small_tree arch
+	expect_status 0 pmutab-gen show arch demo l2.hit
+	expect_in stdout 'selected by Demo-6-2A' cache.json:2
+	expect_status 0 pmutab-gen show arch wren std_tick
+	expect_status 1 pmutab-gen show arch dmeo
+	expect_in stderr "did you mean 'demo'"
+}
+
 run_tests

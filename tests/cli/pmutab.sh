@@ -19,7 +19,7 @@ test_every_listed_command_has_help() {
 	while read -r command; do
 		expect_status 0 pmutab help "$command"
 		grep -qi '^usage: pmutab' stdout || fail "no usage from $command"
-	done < <(grep -vxE 'gen|check|diff|fmt|show|sweep' commands)
+	done < <(grep -vxE 'gen|check|diff|import|fmt|show|sweep' commands)
 }
 
 test_the_version_is_given() {

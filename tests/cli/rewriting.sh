@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-# What fmt, --fix and --write-baseline keep of the files that they rewrite, and which they refuse.
+# What fmt, --fix, import and --write-baseline keep of the files that they rewrite, and which they refuse.
 # shellcheck source=../harness.sh
 . "$(dirname "$0")/../harness.sh"
-# shellcheck source=../check/trees.sh
-. "$TOP/tests/check/trees.sh"
+# shellcheck source=../check/vendors.sh
+. "$TOP/tests/check/vendors.sh"
 
 GEN=("$BUILD/tests/gen/faulty-gen")
 EVENTS=arch/x86/demo/more.json
@@ -13,7 +13,7 @@ EVENTS=arch/x86/demo/more.json
 # $FILE. ./before is a copy of that file.
 for_each_writer() {
 	local name
-	for name in fmt fix mapfile baseline; do
+	for name in fmt fix mapfile baseline import; do
 		echo "with $name"
 		mkdir $name
 		cd $name
@@ -25,6 +25,12 @@ for_each_writer() {
 		mapfile)
 			FILE=arch/x86/mapfile.csv
 			rows arch/x86 'Demo-6-2A, v1, demo, core'
+			;;
+		import)
+			intel_file $CORE_LIST "$(event E 2)"
+			intel_rows GenuineIntel-6-FE,V1,/${CORE_LIST#*/},core,,,
+			rows arch/x86 GenuineIntel-6-FE,v1,demo,core
+			WRITER=(import -j1 intel arch)
 			;;
 		baseline)
 			FILE=arch/known

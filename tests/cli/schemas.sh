@@ -28,7 +28,7 @@ test_the_event_schema_has_the_keys_and_words_of_the_reader() {
 }
 
 test_the_other_schemas_have_the_keys_of_their_readers() {
-	for pair in machine:native/machine topology:native/topology baseline:check/baseline; do
+	for pair in machine:native/machine topology:native/topology baseline:check/baseline pmus:analysis/pmus; do
 		diff <(sed -n '/element_allow(/{:more; /;/!{N;b more;}; p;}' "$TOP/gen/${pair#*:}.c" | quoted) \
 			<(schema "${pair%:*}" '.. | select(.additionalProperties? == false).properties | keys[]')
 	done
@@ -72,6 +72,8 @@ test_the_readers_take_and_refuse_what_the_schemas_say() {
 	echo '[{"EventName": "TICK", "EventCode": "1", "BriefDescription": "Ticks"}]' >arch/x86/board/core.json
 	agree baseline known.json '{"pmutab_baseline": 1, "accepted": [{"model": "a", "rule": "b"}]}' \
 		pmutab-gen check --baseline known.json arch
+	agree pmus own.json '{"Version": 1, "Machines": [{"CpuIds": "a", "Pmus": {"b": "c=config:0"}}]}' \
+		pmutab-gen check --pmus own.json arch
 }
 
 run_tests

@@ -95,6 +95,15 @@ test_editing_events() {
 	run_page "$manual/editing-events.md"
 }
 
+test_vendors_lists() {
+	need_data LINUX
+	need_data SHARED
+	cp -r "$LINUX"/tools/perf/pmu-events/{arch,pmu-events.h} .
+	tar -xf "$SHARED/vendors/intel-perfmon.tar.xz" && mv intel-perfmon perfmon
+	tar -xf "$SHARED/vendors/arm-data.tar.xz" && mv arm-data/data .
+	run_page "$manual/vendors.md"
+}
+
 test_the_pre_commit_hook_stops_a_staged_fault_and_nothing_else() {
 	local events=tools/perf/pmu-events
 	git init -q

@@ -48,6 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static struct overlay overlay = { NULL, read_file, list_folder, NULL };
 	const char *text = (const char *)data, *split = size ? memchr(text, '\f', size) : NULL;
+	struct pmu_facts facts = { .target = release_for(size)->name };
 	struct tree tree;
 
 	if (!split)
@@ -60,11 +61,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	events = (struct value){ split + 1, size - mapfile.size - 1 };
 	inputs++;
 	start_afresh();
+	pmu_facts_add_built_in(&facts);
 	inspect_tree(&tree,
 		     &(struct tree_request){ .folder = "input:",
 					     .arch = "all",
 					     .models = "all",
-					     .dialect = dialect_new(release_for(size), NULL) });
+					     .dialect = dialect_new(release_for(size), NULL) },
+		     &facts);
 	for (const struct diag *diag = tree.diags.first; diag; diag = diag->next) {
 		require(!diag->message || !strpbrk(diag->message, "\n\r\033"));
 		require(!diag->rule || rule_named(diag->rule));
@@ -72,5 +75,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			require(repair->offset + repair->size <= 3 * size);
 	}
 	tree_free(&tree);
+	free(facts.machines.at);
 	return 0;
 }

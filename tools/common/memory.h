@@ -45,6 +45,9 @@ NEVER_NULL void *array_grow(void *at, size_t *capacity, size_t needed, size_t it
 	for (__typeof__(*(array)->at) *(item) = (array)->at; \
 	     (item) && (item) < (array)->at + (array)->count; (item)++)
 
+/* What a comparison function returns for two numbers or pointers. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* qsort() that takes the NULL of an empty array. */
 void sort(void *at, size_t count, size_t size, int (*compare)(const void *, const void *));
 #define array_sort(array, compare) sort((array)->at, (array)->count, sizeof(*(array)->at), compare)

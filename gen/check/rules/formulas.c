@@ -40,7 +40,8 @@ static bool report_unknown_literal(const struct expr *expr, void *context)
 		bool any_case = traits_include(traits, literals[i].any_case);
 
 		if (!traits_include(traits, literals[i].needs) ||
-		    (literals[i].arch && !arch->built_in && !arch_is(arch, literals[i].arch)))
+		    (literals[i].arch && !arch->built_in && *arch->kind &&
+		     !arch_is(arch, literals[i].arch)))
 			continue;
 		if (strlen(literals[i].name) == expr->name.size &&
 		    !(any_case ? strncasecmp : strncmp)(literals[i].name, expr->name.text,

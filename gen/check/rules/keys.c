@@ -4,12 +4,12 @@
 #include "gen/base/nearest.h"
 #include "gen/check/rules.h"
 
-/* Keys of vendors' lists that perf has no use for, the usual ones first. */
+/* Keys of vendors' lists that perf does not read, the usual ones first. See also lost.c. */
 /* clang-format off */
 static const char *const idle_keys[] = {
 	"Counter", "Experimental", "CountersNumFixed", "CountersNumGeneric", "CollectPEBSRecord",
 	"CounterHTOff", "CounterType", "ELLC", "L1_Hit_Indication", "Offcore", "PDIR_COUNTER",
-	"PEBScounters", "PRECISE_STORE", "Speculative", "TakenAlone", "UMaskExt",
+	"PEBScounters", "PRECISE_STORE", "Speculative", "TakenAlone", "UMaskExt", "UMask2", "Equal",
 };
 /* clang-format on */
 

@@ -13,7 +13,8 @@ enum {
 	CPUID,
 	VERSION,
 	FOLDER,
-	TYPE
+	TYPE,
+	COLUMN_COUNT
 };
 
 static const char *field(const struct mapfile_line *line, size_t column)
@@ -85,10 +86,10 @@ static void repair_row(const struct arch_view *view, struct diag *diag,
 				 line->model->name, fields[TYPE].text));
 }
 
-/* The first column that names a model, or CSV_KEPT_FIELDS. The model counts as selected. */
+/* The first column that names a model, or COLUMN_COUNT. The model counts as selected. */
 static size_t column_of_model(struct arch_view *view, const struct csv_row *row)
 {
-	for (size_t column = 0; column < row->field_count && column < CSV_KEPT_FIELDS; column++) {
+	for (size_t column = 0; column < row->field_count && column < COLUMN_COUNT; column++) {
 		const struct model *model = arch_find_model(view->arch, row->fields[column].text);
 
 		if (model) {
@@ -96,7 +97,7 @@ static size_t column_of_model(struct arch_view *view, const struct csv_row *row)
 			return column;
 		}
 	}
-	return CSV_KEPT_FIELDS;
+	return COLUMN_COUNT;
 }
 
 static void check_columns(struct arch_view *view, struct mapfile_line *line)
@@ -106,7 +107,7 @@ static void check_columns(struct arch_view *view, struct mapfile_line *line)
 
 	if (row->fault) {
 		report(view, line, row->offset, "%s", row->fault);
-	} else if (row->field_count != CSV_KEPT_FIELDS) {
+	} else if (row->field_count != COLUMN_COUNT) {
 		report(view, line, row->offset,
 		       "the row for '%s' has %zu column%s, and needs 4: cpuid,version,directory,type",
 		       field(line, CPUID), row->field_count, row->field_count == 1 ? "" : "s");
@@ -114,7 +115,7 @@ static void check_columns(struct arch_view *view, struct mapfile_line *line)
 		report(view, line, row->offset,
 		       "the row for '%s' has %s between its columns, and jevents.py needs commas",
 		       field(line, CPUID), row->separator == ';' ? "semicolons" : "tabs");
-	} else if (folder != FOLDER && folder < CSV_KEPT_FIELDS) {
+	} else if (folder != FOLDER && folder < COLUMN_COUNT) {
 		report(view, line, row->fields[folder].offset,
 		       "the directory '%s' is in column %zu, and the order must be cpuid,version,directory,type",
 		       field(line, folder), folder + 1);
@@ -204,6 +205,15 @@ void check_mapfile_missing_dir(struct arch_view *view)
 	}
 }
 
+/* A MIDR has 8 digits, and perf's mapfile pads it to 16. Its fourth digit is always f. */
+static bool is_whole_midr(const char *text)
+{
+	size_t digits = strlen(text) - (strncasecmp(text, "0x", 2) ? 0 : 2);
+	unsigned long long midr = strtoull(text, NULL, 16);
+
+	return (digits == 8 || digits == 16) && !(midr >> 32) && (midr >> 16 & 0xf) == 0xf;
+}
+
 void check_mapfile_bad_regex(struct arch_view *view)
 {
 	for_each_row(view, line)
@@ -215,6 +225,10 @@ void check_mapfile_bad_regex(struct arch_view *view)
 		    !cpuid_matches("arm64", cpuid->text, cpuid->text))
 			report(view, line, cpuid->offset,
 			       "'%s' is not a hex number; on arm64 a row holds a MIDR, and no pattern",
+			       field(line, CPUID));
+		else if (arch_is(view->arch, "arm64") && !is_whole_midr(cpuid->text))
+			report(view, line, cpuid->offset,
+			       "'%s' is no MIDR: a digit is missing, spare or wrong; compare 0x00000000410fd0c0",
 			       field(line, CPUID));
 		else if (fault)
 			report(view, line, cpuid->offset,
@@ -260,7 +274,7 @@ static bool takes(const struct arch_view *view, const struct mapfile_line *line,
 {
 	return !line->header && !line->reported &&
 	       row_is_kept(&(struct map_row){ .model = line->model }) &&
-	       cpuid_matches(view->arch->name, line->row.fields[CPUID].text, id);
+	       cpuid_matches(view->arch->kind, line->row.fields[CPUID].text, id);
 }
 
 static bool is_free(const char *id, void *context)
@@ -287,7 +301,7 @@ void check_mapfile_shadowed_row(struct arch_view *view)
 		const struct csv_field *cpuid = &line->row.fields[CPUID];
 		struct shadowing shadowing = { .view = view, .line = line };
 
-		if (cpuids_any(view->arch->name, cpuid->text, is_free, &shadowing) ||
+		if (cpuids_any(view->arch->kind, cpuid->text, is_free, &shadowing) ||
 		    !shadowing.taker)
 			continue;
 		report(view, line, cpuid->offset,

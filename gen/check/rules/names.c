@@ -94,8 +94,11 @@ static bool remember_lost(const void *set, const struct file *file)
 /* The names that faults elsewhere have taken away. NULL if they could be any. */
 static const void *lost_names(const struct model_view *view)
 {
+	const struct arch *arch = view->model->arch;
 	const void *set = store_alloc(1);
-	bool known = true;
+	/* Outside a tree, a file lacks its neighbours, and a model the standard events. */
+	bool known = !view->tree->request.file &&
+		     !(arch->lone && arch->standards_broken && !arch_is(arch, "x86"));
 
 	for (size_t i = 0; i < view->standards.files.count; i++)
 		known &= remember_lost(set, view->standards.files.at[i]);

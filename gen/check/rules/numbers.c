@@ -204,25 +204,6 @@ void check_msr_pair(struct record_view *view)
 		complain(view, KEY_MSR_VALUE, "has no MSRIndex, and is dropped");
 }
 
-/* The key that a term such as "umask=1" has come from. */
-static enum key key_of_term(const struct dialect *dialect, key_set set, const char *term)
-{
-	const struct lookup *terms = &dialect->lookups[LOOKUP_TERMS];
-
-	for (key_set codes = set & keys_used_as(USE_CODE); codes; codes &= codes - 1) {
-		const char *name = keys[key_set_first(codes)].term;
-
-		if (!strncmp(term, name, strlen(name)))
-			return key_set_first(codes);
-	}
-	for (size_t i = 0; i < terms->count; i++) {
-		if (set & KEY_BIT(dialect->key_of_term[i]) &&
-		    !strncmp(term, terms->rows[i].to, strlen(terms->rows[i].to)))
-			return dialect->key_of_term[i];
-	}
-	return 63 - __builtin_clzll(set);
-}
-
 void check_arch_std_override(struct record_view *view)
 {
 	key_set own = view->converter->keyed.present & (numeric_keys(view) | KEY_BIT(KEY_FILTER));
@@ -240,7 +221,9 @@ void check_arch_std_override(struct record_view *view)
 	for (; *term; term = end + !!*end) {
 		end = strchrnul(term, ',');
 		if (!terms_contain(standard, term, end - term)) {
-			complain(view, key_of_term(view->converter->dialect, own, term),
+			complain(view,
+				 key_of_term(view->converter->dialect, &view->converter->keyed,
+					     term),
 				 "is ignored beside ArchStdEvent, which gives %s",
 				 diag_quote(standard, strlen(standard)))
 				->other = entry_place(view->tree, view->standard);

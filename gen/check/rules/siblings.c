@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Rules that compare the core events of one file with each other. */
+/* Rules that compare the events of one file, or of one model, with each other. */
+#include "gen/analysis/terms.h"
 #include "gen/base/bytes.h"
+#include "gen/base/dict.h"
 #include "gen/check/rules.h"
 
 static intern_id field_of(const struct sibling *sibling, enum field field)
@@ -83,7 +85,7 @@ static void report_missing_umasks(struct file_view *view, struct sibling *set, s
 	size_t masked = 0;
 
 	for (const struct sibling *sibling = set; sibling < end; sibling++) {
-		if (sibling->has_umask && !masked++)
+		if (sibling->is_core && sibling->has_umask && !masked++)
 			example = sibling;
 	}
 	for (struct sibling *sibling = set; masked >= 2 && sibling < end; sibling++) {
@@ -109,11 +111,19 @@ void check_missing_umask(struct file_view *view)
 		for_each_set(view, compare_codes, by_code, report_missing_umasks);
 }
 
+static bool is_alias(const struct record *record)
+{
+	return record_number(record, FIELD_DEPRECATED) ||
+	       strcasestr(text_of(record->field[FIELD_DESC]), "alias") ||
+	       strcasestr(text_of(record->field[FIELD_LONG_DESC]), "alias");
+}
+
+/* Intel gives many uncore masks two names. But uncore events that share a code alone have lost
+ * theirs. */
 static bool may_share_encoding(const struct sibling *sibling)
 {
-	return sibling->reported || sibling->has_msr_value || is_deprecated(sibling) ||
-	       strcasestr(text_of(field_of(sibling, FIELD_DESC)), "alias") ||
-	       strcasestr(text_of(field_of(sibling, FIELD_LONG_DESC)), "alias");
+	return sibling->reported || sibling->has_msr_value ||
+	       (!sibling->is_core && sibling->has_umask) || is_alias(record_of(sibling->record));
 }
 
 static void report_encodings(struct file_view *view, struct sibling *set, struct sibling *end)
@@ -144,4 +154,43 @@ void check_duplicate_encoding(struct file_view *view)
 {
 	if (view->sibling_count)
 		for_each_set(view, compare_encodings, by_encoding, report_encodings);
+}
+
+/* Names of one family are left to the rule on files. */
+static bool are_distinct(const struct record *a, const struct record *b)
+{
+	const char *name = text_of(a->field[FIELD_NAME]);
+
+	return strncmp(name, text_of(b->field[FIELD_NAME]), strcspn(name, ".") + 1) &&
+	       a->field[FIELD_COMPAT] == b->field[FIELD_COMPAT] &&
+	       (!a->field[FIELD_DESC] || a->field[FIELD_DESC] != b->field[FIELD_DESC]);
+}
+
+/* Arm's events have no masks and no families: a code means one thing in the whole model. */
+void check_duplicate_code(struct model_view *view)
+{
+	const void *firsts = store_alloc(1);
+
+	if (!arch_is(view->model->arch, "arm64"))
+		return;
+	array_for_each(symbol, &view->names.symbols) {
+		const struct entry_notes *notes = notes_of(view->tree, symbol->entry);
+		const struct record *record = record_of(symbol->entry->record);
+		intern_id encoding = terms_by_value(record->field[FIELD_EVENT], false);
+		const struct entry *first = dict_get(firsts, symbol->pmu, encoding);
+		struct diag *diag;
+
+		if (symbol->metric || !encoding || notes->has_faulty_keys || is_alias(record))
+			continue;
+		if (!first)
+			dict_set(firsts, symbol->pmu, encoding, symbol->entry);
+		if (!first || !are_distinct(record_of(first->record), record))
+			continue;
+		diag = diag_error(view->diags, entry_place(view->tree, symbol->entry), view->rule,
+				  "%s has the encoding %s, and so has %s", quoted(notes->spelling),
+				  quoted(encoding), quoted(notes_of(view->tree, first)->spelling));
+		diag->subject = symbol->pmu ? quoted(symbol->pmu) : "cpu";
+		diag->detail = quoted(encoding);
+		diag->other = entry_place(view->tree, first);
+	}
 }

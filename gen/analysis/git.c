@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* One "git cat-file" answers every question. Listing a folder fetches its files for the workers. */
-#include "gen/diff/git.h"
+#include "gen/analysis/git.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,7 +33,7 @@ struct child {
 
 static struct child batch;
 
-static struct child start_git(const char *const *arguments)
+static struct child start_git(const char *const *arguments, bool quiet)
 {
 	struct child child = { .parent = getpid() };
 	posix_spawn_file_actions_t actions;
@@ -44,9 +44,11 @@ static struct child start_git(const char *const *arguments)
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, in[0], STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO);
+	if (quiet)
+		posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
 	error = posix_spawnp(&child.pid, "git", &actions, NULL, (char **)arguments, environ);
 	posix_spawn_file_actions_destroy(&actions);
-	if (error)
+	if (error && !quiet)
 		fatal("cannot run git: %s", strerror(error));
 	/* in[0] stays open, so that writing to a git that has died raises no SIGPIPE. */
 	close(out[1]);
@@ -61,7 +63,8 @@ static void end_git(struct child *child)
 {
 	fclose(child->to);
 	fclose(child->from);
-	waitpid(child->pid, NULL, 0);
+	if (child->pid)
+		waitpid(child->pid, NULL, 0);
 	child->pid = 0;
 }
 
@@ -196,7 +199,7 @@ static int list_folder(struct overlay *overlay, const char *path, struct folder_
 static const char *find_prefix(const char *argument)
 {
 	static const char *const arguments[] = { "git", "rev-parse", "--show-prefix", NULL };
-	struct child child = start_git(arguments);
+	struct child child = start_git(arguments, false);
 	const char *prefix = read_line(&child);
 
 	end_git(&child);
@@ -218,17 +221,22 @@ static void refuse_controls(const char *revision, size_t size)
 		fatal("the revision '%.*s' has a control character", (int)size, revision);
 }
 
+/* The one after the revision, which may itself hold some between braces: "main@{12:00}". */
+static const char *find_colon(const char *at)
+{
+	while (*(at += strcspn(at, ":{")) == '{')
+		at = strchrnul(at, '}');
+	return at;
+}
+
 const char *git_mount(const char *argument, size_t *prefix_size)
 {
 	static const char *const arguments[] = { "git", "cat-file", "--batch", "--follow-symlinks",
 						 NULL };
-	const char *colon = argument, *path, *prefix;
+	const char *colon = find_colon(argument), *path, *prefix;
 	struct buffer name = { 0 };
 	struct overlay *overlay;
 
-	/* A revision may hold a colon between braces: "main@{12:00}". */
-	while (*(colon += strcspn(colon, ":{")) == '{')
-		colon = strchrnul(colon, '}');
 	*prefix_size = 0;
 	if (!*colon || colon == argument || !access(argument, F_OK))
 		return argument;
@@ -236,10 +244,11 @@ const char *git_mount(const char *argument, size_t *prefix_size)
 	refuse_controls(argument, colon - argument);
 	prefix = find_prefix(argument);
 	if (!batch.pid)
-		batch = start_git(arguments);
+		batch = start_git(arguments, false);
 	overlay = store_alloc(sizeof(*overlay));
-	*overlay = (struct overlay){ store_copy(argument, *prefix_size), read_file, list_folder,
-				     NULL };
+	*overlay = (struct overlay){ .prefix = store_copy(argument, *prefix_size),
+				     .read = read_file,
+				     .list = list_folder };
 	if (fetch(overlay, overlay->prefix)->type != OBJECT_FOLDER)
 		fatal("git knows no revision '%.*s'", (int)*prefix_size - 1, argument);
 	files_add_overlay(overlay);
@@ -252,10 +261,29 @@ const char *git_mount(const char *argument, size_t *prefix_size)
 		fatal("%s is outside the git repository", colon + 1);
 	path = store_copy(name.data, name.size);
 	buffer_free(&name);
-	if (fetch(overlay, path)->type != OBJECT_FOLDER)
-		fatal("git has no folder %s%s", path,
+	if (fetch(overlay, path)->type == OBJECT_NONE)
+		fatal("git has no folder or file %s%s", path,
 		      *prefix && colon[1] != '.' ? "; for a path from here, write REV:./PATH" : "");
 	return path;
+}
+
+bool git_is_revision(const char *word)
+{
+	const char *const arguments[] = {
+		"git",	   "rev-parse",	       "--verify",
+		"--quiet", "--end-of-options", store_printf("%s^{tree}", word),
+		NULL
+	};
+	struct child child;
+	bool is_known;
+
+	if (!access(word, F_OK) || !*word || *find_colon(word))
+		return false;
+	/* Outside a repository, the word is just a mistyped folder. */
+	child = start_git(arguments, true);
+	is_known = read_line(&child);
+	end_git(&child);
+	return is_known;
 }
 
 void git_finish(void)
