@@ -65,33 +65,38 @@ static bool is_any_core(const char *name)
 	return !*name || !strcmp(name, "default_core") || !strcmp(name, "cpu");
 }
 
-/* As perf does it, a name fits its numbered boxes, and a comma stands for any text. */
-static bool fits(const char *wanted, const char *name)
+/* As perf does it, a unit fits its numbered boxes, and a comma stands for any text. */
+static bool fits(const char *unit, const char *name)
 {
 	size_t size;
 
-	if (is_any_core(wanted))
-		return !strcmp(name, "cpu") || starts_with(name, "cpu_") ||
-		       starts_with(name, "armv");
-	wanted = without_prefix(wanted);
-	name = without_prefix(name);
-	if (strchr(wanted, ',')) {
-		char *pattern = store_printf("%s*", wanted);
+	if (*unit != *name && *unit != ',')
+		return false;
+	if (strchr(unit, ',')) {
+		char *pattern = store_printf("%s*", unit);
 
 		for (char *comma = pattern; (comma = strchr(comma, ','));)
 			*comma = '*';
 		return !fnmatch(pattern, name, 0);
 	}
-	size = pmu_base_length(wanted);
-	return !strncmp(name, wanted, size) &&
+	size = pmu_base_length(unit);
+	return !strncmp(name, unit, size) &&
 	       (pmu_base_length(name) == size || !name[size + strspn(name + size, "0123456789")]);
+}
+
+static bool is_core(const char *name)
+{
+	return !strcmp(name, "cpu") || starts_with(name, "cpu_") || starts_with(name, "armv");
 }
 
 static const struct pmu *find_pmu(const struct pmu_machine *machine, const char *name)
 {
-	for (size_t i = 0; i < machine->pmu_count; i++) {
-		if (fits(name, machine->pmus[i].name))
-			return &machine->pmus[i];
+	const char *unit = is_any_core(name) ? NULL : without_prefix(name);
+
+	for (const struct pmu *pmu = machine->pmus; pmu < machine->pmus + machine->pmu_count;
+	     pmu++) {
+		if (unit ? fits(unit, without_prefix(pmu->name)) : is_core(pmu->name))
+			return pmu;
 	}
 	return NULL;
 }

@@ -103,6 +103,10 @@ static const struct sibling *note_sibling(struct inspector *inspector,
 
 	if (!field[FIELD_NAME] || !code || view->standard || view->faulty || view->misspelt)
 		return NULL;
+	/* Intel gives many uncore masks two names. Events that share a bare code have lost theirs.
+	 */
+	if (!pmu_is_core(field[FIELD_PMU]) && is_set(view, KEY_UMASK))
+		return NULL;
 	sibling = (struct sibling){
 		.record = view->entry->record,
 		.spelling = view->notes.spelling,
@@ -111,7 +115,6 @@ static const struct sibling *note_sibling(struct inspector *inspector,
 		.counters = counters_of(inspector, view),
 		.encoding = terms_by_value(field[FIELD_EVENT], false),
 		.code = strtoull(code + 1, NULL, 0),
-		.is_core = pmu_is_core(field[FIELD_PMU]),
 		.has_umask = is_set(view, KEY_UMASK),
 		.has_cmask = is_set(view, KEY_COUNTER_MASK),
 		.has_msr_value = is_set(view, KEY_MSR_VALUE),

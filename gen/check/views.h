@@ -46,7 +46,7 @@ struct sibling {
 	intern_id encoding; /* by value */
 	uint32_t offset; /* of its name in the file; 0 in the notes */
 	uint64_t code;
-	bool is_core, has_umask, has_cmask, has_msr_value;
+	bool has_umask, has_cmask, has_msr_value;
 	bool reported;
 };
 

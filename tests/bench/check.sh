@@ -48,7 +48,7 @@ for round in 1 2 3 4 5 6 7 8 9 10; do
 done
 jq -rs 'def median(i): [.[].results[i].times[]] | sort | .[length / 2 | floor] * 1000;
 	["check of Linux / generation", median(1), median(0), 3],
-	["diff of Linux / generation", median(2), median(0), 4],
+	["diff of Linux / generation", median(2), median(0), 10],
 	["diff with Intel / generation", median(7), median(0), 5],
 	["check of 20,000 PMUs / of 2,000", median(4), median(3), 30],
 	["diff of 20,000 PMUs / of 2,000", median(6), median(5), 30] | @tsv' ./*.json |

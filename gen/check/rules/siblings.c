@@ -85,7 +85,7 @@ static void report_missing_umasks(struct file_view *view, struct sibling *set, s
 	size_t masked = 0;
 
 	for (const struct sibling *sibling = set; sibling < end; sibling++) {
-		if (sibling->is_core && sibling->has_umask && !masked++)
+		if (sibling->has_umask && !masked++)
 			example = sibling;
 	}
 	for (struct sibling *sibling = set; masked >= 2 && sibling < end; sibling++) {
@@ -118,12 +118,9 @@ static bool is_alias(const struct record *record)
 	       strcasestr(text_of(record->field[FIELD_LONG_DESC]), "alias");
 }
 
-/* Intel gives many uncore masks two names. But uncore events that share a code alone have lost
- * theirs. */
 static bool may_share_encoding(const struct sibling *sibling)
 {
-	return sibling->reported || sibling->has_msr_value ||
-	       (!sibling->is_core && sibling->has_umask) || is_alias(record_of(sibling->record));
+	return sibling->reported || sibling->has_msr_value || is_alias(record_of(sibling->record));
 }
 
 static void report_encodings(struct file_view *view, struct sibling *set, struct sibling *end)
