@@ -38,7 +38,7 @@ void diag_unreadable(struct diags *diags, const char *path, int error)
 		reason = "this link leads to no file";
 	diag = diag_error(diags, place_at(path, NO_OFFSET), NULL, "cannot read: %s", reason);
 	diag->trouble = error != ENOENT && error != ENOTDIR && error != EISDIR && error != ELOOP &&
-			error != ESPIPE;
+			error != ESPIPE && error != ENAMETOOLONG;
 }
 
 void diag_unwritten(struct diags *diags, const struct rewrite_failure *failure)

@@ -162,6 +162,7 @@ test_a_fault_in_a_list_is_located_and_changes_nothing() {
 		$UNCORE_LIST|s/, "Unit": "CHA"//|2:2: error: EventName "UNC_CHA_TICKS" has no Unit
 		intel/mapfile.csv|3s/8F/8G/|3:1: error: 'GenuineIntel-6-8G' is not a CPU id
 		intel/mapfile.csv|2s/core,,,/hybridcore,,,Tiny/|2:69: error: 'Tiny' is not a role
+		intel/mapfile.csv|2s,/WRN,/..&,|2:25: error: '/../WRN/events/wrenlake_core.json' is not a file below
 		arm/pmu/wren.json|s/291/"x"/|4:23: error: code must be a number
 		arm/data/pmu/cpu/birds/wren.json|s/0xa01/0xa001/|1:75: error: part_num must be a number from 0 to 0xfff
 	END

@@ -15,12 +15,17 @@
 static struct value mapfile, events, no_rows = { "", 0 };
 static unsigned long inputs;
 
+static bool all_get_the_mapfile(void)
+{
+	return inputs <= 8 || !(inputs % 512);
+}
+
 static int read_file(struct overlay *overlay, const char *path, size_t limit, struct buffer *text)
 {
 	const struct value *file = strstr(path, "mapfile.csv") ? &mapfile : &events;
 
 	(void)overlay;
-	if (file == &mapfile && !strstr(path, "arm64") && inputs > 8 && inputs % 512)
+	if (file == &mapfile && !strstr(path, "arm64") && !all_get_the_mapfile())
 		file = &no_rows;
 	text->size = 0;
 	buffer_add(text, file->text, file->size);
@@ -61,7 +66,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	events = (struct value){ split + 1, size - mapfile.size - 1 };
 	inputs++;
 	start_afresh();
-	pmu_facts_add_built_in(&facts);
+	if (all_get_the_mapfile())
+		pmu_facts_add_built_in(&facts);
 	inspect_tree(&tree,
 		     &(struct tree_request){ .folder = "input:",
 					     .arch = "all",
