@@ -16,6 +16,13 @@ const struct gen_command gen_commands[] = {
 	{ 0 },
 };
 
+void take_model(void *model, const char *option, const char *name)
+{
+	if (*(const char **)model)
+		usage_error("%s may be given only once", option);
+	*(const char **)model = name;
+}
+
 void take_target(void *target, const char *option, const char *name)
 {
 	(void)option;

@@ -31,12 +31,17 @@ extern const struct gen_command {
 	{                                                                        \
 		0, "target", "T", help, .take = take_target, .context = (target) \
 	}
+#define MODEL_OPTION(model, help)                                             \
+	{                                                                     \
+		0, "model", "M", help, .take = take_model, .context = (model) \
+	}
 #define PMUS_OPTION(files)                                                                         \
 	{                                                                                          \
 		0, "pmus", "F", "hold a CPU to the PMUs that 'pmutab-gen pmus' has recorded in F", \
 			.texts = (files)                                                           \
 	}
 
+void take_model(void *model, const char *option, const char *name);
 void take_target(void *target, const char *option, const char *name);
 
 #endif

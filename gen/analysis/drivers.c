@@ -44,9 +44,7 @@ void drivers_find(struct drivers *drivers, const struct pmu_facts *facts, const 
 	array_for_each(machine, &facts->machines) {
 		bool is_selected = false;
 
-		if (machine->is_built_in &&
-		    (strcmp(model->arch->kind, "x86") ||
-		     (drivers->machines.count && !drivers->machines.at[0]->is_built_in)))
+		if (machine->is_built_in && strcmp(model->arch->kind, "x86"))
 			break;
 		for (size_t i = 0; i < machine->id_count && !is_selected; i++)
 			is_selected = selects(tree, model, machine->ids[i]);
@@ -200,12 +198,27 @@ static bool holds_for(const char *release, const char *target)
 	return !release || (starts_with(number, release) && strchr(".", number[strlen(release)]));
 }
 
+/* The user's machines decide, but for a PMU that only ours have: a virtual machine hides most. */
+static bool our_machines_decide(const struct drivers *drivers, const char *pmu)
+{
+	if (!drivers->machines.count || drivers->machines.at[0]->is_built_in)
+		return true;
+	array_for_each(machine, &drivers->machines) {
+		if (find_pmu(*machine, pmu))
+			return (*machine)->is_built_in;
+	}
+	return false;
+}
+
 struct refusal drivers_judge(const struct drivers *drivers, const char *pmu, const char *terms)
 {
+	bool ours_decide = our_machines_decide(drivers, pmu);
 	struct refusal refusal = { .kind = NOT_REFUSED };
 	const char *release = NULL;
 
 	for (size_t i = drivers->machines.count; i--;) {
+		if (drivers->machines.at[i]->is_built_in != ours_decide)
+			continue;
 		refusal = judge(drivers->machines.at[i], pmu, terms);
 		if (!refusal.kind)
 			break;

@@ -43,6 +43,15 @@ static bool is_in_lookup(const struct lookup *lookup, const char *term, size_t s
 	return false;
 }
 
+bool term_is_vendors(const struct dialect *dialect, const char *term)
+{
+	size_t size = strcspn(term, "=,");
+
+	return bytes_are(term, size, "event") || bytes_are(term, size, "eq") ||
+	       is_in_lookup(&dialect->lookups[LOOKUP_TERMS], term, size + 1) ||
+	       is_in_lookup(&dialect->lookups[LOOKUP_MSRS], term, size + 1);
+}
+
 bool encodings_agree(const struct dialect *dialect, const struct record *ours,
 		     const struct record *theirs)
 {
@@ -63,9 +72,7 @@ bool encodings_agree(const struct dialect *dialect, const struct record *ours,
 
 		end = strchrnul(at, ',');
 		if (!terms_contain(wanted, at, end - at) &&
-		    (is_in_lookup(&dialect->lookups[LOOKUP_TERMS], at, size) ||
-		     is_in_lookup(&dialect->lookups[LOOKUP_MSRS], at, size) ||
-		     memmem(wanted, strlen(wanted), at, size)))
+		    (term_is_vendors(dialect, at) || memmem(wanted, strlen(wanted), at, size)))
 			return false;
 	}
 	return true;

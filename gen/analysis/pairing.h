@@ -75,6 +75,9 @@ struct matches {
 void pairing_match(struct matches *matches, const struct pairing *pairing,
 		   const struct tree *lists);
 
+/* Whether a term such as "umask=1" comes from a key of the vendors', and so is theirs to decide. */
+bool term_is_vendors(const struct dialect *dialect, const char *term);
+
 /* Whether the tree's event counts what the vendor's does. A Filter that only it has may narrow
  * that. */
 bool encodings_agree(const struct dialect *dialect, const struct record *ours,

@@ -14,11 +14,26 @@ static intern_id key_of_finding(const struct finding *finding, const char *model
 					  diag->subject ?: "", diag->detail ?: ""));
 }
 
+/* Beside a model outside any tree, one inside is checked without its tree too. */
+static struct tree_request request_for(const struct comparison *comparison, const struct tree *side)
+{
+	const struct tree *other = side == comparison->old ? comparison->new : comparison->old;
+	struct tree_request request = side->request;
+
+	if (request.arch && !other->request.arch && comparison->scope == SCOPE_LONE_MODEL) {
+		request = other->request;
+		request.folder = path_join(path_join(side->request.folder, side->request.arch),
+					   side->request.models);
+		request.dialect = side->request.dialect;
+	}
+	return request;
+}
+
 /* The part of the finding's folder that both sides share, or NULL if it is not being compared. */
 static const char *shared_part(const struct comparison *comparison, const struct tree *tree,
 			       const struct finding *finding)
 {
-	const struct tree_request *request = &tree->request;
+	const struct tree_request own = request_for(comparison, tree), *request = &own;
 	const char *below = finding->model, *arch;
 
 	if (request->arch && comparison->scope != SCOPE_TREE)
@@ -37,7 +52,7 @@ static void gather(struct findings *findings, const struct comparison *compariso
 		   const struct tree *side)
 {
 	enum severity severities[MOST_RULES];
-	struct tree_request request = side->request;
+	struct tree_request request = request_for(comparison, side);
 	struct tree tree;
 
 	for (const struct rule *rule = rules; rule->name; rule++)

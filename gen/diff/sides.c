@@ -143,6 +143,20 @@ static void keep_wanted(struct comparison *comparison, const struct side *own,
 	pairings->strays.count = strays;
 }
 
+static bool lacks_standard_events(const struct tree *tree)
+{
+	array_for_each(file, &tree->files) {
+		const struct file_content *content = (*file)->content;
+
+		for (size_t i = 0; content->entries && i < content->count; i++) {
+			if (entry_field(&content->entries[i], FIELD_NAME) &&
+			    !entry_field(&content->entries[i], FIELD_EVENT))
+				return true;
+		}
+	}
+	return false;
+}
+
 /* Without a mapfile there is no CPU id to go by. */
 static void pair_by_name(struct comparison *comparison, const struct side *own)
 {
@@ -152,6 +166,10 @@ static void pair_by_name(struct comparison *comparison, const struct side *own)
 		usage_error(
 			"%s has no mapfile.csv; name one model's folder, and %s's model with --model",
 			own->name, vendor->vendor->name);
+	if (lacks_standard_events(&own->tree))
+		usage_error(
+			"%s takes its codes from the standard events of a tree; name it inside one",
+			own->name);
 	array_for_each(list, &vendor->models) {
 		if (own->tree.models.count &&
 		    vendor_model_is(list, vendor->vendor->kind, comparison->model))
@@ -183,8 +201,8 @@ static void load_with_vendor(struct side *own, struct side *lists, struct compar
 	}
 	if (!comparison->pairings.pairs.count && !comparison->pairings.strays.count &&
 	    !own->tree.diags.count && !comparison->vendor->diags.count)
-		usage_error("%s's lists in %s have no model for %s", vendor->name, lists->name,
-			    comparison->model ? comparison->model : own->name);
+		usage_error("%s's lists in %s have no model for %s%s%s", vendor->name, lists->name,
+			    comparison->model ?: "", comparison->model ? " in " : "", own->name);
 	lists->request.models = pairings_models(&comparison->pairings);
 	tree_load(&lists->tree, &lists->request);
 }

@@ -103,7 +103,7 @@ static void add_entry(struct writer *writer, const struct comparison *comparison
 		say(writer, ": %s",
 		    field_text(change_record(change), defining_field(change->metric)));
 	if (change->note)
-		say(writer, ", but %s", change->note);
+		say(writer, change->metric ? ": %s" : ", but %s", change->note);
 	say(writer, "\n");
 	for (field_set rest = change->fields & (writer->all ? ~0U : ~TEXT_FIELDS); rest;
 	     rest &= rest - 1) {

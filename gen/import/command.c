@@ -35,8 +35,8 @@ struct options {
 static void parse_options(struct options *options, int argc, char **argv)
 {
 	const struct option_row rows[] = {
-		{ 0, "model", "M", "update or add only this model, by its name or a CPU id",
-		  .text = &options->model },
+		MODEL_OPTION(&options->model,
+			     "update or add only this model, by its name or a CPU id"),
 		PMUS_OPTION(&options->pmu_files),
 		TARGET_OPTION(&options->target,
 			      "write for this release of perf, in place of the tree's"),
@@ -96,8 +96,10 @@ static void find_tree(struct import *import, struct options *options, struct tre
 	if (kind && strcmp(kind, vendor->kind))
 		usage_error("%s is for %s, and %s's lists are for %s", options->tree, kind,
 			    vendor->name, vendor->kind);
-	if (!options->model && scope == SCOPE_MODEL)
-		options->model = request->models;
+	if (scope == SCOPE_MODEL) {
+		import->within = request->models;
+		options->model = options->model ?: request->models;
+	}
 	request->models = "all";
 }
 

@@ -204,8 +204,12 @@ static void mend(struct planner *planner, const struct match *match)
 	} else {
 		keys_update(&planner->changes, planner->dialect, ours, theirs, parts);
 	}
-	if (!planner->changes.count)
+	if (!planner->changes.count) {
+		if (parts & PART_ENCODING)
+			leave_out(planner, match,
+				  "a key that the vendor does not have changes its encoding");
 		return;
+	}
 	++*(parts & PART_ENCODING ? &planner->outcome->reencoded : &planner->outcome->updated);
 	if (!dict_get(planner->edited, entry->file, entry->offset)) {
 		const struct file *file = import->tree.files.at[entry->file];

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "gen/base/dict.h"
 #include "gen/import/splice.h"
 #include "gen/os/cleanup.h"
 #include "gen/os/paths.h"
@@ -111,6 +112,42 @@ static bool add_mapfile(struct writer *writer)
 	return add_text(writer, path, old ? old->digest : NO_FILE);
 }
 
+static intern_id inode_of(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status))
+		return intern_string(path);
+	return intern_string(
+		store_printf("%jx %jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino));
+}
+
+/* Through a link, an edit would also change a model that is to stay as it is. */
+static bool spares_other_models(struct writer *writer)
+{
+	const struct import *import = writer->import;
+	const void *files = store_alloc(1), *inodes = store_alloc(1);
+
+	array_for_each(edit, &import->edits) {
+		if (edit->file && !dict_get(files, edit->file->index, 0)) {
+			dict_set(files, edit->file->index, 0, edit);
+			dict_set(inodes, inode_of(edit->path), 0, edit->path);
+		}
+	}
+	array_for_each(file, &import->tree.files) {
+		const char *edited = dict_get(inodes, inode_of((*file)->path), 0);
+
+		if (edited && !dict_get(files, (*file)->index, 0))
+			return refuse(
+				writer, edited,
+				store_printf(
+					"it is also %s, which is to stay as it is; give each model its own copy",
+					diag_quote((*file)->path, strlen((*file)->path))),
+				false);
+	}
+	return true;
+}
+
 static int by_path(const void *left, const void *right)
 {
 	const struct edit *a = left, *b = right;
@@ -122,7 +159,7 @@ void import_write(struct import *import, struct diags *diags)
 {
 	struct writer writer = { import, diags, .source.takes_digest = true };
 	const struct edit *edits = import->edits.at;
-	bool is_ready = true;
+	bool is_ready = spares_other_models(&writer);
 
 	cleanup_add(remove_new_folders);
 	array_sort(&import->edits, by_path);

@@ -42,6 +42,7 @@ struct import {
 	struct tree tree, lists;
 	const struct arch *arch; /* NULL if the tree has none of that kind yet */
 	const char *arch_path;
+	const char *within; /* the folder below it that the user has named, or NULL */
 	struct pairings pairings; /* those to import, and the ids that need a row */
 
 	ARRAY(struct edit) edits;

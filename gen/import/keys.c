@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "gen/import/keys.h"
 
+#include "gen/analysis/pairing.h"
 #include "gen/analysis/terms.h"
 #include "gen/base/bytes.h"
 #include "gen/model/encoding.h"
@@ -13,7 +14,7 @@ enum comparison {
 	AS_FRACTION
 };
 
-/* No other key is touched. The vendors' entries have the last four folded into others. */
+/* No other key is touched. The vendors' entries have the last five in other keys. */
 static const struct owned_key {
 	const char *name;
 	unsigned int part;
@@ -43,6 +44,7 @@ static const struct owned_key {
 	{ "MSRValue", PART_ENCODING, AS_NEEDED_NUMBER },
 	{ "PortMask", PART_ENCODING, AS_NUMBER },
 	{ "UMask", PART_ENCODING, AS_NUMBER },
+	{ "ConfigCode", PART_ENCODING, AS_TEXT },
 	{ "Equal", PART_ENCODING, AS_NUMBER },
 	{ "ExtSel", PART_ENCODING, AS_NUMBER },
 	{ "UMask2", PART_ENCODING, AS_NUMBER },
@@ -100,22 +102,29 @@ static bool is_unread(const struct dialect *dialect, const struct member *member
 	       !(dialect->keys & KEY_BIT(key_of(member)));
 }
 
-/* The vendor's Filter has one term. It takes the place of its namesake, and our others stay. */
-static void merge_filter(struct key_changes *changes, const char *ours, const char *theirs)
+/* The vendor's Filter has at most one term. Ours stay, but for those that the vendor decides. */
+static void merge_filter(struct key_changes *changes, const struct dialect *dialect,
+			 const char *ours, const char *theirs)
 {
 	size_t name_size = strcspn(theirs, "=") + 1;
 	const char *merged = theirs;
 	json_t *string;
 	char *quoted;
 
-	if (!*theirs || terms_contain(text_of(terms_by_value(intern_string(ours), true)),
-				      text_of(terms_by_value(intern_string(theirs), true)),
-				      text_size(terms_by_value(intern_string(theirs), true))))
-		return;
 	for (const char *at = ours, *end; *at; at = end + !!*end) {
+		const char *term = at + strspn(at, " ");
+
 		end = strchrnul(at, ',');
-		if (strncmp(at + strspn(at, " "), theirs, name_size))
-			merged = store_printf("%s,%.*s", merged, (int)(end - at), at);
+		if (!term_is_vendors(dialect, term) && strncmp(term, theirs, name_size))
+			merged = store_printf("%s%s%.*s", merged, *merged ? "," : "",
+					      (int)(end - at), at);
+	}
+	if (terms_by_value(intern_string(merged), true) ==
+	    terms_by_value(intern_string(ours), true))
+		return;
+	if (!*merged) {
+		*array_push(changes) = (struct key_change){ "Filter", NULL };
+		return;
 	}
 	string = json_text(merged);
 	quoted = must_have(json_dumps(string, JSON_ENCODE_ANY));
@@ -141,7 +150,7 @@ void keys_update(struct key_changes *changes, const struct dialect *dialect,
 			take(changes, key->name, theirs, wanted);
 	}
 	if (parts & PART_ENCODING)
-		merge_filter(changes, text_of_member(scan_member(ours, "Filter")),
+		merge_filter(changes, dialect, text_of_member(scan_member(ours, "Filter")),
 			     text_of_member(scan_member(theirs, "Filter")));
 }
 

@@ -3,6 +3,7 @@
 #include "gen/analysis/scope.h"
 #include "gen/base/nearest.h"
 #include "gen/import/import.h"
+#include "gen/os/paths.h"
 #include "tools/common/options.h"
 
 static bool names_list(const struct import *import, const struct vendor_model *list,
@@ -74,6 +75,10 @@ void choose_models(struct import *import, const char *word)
 		house(import, stray, word);
 	array_for_each(pairing, &pairings->pairs) {
 		if (is_wanted(import, pairing, word)) {
+			if (import->within && !path_is_in(pairing->name, import->within))
+				usage_error(
+					"%s goes into %s, which lies outside the folder that you named",
+					word, pairing->name);
 			models += *pairing->name != '\0';
 			pairings->pairs.at[pairs++] = *pairing;
 		} else {

@@ -34,7 +34,7 @@ uncore_list() {
 # ./intel, and ./arch with the model under another name. The id is Sapphire Rapids', whose PMUs are known.
 intel_and_tree() {
 	intel_rows GenuineIntel-6-8F,V1.02,/${CORE_LIST#*/},core,,, GenuineIntel-6-8F,V1.02,/${UNCORE_LIST#*/},uncore,,, \
-		GenuineIntel-6-8F,V1.02,/WRN/metrics/absent.json,metrics,,,
+		GenuineIntel-6-8F,V1.02,/WRN/metrics/wrenlake_metrics_core.json,metrics,,,
 	core_list
 	uncore_list
 	rows arch/x86 GenuineIntel-6-8F,v1.02,wren,core

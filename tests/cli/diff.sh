@@ -131,11 +131,13 @@ test_bare_revisions_stand_for_the_checkouts_tree() {
 test_a_copy_under_any_name_is_equal() {
 	two_trees
 	entries old/x86/demo/topdown.json "$(metric retiring 'topdown\\-retiring / slots')"
-	rows old/x86 GenuineIntel-6-FE,v1,demo,core
+	entries old/x86/demo/uncore.json "$(event ASTRAY 1 "'Unit': 'M9'")"
+	rows old/x86 GenuineIntel-6-8F,v1,demo,core
 	cp -r old/x86/demo copy
 	cp -r old/x86 intel
 	cp -r old/arm64/acme/wren other
 	expect_status 0 pmutab-gen diff old/x86/demo copy
+	expect_equal "$(cat stdout stderr)" ''
 	expect_status 0 pmutab-gen diff old intel
 	expect_status 0 pmutab-gen diff other old/arm64/acme/wren
 }

@@ -137,6 +137,40 @@ test_a_new_arm_core_has_its_groups_and_metrics() {
 	expect_status 0 pmutab-gen diff arch tele
 }
 
+test_local_keys_that_spoil_an_encoding_go_and_others_stay() {
+	intel_and_tree
+	sed -i 's/"UMask": "0x1"/"Filter": "eq=1", &/; s/"UMask": "0x2"/"ConfigCode": "7", &/' arch/x86/wren/cache.json
+	sed -i 's/"PerPkg"/"Filter": "umask=4,tid_en=1", &/' arch/x86/wren/uncore-cache.json
+	imports intel
+	expect_equal "$(cat stdout)" 'x86/wren: 3 re-encoded'
+	expect_equal "$(differences)" 'changed unc_cha_ticks'
+	expect_in arch/x86/wren/uncore-cache.json '"Filter": "tid_en=1"'
+}
+
+test_a_recording_without_a_pmu_leaves_it_to_our_facts() {
+	intel_and_tree
+	echo '{"Version": 1, "Recorded": true, "Machines": [{"CpuIds": "GenuineIntel-6-8F", "Pmus": {}}]}' >guest.json
+	uncore_list "$(event OLD 2 "'Unit': 'PCU', 'ExtSel': '1'")" "$(event NEW 3 "'Unit': 'PCU'")"
+	entries arch/x86/wren/uncore-power.json "$(event OLD 2 "'Unit': 'PCU', 'PerPkg': '1'")"
+	imports --pmus guest.json intel
+	expect_in stdout '1 added, 1 left out' 'old: Linux 7.3 gives event 8 bits'
+}
+
+test_no_other_model_changes_through_a_link_or_an_option() {
+	intel_and_tree
+	mkdir arch/x86/tit
+	ln -s ../wren/cache.json arch/x86/tit
+	echo GenuineIntel-6-F1,v1,tit,core >>arch/x86/mapfile.csv
+	sed -i s/0x01/0x04/ $CORE_LIST
+	cp -r arch before
+	expect_status 1 pmutab-gen import intel arch
+	expect_in stderr 'it is also arch/x86/tit/cache.json'
+	expect_status 2 pmutab-gen import --model wren intel arch/x86/tit
+	expect_in stderr 'outside the folder that you named'
+	expect_status 2 pmutab-gen import --model tit --model wren intel arch
+	diff -r before arch
+}
+
 test_one_refused_file_stops_all() {
 	intel_and_tree
 	intel_file intel/TIT/titlake_core.json "$(event L2.HIT 0x24)"

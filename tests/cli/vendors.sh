@@ -124,6 +124,16 @@ test_arms_formulas_are_compared_by_value_in_each_revision() {
 	expect_status 0 pmutab-gen diff arch arm
 }
 
+test_a_model_outside_its_tree_is_paired_by_name() {
+	intel_and_tree
+	arm_and_tree
+	cp -r arch/x86/wren lake
+	expect_status 0 pmutab-gen diff --model wrenlake lake intel
+	cp -r arch/arm64/arm/wren bird
+	expect_status 2 pmutab-gen diff --model wren bird arm
+	expect_in stderr 'standard events'
+}
+
 test_lists_as_people_save_them() {
 	local file
 	intel_and_tree
@@ -163,6 +173,9 @@ test_a_fault_in_a_list_is_located_and_changes_nothing() {
 		intel/mapfile.csv|3s/8F/8G/|3:1: error: 'GenuineIntel-6-8G' is not a CPU id
 		intel/mapfile.csv|2s/core,,,/hybridcore,,,Tiny/|2:69: error: 'Tiny' is not a role
 		intel/mapfile.csv|2s,/WRN,/..&,|2:25: error: '/../WRN/events/wrenlake_core.json' is not a file below
+		intel/mapfile.csv|3s/,uncore,.*/,unc/|3:58: error: 'unc' is not core, hybridcore
+		$CORE_LIST|s/"0x02"/null/|3:85: error: UMask "null" must be a string
+		$CORE_LIST|s/"Equal": "0"/"SampleAfterValue": "2,000"/|2:120: error: SampleAfterValue "2,000" is not a decimal
 		arm/pmu/wren.json|s/291/"x"/|4:23: error: code must be a number
 		arm/data/pmu/cpu/birds/wren.json|s/0xa01/0xa001/|1:75: error: part_num must be a number from 0 to 0xfff
 	END
