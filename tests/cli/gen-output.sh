@@ -199,7 +199,7 @@ test_the_depfile_rebuilds_after_an_edit_an_addition_or_a_deletion() {
 test_an_edit_that_is_saved_during_the_run_is_built_next_time() {
 	for tables in tables.c arch/tables.c; do
 		small_tree
-		printf '%s\n' "$tables:" $'\t$(GEN) -j1 --depfile tables.d x86 all arch $@' '-include tables.d' >Makefile
+		printf '%s\n' "$tables:" $'\t"$(GEN)" -j1 --depfile tables.d x86 all arch $@' '-include tables.d' >Makefile
 		# The first pause outlasts a tick of any file system's clock, and the second ends the run in a later one.
 		FAULT_READ=one/cache.json FAULT_THEN='sleep 1.1; sed s/A/X/ arch/x86/one/cache.json >edited
 			cat edited >arch/x86/one/cache.json; sleep 0.1' make -s GEN="$BUILD/tests/gen/faulty-gen"
