@@ -65,9 +65,10 @@ for ((mutant = 0; mutant < $1; mutant++)); do
 	original=$(<"$file")
 	mutate "$file"
 	status=0
-	pmutab-gen check -j1 -Wno-unknown-key --target "$target" arch &>report || status=$?
+	pmutab-gen check -j1 -Wno-error=unknown-key --target "$target" arch &>report || status=$?
 	((status <= 1)) || fail "mutant $mutant: status $status: $(cat report)"
-	if ((status == 0)); then
+	# A misspelt name is reported only as an unknown key, and also stops generation.
+	if ((status == 0)) && ! grep -qE "did you mean '(EventName|MetricName|ArchStdEvent)'" report; then
 		generates "$target" || fail "mutant $mutant passes check for $target: $(diff - "$file" <<<"$original")"
 		passed=$((passed + 1))
 	fi

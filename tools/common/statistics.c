@@ -75,8 +75,9 @@ static size_t rank_depth(size_t pairs, double tail)
 			orders[u] += orders[u - i];
 		all = all * (pairs + i) / i;
 	}
-	for (chance = orders[0] / all; chance <= tail; chance += orders[depth] / all)
-		depth++;
+	chance = orders[0] / all;
+	while (chance <= tail)
+		chance += orders[++depth] / all;
 	free(orders);
 	return depth;
 }

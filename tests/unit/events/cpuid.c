@@ -82,7 +82,7 @@ static void no_pattern_that_matches_is_ruled_out_unread(void **state)
 			for (unsigned int n = random_below(&seed, 4); n--;)
 				text[n] = "aab1-."[random_below(&seed, 6)];
 			if (i % 2)
-				strcat(text, i % 4 == 1 ? "---a" : "-1--");
+				memcpy(text + strlen(text), i % 4 == 1 ? "---a" : "-1--", 5);
 			matches = pmutab__cpuid_match(arch, pattern, &compiled, text);
 			if (matches != pmutab__cpuid_match(arch, pattern, NULL, text))
 				fail_msg("'%s' on '%s'", pattern, text);

@@ -139,11 +139,11 @@ void run_options_parse(struct run_options *options, int argc, char **argv)
 	options->command = parse(options, argc, argv);
 	if (!*options->command)
 		usage_error("expected COMMAND");
+	options->program = name_program(*options->command);
 	if (!strcmp(options->command[-1], "--wait") && parse_time(*options->command, &seconds))
 		usage_error("a time-out is written --wait=%s", *options->command);
 	alloc_options_finish(&options->alloc);
 	options->title = join_words(options->command);
-	options->program = name_program(*options->command);
 	options->lease.label = options->lease.label ?: options->program;
 	options->lease.flags = options->bind_memory ? PMUTAB_LEASE_BIND_MEMORY : 0;
 	options->lease.request = &options->alloc.request;

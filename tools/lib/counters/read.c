@@ -86,12 +86,10 @@ static void read_kernel(const struct pmutab_counters *set, struct pmutab__counte
 			is_starved = true;
 	}
 
-	if (!enabled && set->start_at_once)
-		set_value(counter, 0, 1);
-	else if (!enabled)
+	if (!enabled && !set->start_at_once)
 		pmutab__set_outcome(&counter->outcome, PMUTAB_RESULT_NOT_COUNTED,
 				    "the command did not start");
-	else if (is_clock)
+	else if (!enabled || is_clock)
 		set_value(counter, 0, 1);
 	else if (counter->clock != NO_COUNTER)
 		scale_by_clock(set, counter);

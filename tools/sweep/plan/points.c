@@ -154,9 +154,11 @@ static void add_differences(const struct point *point, const struct baseline *ba
 	const struct measurement *last[2] = { NULL, NULL };
 
 	array_for_each(each, &point->all) {
-		if (last[each->trusted])
+		const struct measurement *before = last[each->trusted];
+
+		if (before)
 			*array_push(differences) =
-				steadied(baseline, each) - steadied(baseline, last[each->trusted]);
+				steadied(baseline, each) - steadied(baseline, before);
 		last[each->trusted] = each;
 	}
 }

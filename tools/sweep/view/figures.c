@@ -12,7 +12,7 @@ char *format_number(double value, int digits, char text[NUMBER_SIZE])
 {
 	int decimals = value ? digits - 1 - floor(log10(fabs(value))) : 0;
 	char plain[NUMBER_SIZE], *to = text;
-	size_t whole;
+	size_t whole, end;
 
 	if (decimals > MOST_DIGITS + USUAL_DIGITS || !(fabs(value) < 1e18)) {
 		snprintf(text, NUMBER_SIZE, "%.*g", digits, value);
@@ -20,16 +20,17 @@ char *format_number(double value, int digits, char text[NUMBER_SIZE])
 	}
 	snprintf(plain, sizeof(plain), "%.*f", decimals > 0 ? decimals : 0, fabs(value));
 	whole = strcspn(plain, ".");
+	end = strlen(plain);
+	while (end > whole && strchr("0.", plain[end - 1]))
+		end--;
 	if (value < 0)
 		*to++ = '-';
-	for (size_t i = 0; plain[i]; i++) {
+	for (size_t i = 0; i < end; i++) {
 		if (i && i < whole && (whole - i) % 3 == 0)
 			*to++ = ',';
 		*to++ = plain[i];
 	}
-	while (plain[whole] && to[-1] == '0')
-		to--;
-	to[to[-1] == '.' ? -1 : 0] = '\0';
+	*to = '\0';
 	return text;
 }
 
