@@ -27,6 +27,12 @@ static unsigned int runs, at_once, most_cpus, nr_levels, started, running, kille
 static uint64_t seed = 5, usual_life_ns = 5 * NS_PER_MS;
 static char **levels;
 
+/* If the last of the doomed get away, further runs are added. */
+static bool needs_another(void)
+{
+	return started < runs || (10 * (killed + doomed) < runs && started < 10 * runs);
+}
+
 static void start(struct runner *runner)
 {
 	const char *level = levels[random_below(&seed, nr_levels)];
@@ -82,7 +88,7 @@ static void step(void)
 			kill(random_below(&seed, 2) ? runner->pid : -runner->pid, SIGKILL);
 			runner->doom_ns = UINT64_MAX;
 		}
-		if (!runner->pid && started < runs)
+		if (!runner->pid && needs_another())
 			start(runner);
 	}
 	if (ended <= 0)
@@ -103,7 +109,7 @@ int main(int argc, char **argv)
 
 	/* The jobs of the killed become ours to wait for. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1UL);
-	while (started < runs || running)
+	while (needs_another() || running)
 		step();
 	while (wait(NULL) > 0)
 		;
