@@ -5,7 +5,7 @@ GEN := $(O)/pmutab-gen
 JANSSON_LIBS ?= -ljansson
 
 templates := $(sort $(wildcard templates/*.[ch] templates/*/*.[ch])) tools/lib/tables/unpack.h \
-	arch/x86/pmus.json
+	arch/pmus-x86.json
 gen_objects := $(call host_objects,$(call sources,gen)) $(O)/host/templates.o
 # What it shares with the library: reading text, cgroups, CPU ids, and building a topology.
 gen_library_sources := $(addprefix tools/lib/,base/error.c base/text.c cgroup/mounts.c \

@@ -53,8 +53,7 @@ static double value_of_name(struct trial *trial, const struct formula *formula,
 	if (trial->by_encoding && resolution.meaning == MEANS_EVENT)
 		return made_up(trial, text_of(terms_by_value(
 					      entry_field(resolution.entry, FIELD_EVENT), false)));
-	return made_up(trial, text_of(intern_lower(text_of(reference->whole),
-						   text_size(reference->whole))));
+	return made_up(trial, text_of(lower_of(reference->whole)));
 }
 
 static double value_of_number(const struct number *number)

@@ -27,13 +27,6 @@ static intern_id encoding_of(const struct entry *entry)
 	return terms_by_value(entry_field(entry, FIELD_EVENT), false);
 }
 
-static intern_id metric_key(const struct entry *entry)
-{
-	intern_id name = entry_field(entry, FIELD_METRIC_NAME);
-
-	return intern_lower(text_of(name), text_size(name));
-}
-
 static bool is_in_lookup(const struct lookup *lookup, const char *term, size_t size)
 {
 	for (size_t i = 0; i < lookup->count; i++) {
@@ -110,7 +103,7 @@ static void add_own(struct matcher *matcher, const struct entry *entry)
 		struct own *own = &matcher->owns[matcher->count++];
 
 		*own = (struct own){ entry, .metric = true };
-		dict_set(matcher->metrics, metric_key(entry), 0, own);
+		dict_set(matcher->metrics, lower_of(entry_field(entry, FIELD_METRIC_NAME)), 0, own);
 	}
 }
 
@@ -166,7 +159,8 @@ static void match_event(struct matcher *matcher, struct match match)
 
 static void match_metric(struct matcher *matcher, struct match match)
 {
-	struct own *own = (struct own *)dict_get(matcher->metrics, metric_key(match.theirs), 0);
+	struct own *own = (struct own *)dict_get(
+		matcher->metrics, lower_of(entry_field(match.theirs, FIELD_METRIC_NAME)), 0);
 
 	if (own) {
 		own->is_matched = true;

@@ -119,7 +119,7 @@ static void add_symbols(struct names *names, const struct entry *entry)
 	if (field[FIELD_METRIC_NAME]) {
 		symbol.metric = true;
 		symbol.name = field[FIELD_METRIC_NAME];
-		symbol.key = intern_lower(text_of(symbol.name), text_size(symbol.name));
+		symbol.key = lower_of(symbol.name);
 		symbol.sought = metric_case_counts(names) ? symbol.name : symbol.key;
 		*array_push(&names->symbols) = symbol;
 	}

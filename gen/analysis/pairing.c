@@ -18,11 +18,6 @@ static const struct mapfile_row *row_taking(const struct arch *arch, const char 
 	return NULL;
 }
 
-static const char *folder_of(const struct mapfile_row *row)
-{
-	return row->model ? row->model->name : row->csv.fields[COLUMN_FOLDER].text;
-}
-
 /* How well the vendor's model fits the folder: by its ids, and above all by its name. */
 static size_t claim_of(const struct arch *arch, const struct vendor_model *list, const char *folder)
 {
@@ -31,7 +26,7 @@ static size_t claim_of(const struct arch *arch, const struct vendor_model *list,
 	array_for_each(id, &list->ids) {
 		const struct mapfile_row *row = row_taking(arch, id->sample);
 
-		claim += row && !strcmp(folder_of(row), folder);
+		claim += row && !strcmp(row_folder(row), folder);
 	}
 	return claim;
 }
@@ -74,7 +69,7 @@ static void pair_by_row(struct pairings *pairings, const struct arch *arch,
 			const struct vendor *vendor, const struct vendor_model *list,
 			const struct mapfile_row *row)
 {
-	struct pairing *pairing = pairings_add(pairings, folder_of(row), row->model, list);
+	struct pairing *pairing = pairings_add(pairings, row_folder(row), row->model, list);
 
 	if (!pairing->row || row < pairing->row)
 		pairing->row = row;
@@ -92,7 +87,7 @@ static void find_strays(struct pairings *pairings, const struct arch *arch,
 	array_for_each(id, &list->ids) {
 		const struct mapfile_row *row = row_taking(arch, id->sample);
 
-		if (!row || !pairing_has_list(pairing_named(pairings, folder_of(row)), list))
+		if (!row || !pairing_has_list(pairing_named(pairings, row_folder(row)), list))
 			*array_push(&pairings->strays) =
 				(struct stray){ list, id, row,
 						.namesake = arch ? arch_find_model(arch, list->name)

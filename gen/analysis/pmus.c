@@ -5,7 +5,7 @@
 #include "gen/emit/template.h"
 #include "gen/native/document.h"
 
-#define BUILT_IN_PATH "arch/x86/pmus.json"
+#define BUILT_IN_PATH "arch/pmus-x86.json"
 #define LONGEST_TEXT 65536
 #define BITS_IN_CONFIG 64
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The PMUs that the kernel's drivers give a CPU, with their terms: the facts of pmus.json. */
+/* The PMUs that the kernel's drivers give a CPU, with their terms: what "pmus" records. */
 #ifndef PMUTAB_GEN_ANALYSIS_PMUS_H
 #define PMUTAB_GEN_ANALYSIS_PMUS_H
 

@@ -117,6 +117,11 @@ static inline size_t text_size(intern_id id)
 	return interned(id)->size;
 }
 
+static inline intern_id lower_of(intern_id text)
+{
+	return intern_lower(text_of(text), text_size(text));
+}
+
 /* By unsigned byte, with none first. */
 static inline int text_compare(intern_id a, intern_id b)
 {

@@ -118,8 +118,8 @@ static void put_regressions_first(struct comparison *comparison)
 			intern_id name = change_record(change)->field[name_field(change->metric)];
 
 			if (change->old && change->new)
-				dict_set(spoilt, intern_string((*model)->new->path),
-					 intern_lower(text_of(name), text_size(name)), spoilt);
+				dict_set(spoilt, intern_string((*model)->new->path), lower_of(name),
+					 spoilt);
 		}
 	}
 	for (int rank = 0; rank < 4; rank++) {

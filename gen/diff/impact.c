@@ -6,16 +6,16 @@
 /* A metric of the new model, by the index of its symbol. */
 struct dependant {
 	const struct record *old; /* NULL if it is new */
-	intern_id through[2]; /* what alters it, and what breaks it; or 0 */
+	intern_id through[3]; /* for each effect, the name that brings it; or 0 */
 	size_t first_user; /* in the edges, from 1 */
 	bool own_formula_changed;
 	bool follows_renames; /* that is all the change of its own formula */
-	bool is_truly_altered; /* not only by a rename */
 };
 
 enum {
 	ALTERS,
-	BREAKS
+	BREAKS,
+	TRULY_ALTERS /* not only by a rename */
 };
 
 struct edge {
@@ -86,7 +86,7 @@ static void follow(struct impact *impact, size_t index, const struct reference *
 		effect = ALTERS;
 	}
 	if (effect == ALTERS && field == FIELD_METRIC_EXPR && !metric->follows_renames)
-		metric->is_truly_altered = true;
+		metric->through[TRULY_ALTERS] = reference->whole;
 	if (effect >= 0 && (effect == BREAKS || field == FIELD_METRIC_EXPR) &&
 	    !metric->through[effect])
 		metric->through[effect] = reference->whole;
@@ -114,7 +114,8 @@ static void examine(struct impact *impact, size_t index)
 				  words_only_renamed(text_of(metric->old->field[FIELD_METRIC_EXPR]),
 						     text_of(record->field[FIELD_METRIC_EXPR]),
 						     impact->comparer->renames);
-	metric->is_truly_altered = metric->own_formula_changed && !metric->follows_renames;
+	if (metric->own_formula_changed && !metric->follows_renames)
+		metric->through[TRULY_ALTERS] = record->field[FIELD_METRIC_NAME];
 	for (size_t i = 0; i < ARRAY_SIZE(formulas); i++) {
 		const struct formula *formula = formula_of(record->field[formulas[i]]);
 
@@ -142,30 +143,9 @@ static void spread(struct impact *impact, int effect)
 			const struct edge *edge = &impact->edges.at[number - 1];
 
 			if (impact->metrics[edge->user].through[effect] ||
-			    (edge->in_threshold && effect == ALTERS))
+			    (edge->in_threshold && effect != BREAKS))
 				continue;
 			impact->metrics[edge->user].through[effect] = names->symbols.at[used].name;
-			*array_push(&impact->queue) = edge->user;
-		}
-	}
-}
-
-/* What is left after this has been altered by renames alone. */
-static void spread_truth(struct impact *impact)
-{
-	impact->queue.count = 0;
-	for (size_t i = 0; i < impact->comparer->new.symbols.count; i++) {
-		if (impact->metrics[i].is_truly_altered)
-			*array_push(&impact->queue) = i;
-	}
-	for (size_t done = 0; done < impact->queue.count; done++) {
-		for (size_t number = impact->metrics[impact->queue.at[done]].first_user;
-		     number && impact->edges.at; number = impact->edges.at[number - 1].next) {
-			const struct edge *edge = &impact->edges.at[number - 1];
-
-			if (edge->in_threshold || impact->metrics[edge->user].is_truly_altered)
-				continue;
-			impact->metrics[edge->user].is_truly_altered = true;
 			*array_push(&impact->queue) = edge->user;
 		}
 	}
@@ -183,7 +163,7 @@ void find_impact(struct comparer *comparer)
 	}
 	spread(&impact, ALTERS);
 	spread(&impact, BREAKS);
-	spread_truth(&impact);
+	spread(&impact, TRULY_ALTERS);
 	for (size_t i = 0; i < names->symbols.count; i++) {
 		const struct dependant *metric = &impact.metrics[i];
 		bool broken = metric->through[BREAKS];
@@ -196,7 +176,8 @@ void find_impact(struct comparer *comparer)
 						 record_of(names->symbols.at[i].entry->record),
 						 0,
 						 metric->through[broken],
-						 .is_echo = !broken && !metric->is_truly_altered };
+						 .is_echo = !broken &&
+							    !metric->through[TRULY_ALTERS] };
 	}
 	free(impact.metrics);
 	free(impact.edges.at);

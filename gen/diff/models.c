@@ -140,13 +140,6 @@ static void find_renames(struct comparer *comparer, bool same_description)
 	free(orphans.at);
 }
 
-static intern_id key_of_name(const struct record *record, bool metric)
-{
-	intern_id name = record->field[name_field(metric)];
-
-	return intern_lower(text_of(name), text_size(name));
-}
-
 static bool follows_renames(const struct change *change, const void *renames)
 {
 	const field_set formulas = FIELD_BIT(FIELD_METRIC_EXPR) | FIELD_BIT(FIELD_THRESHOLD);
@@ -168,8 +161,8 @@ static void find_echoes(struct comparer *comparer)
 
 	array_for_each(change, &comparer->changes) {
 		if (change->kind == CHANGE_RENAMED)
-			dict_set(renames, key_of_name(change->old, change->metric),
-				 key_of_name(change->new, change->metric), renames);
+			dict_set(renames, lower_of(change->old->field[name_field(change->metric)]),
+				 lower_of(change->new->field[name_field(change->metric)]), renames);
 	}
 	array_for_each(change, &comparer->changes) {
 		if (change->metric &&

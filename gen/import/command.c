@@ -144,6 +144,12 @@ static void say_outcome(const struct import *import, const struct outcome *outco
 	struct string_list parts = { 0 };
 	char *joined;
 
+	if (outcome->is_passed_over)
+		strings_adopt(
+			&parts,
+			xasprintf(
+				"not imported, since the list's %s is older than the tree's; --model takes it anyway",
+				pairing->lists.at[0]->version));
 	if (outcome->old_version)
 		strings_adopt(&parts, xasprintf("%s -> %s", outcome->old_version,
 						pairing->lists.at[0]->version));

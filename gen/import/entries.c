@@ -282,6 +282,9 @@ static void plan_model(struct planner *planner, const struct pairing *pairing)
 
 	planner->outcome = array_push(&import->outcomes);
 	planner->outcome->pairing = pairing;
+	planner->outcome->is_passed_over = !import->has_one_model && list_is_older(pairing);
+	if (planner->outcome->is_passed_over)
+		return;
 	planner->formulas = store_alloc(1);
 	neighbours_gather(&planner->own, &pairing->model, !!pairing->model);
 	if (pairing->model)

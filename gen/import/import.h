@@ -30,6 +30,7 @@ struct edit {
 /* What becomes of one folder. */
 struct outcome {
 	const struct pairing *pairing;
+	bool is_passed_over; /* its list is older, and would undo the vendor's own repairs */
 	size_t reencoded, updated, added;
 	const char *old_version; /* if its rows get another */
 	ARRAY(const char *) new_rows; /* their patterns */
@@ -42,6 +43,7 @@ struct import {
 	struct tree tree, lists;
 	const struct arch *arch; /* NULL if the tree has none of that kind yet */
 	const char *arch_path;
+	bool has_one_model; /* the user has named it */
 	const char *within; /* the folder below it that the user has named, or NULL */
 	struct pairings pairings; /* those to import, and the ids that need a row */
 
@@ -61,6 +63,7 @@ void plan_rows(struct import *import);
 
 /* Whether the folder's rows give another version than the vendor's. */
 bool version_differs(const struct pairing *pairing);
+bool list_is_older(const struct pairing *pairing);
 
 /* files.c. Writes all, or else nothing and reports why. */
 void import_write(struct import *import, struct diags *diags);

@@ -133,6 +133,13 @@ static void merge_filter(struct key_changes *changes, const struct dialect *dial
 	json_decref(string);
 }
 
+/* Such text may be somebody's own, and keeping it makes no value wrong. */
+static bool says_more(const struct member *own, const struct scanner *theirs)
+{
+	return !strstr(text_of_member(scan_member(theirs, "BriefDescription")),
+		       text_of_member(own));
+}
+
 void keys_update(struct key_changes *changes, const struct dialect *dialect,
 		 const struct scanner *ours, const struct scanner *theirs, unsigned int parts)
 {
@@ -144,7 +151,9 @@ void keys_update(struct key_changes *changes, const struct dialect *dialect,
 			continue;
 		own = scan_member(ours, key->name);
 		wanted = scan_member(theirs, key->name);
-		if (!wanted && key->part == PART_DETAILS && !(parts & PART_OLD_DETAILS))
+		if (!wanted && key->part == PART_DETAILS &&
+		    (!(parts & PART_OLD_DETAILS) ||
+		     (key->comparison == AS_TEXT && says_more(own, theirs))))
 			continue;
 		if (!are_equal(own, wanted, key->comparison) && !is_unread(dialect, wanted))
 			take(changes, key->name, theirs, wanted);

@@ -70,6 +70,7 @@ void choose_models(struct import *import, const char *word)
 	struct pairings *pairings = &import->pairings;
 	size_t pairs = 0, strays = 0, models = 0;
 
+	import->has_one_model = word;
 	pairings_find(pairings, &import->tree, import->arch, import->vendor);
 	array_for_each(stray, &pairings->strays)
 		house(import, stray, word);

@@ -24,16 +24,22 @@ struct editor {
 	ARRAY(struct splice) splices;
 };
 
-static const char *column(const struct mapfile_row *row, size_t index)
+bool list_is_older(const struct pairing *pairing)
 {
-	return index < row->csv.field_count ? row->csv.fields[index].text : "";
+	const char *own = pairing->row ? row_column(pairing->row, COLUMN_VERSION) : "";
+
+	return pairing->model && version_differs(pairing) &&
+	       strverscmp(own + strspn(own, "Vv"),
+			  pairing->lists.at[0]->version +
+				  strspn(pairing->lists.at[0]->version, "v")) > 0;
 }
 
 bool version_differs(const struct pairing *pairing)
 {
 	const char *version = pairing->lists.at[0]->version;
 
-	return version && pairing->row && strcasecmp(column(pairing->row, COLUMN_VERSION), version);
+	return version && pairing->row &&
+	       strcasecmp(row_column(pairing->row, COLUMN_VERSION), version);
 }
 
 static void splice(struct editor *editor, size_t offset, size_t size, const char *text)
@@ -43,19 +49,14 @@ static void splice(struct editor *editor, size_t offset, size_t size, const char
 	*array_push(&editor->splices) = (struct splice){ offset, size, text, number };
 }
 
-static bool is_row_of(const struct mapfile_row *row, const struct pairing *pairing)
-{
-	return !strcmp(row->model ? row->model->name : column(row, COLUMN_FOLDER), pairing->name);
-}
-
 static void renew_versions(struct editor *editor, struct outcome *outcome)
 {
 	const char *version = outcome->pairing->lists.at[0]->version;
 
 	array_for_each(row, &editor->import->arch->rows) {
-		const char *old = column(row, COLUMN_VERSION), *at;
+		const char *old = row_column(row, COLUMN_VERSION), *at;
 
-		if (!is_row_of(row, outcome->pairing) || !strcasecmp(old, version))
+		if (strcmp(row_folder(row), outcome->pairing->name) || !strcasecmp(old, version))
 			continue;
 		/* It may stand in quotes. */
 		at = strstr(editor->source->text + row->csv.fields[COLUMN_VERSION].offset, old);
@@ -91,13 +92,14 @@ static size_t usual_place(const struct editor *editor, const struct pairing *pai
 	const struct mapfile_row *own = NULL, *before = NULL, *first = NULL;
 
 	array_for_each(row, &editor->import->arch->rows) {
-		if (is_row_of(row, pairing))
+		if (!strcmp(row_folder(row), pairing->name))
 			own = row;
-		if (strncmp(column(row, COLUMN_CPUID), pattern, MAKER_LENGTH))
+		if (strncmp(row_column(row, COLUMN_CPUID), pattern, MAKER_LENGTH))
 			continue;
 		first = first ? first : row;
-		if (strcmp(column(row, key), key == COLUMN_FOLDER ? pairing->name : pattern) < 0 &&
-		    (!before || strcmp(column(row, key), column(before, key)) >= 0))
+		if (strcmp(row_column(row, key), key == COLUMN_FOLDER ? pairing->name : pattern) <
+			    0 &&
+		    (!before || strcmp(row_column(row, key), row_column(before, key)) >= 0))
 			before = row;
 	}
 	if (own || before)
@@ -156,7 +158,7 @@ void plan_rows(struct import *import)
 	size_t done = 0;
 
 	array_for_each(outcome, &import->outcomes) {
-		if (!outcome->pairing->model && !outcome->added)
+		if (outcome->is_passed_over || (!outcome->pairing->model && !outcome->added))
 			continue;
 		if (import->arch && outcome->pairing->lists.at[0]->version)
 			renew_versions(&editor, outcome);

@@ -10,8 +10,21 @@ enum {
 	COLUMN_CPUID,
 	COLUMN_VERSION,
 	COLUMN_FOLDER,
-	COLUMN_TYPE
+	COLUMN_TYPE,
+	COLUMN_COUNT
 };
+
+/* Empty if the row has no such column. */
+static inline const char *row_column(const struct mapfile_row *row, size_t column)
+{
+	return column < row->csv.field_count ? row->csv.fields[column].text : "";
+}
+
+/* The folder that the row names, whether or not it exists. */
+static inline const char *row_folder(const struct mapfile_row *row)
+{
+	return row->model ? row->model->name : row_column(row, COLUMN_FOLDER);
+}
 
 /* Keeps the mapfile in the architecture, and adds to the map its good rows, or the one row that
  * "test" or "common" implies. */

@@ -22,11 +22,11 @@ static void add_name(struct tree *tree, const struct entry *entry, enum field fi
 
 	if (!name)
 		return;
-	first = dict_get(arch, intern_lower(text_of(name), text_size(name)), 0);
+	first = dict_get(arch, lower_of(name), 0);
 	/* Some releases ship a name twice in one file. Between files, perf has no fixed order. */
 	replaces = first && first->file == entry->file && !tree_has(tree, UNIQUE_EVENTS);
 	if (!first || replaces)
-		dict_set(arch, intern_lower(text_of(name), text_size(name)), 0, entry);
+		dict_set(arch, lower_of(name), 0, entry);
 	if (!first || first == entry || (replaces && !tree->request.inspect))
 		return;
 	diag = diag_error(diags, entry_place(tree, entry),

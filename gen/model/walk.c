@@ -159,8 +159,7 @@ static void walk_folder(struct walk *walk, const char *path, const char *name, i
 		if (is_json(item) && depth) {
 			add_file(walk, path_join(path, item->name), item, model,
 				 kind_of_records(walk->tree, item->name));
-		} else if (is_json(item) && strcmp(item->name, "topology.json") &&
-			   strcmp(item->name, "pmus.json")) {
+		} else if (is_json(item) && strcmp(item->name, "topology.json")) {
 			add_file(walk, path_join(path, item->name), item, NULL, FILE_STANDARD);
 		} else if (item->is_folder || may_hide_folder(item)) {
 			const char *below = path_join(name, item->name);

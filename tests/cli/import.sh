@@ -52,14 +52,25 @@ test_a_new_event_joins_its_family_in_the_files_layout() {
 
 test_a_new_version_reaches_the_row_and_the_details() {
 	intel_and_tree
-	sed -i 's/"UMask": "0x2"/"Deprecated": "1", &/' arch/x86/wren/cache.json
+	sed -i 's/"UMask": "0x2"/"Deprecated": "1", "PublicDescription": "My own", &/' arch/x86/wren/cache.json
 	sed -i s/V1.02/V1.03/ intel/mapfile.csv
 	sed -i 's/Counts L2.HIT/Intel\\u00ae \\"hits\\"/' $CORE_LIST
 	imports intel
 	expect_equal "$(cat stdout)" 'x86/wren: v1.02 -> v1.03, 2 otherwise updated'
 	expect_in arch/x86/mapfile.csv GenuineIntel-6-8F,v1.03,wren,core
-	expect_in arch/x86/wren/cache.json '"Intel(R) \"hits\""'
+	expect_in arch/x86/wren/cache.json '"Intel(R) \"hits\""' 'My own'
 	expect_not_in arch/x86/wren/cache.json Deprecated
+}
+
+test_an_older_list_is_taken_only_for_a_named_model() {
+	intel_and_tree
+	sed -i s/V1.02/V1.01/ intel/mapfile.csv
+	sed -i s/0x01/0x04/ $CORE_LIST
+	imports intel
+	expect_in stdout 'x86/wren: not imported'
+	diff -r before arch
+	imports --model wren intel
+	expect_equal "$(cat stdout)" 'x86/wren: v1.02 -> v1.01, 1 re-encoded'
 }
 
 test_what_the_driver_cannot_take_is_listed_and_not_written() {

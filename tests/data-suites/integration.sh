@@ -128,11 +128,11 @@ test_our_own_files_and_what_we_write_fit_the_schemas() {
 	need_data SHARED
 	need_data LINUX
 	mapfile -t files < <(find "$TOP/arch" -name '*.json' ! -name '*metricgroups.json' \
-		! -name topology.json ! -name pmus.json ! -path '*/machines/*')
+		! -name topology.json ! -name 'pmus-*' ! -path '*/machines/*')
 	validate events "${files[@]}"
 	validate metricgroups "$TOP"/arch/*/*/metricgroups.json
 	validate topology "$TOP"/arch/*/topology.json
-	validate pmus "$TOP"/arch/*/pmus.json
+	validate pmus "$TOP"/arch/pmus-*.json
 	for archive in "$SHARED"/machines/*.tar.xz; do
 		mkdir root
 		tar -C root -xf "$archive"

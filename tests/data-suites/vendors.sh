@@ -97,7 +97,7 @@ test_check_finds_what_the_drivers_rule_out() {
 test_our_facts_have_each_listed_pmu() {
 	need_data SHARED
 	jq -r '.Machines[] | .Name as $model | .Pmus | to_entries[] | $model + "\t" + (.key | splits(" ")) + "\t" + .value' \
-		"$TOP/arch/x86/pmus.json" | grep $'\tuncore_' | sort >ours
+		"$TOP/arch/pmus-x86.json" | grep $'\tuncore_' | sort >ours
 	tail -n +2 "$SHARED/vendors/pmu-formats.tsv" | sort | diff - ours
 }
 

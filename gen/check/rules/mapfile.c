@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Rules on the rows of an architecture's mapfile.csv. */
+#include "gen/model/mapfile.h"
 #include "gen/analysis/cpuids.h"
 #include "gen/base/bytes.h"
 #include "gen/base/nearest.h"
@@ -8,14 +9,6 @@
 
 /* A row is held against this many before it. The longest real mapfile has under 60. */
 #define MOST_EARLIER_ROWS 512
-
-enum {
-	CPUID,
-	VERSION,
-	FOLDER,
-	TYPE,
-	COLUMN_COUNT
-};
 
 static const char *field(const struct mapfile_line *line, size_t column)
 {
@@ -32,7 +25,7 @@ static const char *field(const struct mapfile_line *line, size_t column)
 static struct diag *settle(struct mapfile_line *line, struct diag *diag)
 {
 	line->reported = true;
-	diag->subject = field(line, CPUID);
+	diag->subject = field(line, COLUMN_CPUID);
 	return diag;
 }
 
@@ -51,7 +44,7 @@ void check_mapfile_first_row(struct arch_view *view)
 	diag = report(
 		view, line, 0,
 		"the row for '%s' is on line 1, which jevents.py skips as the header, so '%s' is lost",
-		field(line, CPUID), field(line, FOLDER));
+		field(line, COLUMN_CPUID), field(line, COLUMN_FOLDER));
 	diag_repair(diag, 0, 0,
 		    strstr(view->arch->mapfile.text, "\r\n") ? "# CPU id,Version,Directory,Type\r\n"
 							     : "# CPU id,Version,Directory,Type\n");
@@ -69,7 +62,7 @@ static const char *padding_of(const struct arch_view *view, const struct csv_row
 		return "a space before it";
 	if (*start != '"' && start[strlen(own->text)] != ',')
 		return "a space after it";
-	return column == FOLDER && ends_with(own->text, "/") ? "a '/' at its end" : NULL;
+	return column == COLUMN_FOLDER && ends_with(own->text, "/") ? "a '/' at its end" : NULL;
 }
 
 static void repair_row(const struct arch_view *view, struct diag *diag,
@@ -82,8 +75,9 @@ static void repair_row(const struct arch_view *view, struct diag *diag,
 	    strcspn(start, "\"") < strcspn(start, "\r\n"))
 		return;
 	diag_repair(diag, line->row.offset, strcspn(start, "\r\n"),
-		    store_printf("%s,%s,%s,%s", fields[CPUID].text, fields[VERSION].text,
-				 line->model->name, fields[TYPE].text));
+		    store_printf("%s,%s,%s,%s", fields[COLUMN_CPUID].text,
+				 fields[COLUMN_VERSION].text, line->model->name,
+				 fields[COLUMN_TYPE].text));
 }
 
 /* The first column that names a model, or COLUMN_COUNT. The model counts as selected. */
@@ -103,27 +97,29 @@ static size_t column_of_model(struct arch_view *view, const struct csv_row *row)
 static void check_columns(struct arch_view *view, struct mapfile_line *line)
 {
 	const struct csv_row *row = &line->row;
-	size_t folder = line->model ? FOLDER : column_of_model(view, row);
+	size_t folder = line->model ? COLUMN_FOLDER : column_of_model(view, row);
 
 	if (row->fault) {
 		report(view, line, row->offset, "%s", row->fault);
 	} else if (row->field_count != COLUMN_COUNT) {
 		report(view, line, row->offset,
 		       "the row for '%s' has %zu column%s, and needs 4: cpuid,version,directory,type",
-		       field(line, CPUID), row->field_count, row->field_count == 1 ? "" : "s");
+		       field(line, COLUMN_CPUID), row->field_count,
+		       row->field_count == 1 ? "" : "s");
 	} else if (row->separator != ',') {
 		report(view, line, row->offset,
 		       "the row for '%s' has %s between its columns, and jevents.py needs commas",
-		       field(line, CPUID), row->separator == ';' ? "semicolons" : "tabs");
-	} else if (folder != FOLDER && folder < COLUMN_COUNT) {
+		       field(line, COLUMN_CPUID), row->separator == ';' ? "semicolons" : "tabs");
+	} else if (folder != COLUMN_FOLDER && folder < COLUMN_COUNT) {
 		report(view, line, row->fields[folder].offset,
 		       "the directory '%s' is in column %zu, and the order must be cpuid,version,directory,type",
 		       field(line, folder), folder + 1);
-	} else if (!*row->fields[CPUID].text) {
+	} else if (!*row->fields[COLUMN_CPUID].text) {
 		report(view, line, row->offset, "the row for '%s' has no cpuid",
-		       field(line, FOLDER));
+		       field(line, COLUMN_FOLDER));
 	}
-	for (size_t column = CPUID; column <= FOLDER && !line->reported; column += FOLDER) {
+	for (size_t column = COLUMN_CPUID; column <= COLUMN_FOLDER && !line->reported;
+	     column += COLUMN_FOLDER) {
 		const char *padding = padding_of(view, row, column);
 
 		if (padding)
@@ -195,12 +191,12 @@ void check_mapfile_missing_dir(struct arch_view *view)
 		if (line->model)
 			continue;
 		if (count++ < MOST_SUGGESTIONS)
-			meant = meant_model(view, line->row.fields[FOLDER].text);
+			meant = meant_model(view, line->row.fields[COLUMN_FOLDER].text);
 		if (meant)
 			view->referenced[meant->index] = true;
-		report(view, line, line->row.fields[FOLDER].offset,
+		report(view, line, line->row.fields[COLUMN_FOLDER].offset,
 		       "the row for '%s' names '%s', which is no model directory of %s%s",
-		       field(line, CPUID), field(line, FOLDER), view->arch->name,
+		       field(line, COLUMN_CPUID), field(line, COLUMN_FOLDER), view->arch->name,
 		       did_you_mean(meant ? meant->name : NULL));
 	}
 }
@@ -218,22 +214,22 @@ void check_mapfile_bad_regex(struct arch_view *view)
 {
 	for_each_row(view, line)
 	{
-		const struct csv_field *cpuid = &line->row.fields[CPUID];
+		const struct csv_field *cpuid = &line->row.fields[COLUMN_CPUID];
 		const char *fault = pattern_fault(cpuid->text);
 
 		if (arch_is(view->arch, "arm64") &&
 		    !cpuid_matches("arm64", cpuid->text, cpuid->text))
 			report(view, line, cpuid->offset,
 			       "'%s' is not a hex number; on arm64 a row holds a MIDR, and no pattern",
-			       field(line, CPUID));
+			       field(line, COLUMN_CPUID));
 		else if (arch_is(view->arch, "arm64") && !is_whole_midr(cpuid->text))
 			report(view, line, cpuid->offset,
 			       "'%s' is no MIDR: a digit is missing, spare or wrong; compare 0x00000000410fd0c0",
-			       field(line, CPUID));
+			       field(line, COLUMN_CPUID));
 		else if (fault)
 			report(view, line, cpuid->offset,
-			       "'%s' is not a POSIX extended pattern: %s", field(line, CPUID),
-			       fault);
+			       "'%s' is not a POSIX extended pattern: %s",
+			       field(line, COLUMN_CPUID), fault);
 	}
 }
 
@@ -256,11 +252,11 @@ void check_mapfile_never_matches(struct arch_view *view)
 {
 	for_each_row(view, line)
 	{
-		const struct csv_field *cpuid = &line->row.fields[CPUID];
+		const struct csv_field *cpuid = &line->row.fields[COLUMN_CPUID];
 
 		if (arch_is(view->arch, "x86") && !cpuids_any("x86", cpuid->text, any_id, NULL))
 			report(view, line, cpuid->offset, "no CPU id matches '%s': %s",
-			       field(line, CPUID), why_never(cpuid->text));
+			       field(line, COLUMN_CPUID), why_never(cpuid->text));
 	}
 }
 
@@ -274,7 +270,7 @@ static bool takes(const struct arch_view *view, const struct mapfile_line *line,
 {
 	return !line->header && !line->reported &&
 	       row_is_kept(&(struct map_row){ .model = line->model }) &&
-	       cpuid_matches(view->arch->kind, line->row.fields[CPUID].text, id);
+	       cpuid_matches(view->arch->kind, line->row.fields[COLUMN_CPUID].text, id);
 }
 
 static bool is_free(const char *id, void *context)
@@ -298,7 +294,7 @@ void check_mapfile_shadowed_row(struct arch_view *view)
 {
 	for_each_row(view, line)
 	{
-		const struct csv_field *cpuid = &line->row.fields[CPUID];
+		const struct csv_field *cpuid = &line->row.fields[COLUMN_CPUID];
 		struct shadowing shadowing = { .view = view, .line = line };
 
 		if (cpuids_any(view->arch->kind, cpuid->text, is_free, &shadowing) ||
@@ -306,7 +302,8 @@ void check_mapfile_shadowed_row(struct arch_view *view)
 			continue;
 		report(view, line, cpuid->offset,
 		       "no CPU reaches '%s' through '%s': the earlier row '%s'%s every id",
-		       field(line, FOLDER), field(line, CPUID), field(shadowing.taker, CPUID),
+		       field(line, COLUMN_FOLDER), field(line, COLUMN_CPUID),
+		       field(shadowing.taker, COLUMN_CPUID),
 		       shadowing.several ? " and others take" : " takes")
 			->other = source_place(&view->arch->mapfile, shadowing.taker->row.offset);
 	}
