@@ -3,6 +3,9 @@
 
 #include <endian.h>
 
+/* Other CPUs wrote most of the values, so a loop asks for those of this many rows ahead. */
+#define AHEAD 8
+
 void rows_init(struct rows *rows, const struct column *column, trait_set traits)
 {
 	*rows = (struct rows){ 0 };
@@ -92,9 +95,13 @@ static void place_cells(struct rows *rows, struct strings *strings, size_t first
 	strings_part(strings);
 	for (size_t i = rows->placed; i < rows->records.count; i++) {
 		uint32_t *cells = rows->cells.at + i * stride;
+		const uint32_t *later =
+			i + AHEAD < rows->records.count ? cells + AHEAD * stride : cells;
 
-		for (size_t j = first; j < end; j++)
+		for (size_t j = first; j < end; j++) {
+			__builtin_prefetch(interned(later[j]), 1);
 			cells[j] = strings_place(strings, cells[j]);
+		}
 	}
 }
 

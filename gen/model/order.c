@@ -127,6 +127,10 @@ void order_add(struct sorter *sorter, const struct tree *tree, const struct file
 		const intern_id *field = record_of(entry->record)->field;
 		intern_id pmu = grouped ? field[FIELD_PMU] : 0;
 
+		/* Other CPUs wrote many of the records, and the sort will read the names. */
+		if (i + 8 < content->count)
+			__builtin_prefetch(record_of(entry[8].record));
+		__builtin_prefetch(text_of(field[FIELD_NAME]));
 		if (field[FIELD_NAME] || !grouped)
 			*array_push(&sorter->events) =
 				(struct sort_item){ text_of(field[FIELD_NAME]), entry, pmu };

@@ -29,8 +29,9 @@ void marks_find(const char *text, size_t size, unsigned char *marks)
 #pragma GCC unroll 4
 	for (size_t i = 0; i < size; i += 16) {
 		__m128i bytes = _mm_loadu_si128((const __m128i *)(text + i));
-		uint16_t bits = _mm_movemask_epi8(_mm_cmpgt_epi8(_mm_set1_epi8(' '), bytes) |
-						  _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) |
+		/* Flipping bit 1 puts '"' just above the control characters. */
+		__m128i flipped = bytes ^ _mm_set1_epi8(2);
+		uint16_t bits = _mm_movemask_epi8(_mm_cmpgt_epi8(_mm_set1_epi8(' ' + 1), flipped) |
 						  _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
 
 		memcpy(marks + i / 8, &bits, sizeof(bits));
