@@ -87,6 +87,10 @@ test_slurm_reservations_time_limits_and_shares() {
 	in_cluster meet_the_clusters_rules
 }
 
+nodes_are() {
+	[[ $(sinfo --noheader --Node --Format NodeList,StateComplete | xargs) == "$1" ]]
+}
+
 meet_the_clusters_rules() {
 	local where='echo $SLURMD_NODENAME $SLURM_CPUS_PER_TASK >>$HERE/ran'
 	scontrol create reservation ReservationName=ours Nodes=llvm Users=root StartTime=now Duration=60
@@ -94,7 +98,8 @@ meet_the_clusters_rules() {
 	pmutab-sweep run --slurm --sbatch=--reservation=ours -j 1 --timeout 1m -x "$where" HEAD^!
 	# A reserved node is not ours, even while it is busy.
 	sbatch --reservation=ours --output=/dev/null --wrap 'sleep 100'
-	eventually eval '[[ $(squeue --noheader --states RUNNING) ]]'
+	# Slurm marks a node as reserved only some seconds later, and the sweep's last job may linger.
+	eventually nodes_are 'gnu idle llvm mixed+reserved'
 	pmutab-sweep run --slurm -j 2 -x "$where" HEAD~
 	expect_equal "$(xargs <../ran)" 'llvm 2 llvm 2 gnu 1'
 
