@@ -26,3 +26,7 @@ $(event_units): $(O)/tests/unit/%: $(O)/obj/tests/unit/%.o $(O)/obj/tests/events
 		$(O)/obj/tests/unit/alloc/heap.o $(O)/libpmutab.a
 	$(call step,LINK) $(LINK) -o $@ $^ -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup \
 		$(LIB_LIBS) -lcmocka
+
+.PHONY: test-pmu
+test-pmu: $(GEN) ## count on the PMUs that QEMU emulates, under Debian's kernels
+	$(Q)$(TEST_ENV) V=1 tests/run tests/pmu/run

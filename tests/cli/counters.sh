@@ -163,7 +163,7 @@ test_a_metric_with_a_parameter_has_a_result_for_each_chip() {
 	counts '' traffic 0x004e1202 <<<$'traffic_0: 5 machine-wide\ntraffic_1: 6 machine-wide'
 }
 
-# The command spends 60 ns on the big cores and 40 on the small, where cycles waits half the time.
+# The command spends 60 ns on the big cores and 40 on the small, where generic events wait half the time.
 two_kinds() {
 	hybrid_machine
 	cat >kernel <<-'END'
@@ -174,7 +174,7 @@ two_kinds() {
 		0 0x400000000 -1 600 100 60
 		0 0x400000001 -1 1800 100 60
 		0 0x6c00000000 -1 200 100 20
-		0 0x6c00000001 -1 200 100 40
+		0 0x6c00000001 -1 100 100 20
 		4 0xc0 -1 1000 100 60
 		4 0x412e -1 5 100 60
 		108 0xc0 -1 1000 100 40
@@ -187,22 +187,103 @@ test_time_on_another_kind_of_core_is_not_taken_for_multiplexing() {
 	counts cycles ipc,llc_mpki $ALDERLAKE <<-'END'
 		cycles [cpu_core]: 600
 		cycles [cpu_atom]: 400 (50%)
-		ipc: 2insn/cycle (50%)
+		ipc: 2insn/cycle (80%)
 		llc_mpki [cpu_core]: 5MPKI
 		llc_mpki [cpu_atom]: 9MPKI
 	END
 }
 
-test_only_the_kind_of_core_in_use_is_counted() {
+test_a_command_on_one_kind_of_core_has_one_result() {
 	two_kinds
-	sed -i 's/ 100 [246]0$/ 100 100/' kernel
+	sed -i -E 's/ [0-9]+ 100 60$/ 0 100 0/; s/ 100 [24]0$/ 100 100/' kernel
 	counts cycles,mem_load_retired.l1_miss llc_mpki,l1_load_mpki $ALDERLAKE 2-3 <<-'END'
 		cycles: 200
 		mem_load_retired.l1_miss: unsupported: PMU 'cpu_core' counts it, but on none of these CPUs
 		llc_mpki: 9MPKI
 		l1_load_mpki: unsupported: it is for another kind of core than these CPUs
 	END
-	opened '0:0x6c00000000 on-exec' '108:0x412e on-exec' '108:0xc0 in 0x412e'
+	# The other kind has cycles and a clock, in case the command goes there.
+	opened '0:0x6c00000000 on-exec' '0:0x400000000 on-exec' '108:0x412e on-exec' '108:0xc0 in 0x412e' \
+		'0:0x400000000 on-exec'
+}
+
+test_a_command_that_leaves_its_kind_of_core_is_followed_and_never_scaled_up() {
+	two_kinds
+	sed -i 's/ 200 100 20$/ 400 100 40/' kernel
+	counts cycles,rc0 llc_mpki $ALDERLAKE 2-3 <<-'END'
+		cycles: 1000
+		rc0: 1000 (60% elsewhere)
+		llc_mpki: 9MPKI (60% elsewhere)
+	END
+}
+
+test_an_event_of_one_kind_is_not_shown_as_the_total() {
+	two_kinds
+	echo '4 0x8d1 -1 7 100 60' >>kernel
+	counts mem_load_retired.l1_miss '' $ALDERLAKE <<<'mem_load_retired.l1_miss [cpu_core]: 7'
+}
+
+test_a_kind_without_a_turn_is_made_up_for_only_if_it_is_the_lesser() {
+	two_kinds
+	sed -i -E 's/ [0-9]+ 100 20$/ 0 100 0/' kernel
+	counts '' ipc $ALDERLAKE <<<'ipc: 3insn/cycle (60%)'
+	two_kinds
+	sed -i -E '/^0 /s/ [0-9]+ 100 60$/ 0 100 0/' kernel
+	counts '' ipc $ALDERLAKE <<<"ipc: not-counted: instructions: it never got a turn on PMU 'cpu_core'"
+}
+
+test_an_event_shares_a_groups_counter_only_if_that_group_will_run() {
+	demo_machine
+	counts 'a,{a,b,c}' '' <<<$'a: 30\na: 30\nb: 40\nc: 1'
+	opened '4:0xa on-exec' '4:0xb in 0xa' '4:0xc in 0xa'
+	demo_machine 'group 2'
+	counts '{a,b,c},c' share <<-'END'
+		a: 30
+		b: 40
+		c: not-counted: PMU 'cpu' has no room for it in its group; split the group, or add ':W'
+		c: 1
+		share: 75% exceeded
+	END
+	demo_machine 'free 2'
+	counts '{a,b,c},c' share <<-'END'
+		a: not-counted: it never got a turn on PMU 'cpu'
+		b: not-counted: it never got a turn on PMU 'cpu'
+		c: not-counted: it never got a turn on PMU 'cpu'
+		c: 1
+		share: 75% exceeded
+	END
+}
+
+test_a_pmu_that_cannot_leave_the_kernel_out_says_so() {
+	demo_machine no-filter
+	counts a,a:u '' <<<$'a: 30\na:u: unsupported: PMU \'cpu\' cannot tell user mode from the kernel'
+	echo 'paranoid 2' >>kernel
+	counts a '' <<<'a: forbidden: it needs CAP_PERFMON, or kernel.perf_event_paranoid at 1 or less, not 2'
+}
+
+test_a_pattern_of_tracepoints_has_a_result_for_each() {
+	demo_machine '2 7 -1 70 9 9' '2 8 -1 80 9 9' '5 0 -1 3 9 9'
+	put root/sys/kernel/tracing/events/sched/sched_switch/id 7
+	put root/sys/kernel/tracing/events/sched/sched_wakeup/id 8
+	put root/sys/kernel/tracing/events/sched/enable 0
+	counts 'sched:*,{mem:0x1000/8:w,s*:*_w?k*},cpu/a,percore/,sched:sched_switch/name=own/' '' <<-'END'
+		sched:sched_switch: 70
+		sched:sched_wakeup: 80
+		mem:0x1000/8:w: 3
+		sched:sched_wakeup: 80
+		cpu/a,percore/: 30
+		own: 70
+	END
+	counts 'irq:*' '' <<<"unknown tracepoint 'irq:*'"
+}
+
+test_a_group_of_metrics_comes_from_one_tree() {
+	mkdir -p tree/x86/top
+	printf '%s\n' 'id,version,folder,type' 'GenuineIntel-6-6A,v1,top,core' >tree/x86/mapfile.csv
+	echo '[{"MetricName": "tma_retiring", "MetricExpr": "1", "MetricGroup": "TopdownL1"}]' >tree/x86/top/m.json
+	build_probe --base "$TOP/arch" all all tree
+	intel_machine
+	counts '' TopdownL1 <<<'tma_retiring: 1'
 }
 
 test_the_real_kernel_counts_a_childs_page_faults() {

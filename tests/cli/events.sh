@@ -70,6 +70,33 @@ test_tracepoints_come_from_tracefs() {
 	END
 }
 
+test_perfs_other_spellings_are_taken() {
+	intel_machine
+	encodes $ICELAKE <<-'END'
+		cycles:uPS|cpu 0 0 0 0 u--
+		cpu/event=0x3c,percore=1/|cpu 4 0x3c 0 0 ukh
+		l1d-loads|cpu 3 0 0 0 ukh
+		L1-data-write-miss:u|cpu 3 0x10100 0 0 u--
+		d-tlb-misses-speculative-read|cpu 3 0x10203 0 0 ukh
+		cpu/bpu/|cpu 3 0x5 0 0 ukh
+		l1d-loads-stores|error unknown event 'l1d-loads-stores' on CPU GenuineIntel-6-6A-6
+		mem:0x1000|breakpoint 5 0 0x1000 0x4 ukh
+		mem:4096/2:rw:u|breakpoint 5 0 0x1000 0x2 u--
+		mem:0x1000:w/name=x/k|breakpoint 5 0 0x1000 0x4 -k-
+		mem:0x10g|error 'mem:0x10g' is not mem:ADDRESS[/LENGTH][:rwx]
+		mem:0x10/umask=1/|error a tracepoint or breakpoint has no term 'umask'
+	END
+}
+
+test_a_kind_keeps_its_tables_while_its_first_cpu_is_offline() {
+	arm_machine
+	rm -r root/sys/devices/system/cpu/cpu[02]/regs
+	encodes '' <<-'END'
+		inst_retired|armv8_cortex_a53 106 0x8 0 0 ukh 0-1 1
+		inst_retired|armv8_cortex_a78 107 0x8 0 0 ukh 2-3 1
+	END
+}
+
 test_amd_splits_an_event_code_in_two() {
 	amd_machine
 	encodes AuthenticAMD-25-11-1 <<<'de_no_dispatch_per_slot.backend_stalls|cpu 4 0x100001ea0 0 0 ukh'

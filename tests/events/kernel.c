@@ -4,13 +4,17 @@
  *
  *   TYPE CONFIG CPU COUNT ENABLED RUNNING	what that counter reads; CPU -1 is any
  *   group N					a group holds at most N hardware events
- *   paranoid N					as the setting of that name
- *   no-guests					the PMU insists on exclude_guest
+ *   free N					others leave N counters, so a larger group never
+ * runs no-filter					the PMU refuses to exclude a mode paranoid N
+ * as the setting of that name no-guests					the PMU insists on
+ * exclude_guest
  *
- * Any other counter is ENOENT. Each that opens is logged in ./opened.
+ * Any other counter is ENOENT. A group has its leader's times. Each counter that opens is logged in
+ * ./opened, unless it is a trial on the calling thread.
  */
 #include "tools/lib/counters/plan.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,20 +23,27 @@
 #define MOST_FDS 1024
 
 struct rules {
-	long group, paranoid;
-	bool no_guests, known;
+	long group, free, paranoid;
+	bool no_guests, no_filter, known;
 	uint64_t reading[3];
 };
 
-static struct {
+/* A group is a pipe that holds what read() gives. */
+static struct group {
 	uint64_t config;
 	long members;
+	int input;
+	uint64_t block[BLOCK_COUNTS + 16];
 } leaders[MOST_FDS];
 
 static void read_rule(struct rules *rules, char *line, const struct perf_event_attr *attr, int cpu)
 {
 	if (!strncmp(line, "group ", 6)) {
 		rules->group = strtol(line + 6, NULL, 10);
+	} else if (!strncmp(line, "free ", 5)) {
+		rules->free = strtol(line + 5, NULL, 10);
+	} else if (!strcmp(line, "no-filter\n")) {
+		rules->no_filter = true;
 	} else if (!strncmp(line, "paranoid ", 9)) {
 		rules->paranoid = strtol(line + 9, NULL, 10);
 	} else if (!strcmp(line, "no-guests\n")) {
@@ -53,6 +64,8 @@ static int judge(const struct rules *rules, const struct perf_event_attr *attr, 
 	if (rules->paranoid > 2 || (rules->paranoid > 1 && !attr->exclude_kernel) ||
 	    (rules->paranoid > 0 && pid < 0))
 		return -EACCES;
+	if (rules->no_filter && is_hardware && attr->exclude_kernel)
+		return -EINVAL;
 	if (!rules->known)
 		return -ENOENT;
 	if (rules->no_guests && is_hardware && !attr->exclude_guest)
@@ -80,28 +93,44 @@ static void log_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int
 	fclose(log);
 }
 
+static void add_member(int fd, const struct rules *rules)
+{
+	struct group *group = &leaders[fd];
+	uint64_t old[BLOCK_COUNTS + 16];
+
+	if (group->members == 16 || (read(fd, old, sizeof(old)) < 0 && errno != EAGAIN))
+		abort();
+	group->block[BLOCK_COUNTS + group->members++] = rules->reading[0];
+	group->block[BLOCK_MEMBERS] = group->members;
+	if (group->members > rules->free)
+		group->block[BLOCK_RUNNING] = 0;
+	if (write(group->input, group->block, (BLOCK_COUNTS + group->members) * sizeof(uint64_t)) <
+	    0)
+		abort();
+}
+
 int pmutab__perf_event_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int group_fd)
 {
-	struct rules rules = { .group = MOST_FDS };
+	struct rules rules = { .group = MOST_FDS, .free = MOST_FDS };
 	FILE *file = fopen("kernel", "r");
 	char line[256];
 	int ends[2], err;
 
 	while (file && fgets(line, sizeof(line), file))
-		read_rule(&rules, line, attr, cpu);
+		read_rule(&rules, line, attr, pid ? cpu : -1);
 	if (file)
 		fclose(file);
 	err = judge(&rules, attr, pid, group_fd);
 	if (err)
 		return err;
 
-	if (pipe(ends) || ends[0] >= MOST_FDS ||
-	    write(ends[1], rules.reading, sizeof(rules.reading)) < 0)
+	if (pipe2(ends, O_NONBLOCK) || ends[0] >= MOST_FDS)
 		abort();
-	close(ends[1]);
-	leaders[ends[0]].config = attr->config;
-	leaders[ends[0]].members = 0;
-	leaders[group_fd < 0 ? ends[0] : group_fd].members++;
-	log_open(attr, pid, cpu, group_fd);
+	leaders[ends[0]] = (struct group){
+		attr->config, 0, ends[1], { 0, rules.reading[1], rules.reading[2] }
+	};
+	add_member(group_fd < 0 ? ends[0] : group_fd, &rules);
+	if (pid)
+		log_open(attr, pid, cpu, group_fd);
 	return ends[0];
 }

@@ -98,7 +98,7 @@ probe() {
 
 # The same, with tests/events/tree on top of our own tables.
 use_test_tree() {
-	ln -s "$BUILD/tests/events-probe-tree" probe
+	ln -sf "$BUILD/tests/events-probe-tree" probe
 }
 
 # expect_lines COMMAND...: its output is standard input.

@@ -126,6 +126,8 @@ static void print_result(const struct pmutab_result *result)
 	       result->machine_wide ? " machine-wide" : "");
 	if (result->coverage < 1)
 		printf(" (%g%%)", 100 * result->coverage);
+	if (result->elsewhere && result->label[strlen(result->label) - 1] != ']')
+		printf(" (%g%% elsewhere)", 100 * result->elsewhere);
 	putchar('\n');
 }
 

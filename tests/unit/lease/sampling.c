@@ -107,23 +107,37 @@ static void a_failed_source_is_stale_and_logged_once_for_each_outage(void **stat
 static void the_counters_state_follows_from_the_probe(void **state)
 {
 	static const struct {
-		struct pmutab__pmu_probe probe;
+		const char *usable, *held, *absent;
+		bool is_forbidden;
+		unsigned int taken;
 		const char *name, *detail;
 	} cases[] = {
-		{ { .was_scheduled = true, .has_watchdog = true }, "usable", "watchdog" },
-		{ { .was_scheduled = false }, "held", "machine-wide" },
-		{ { .open_errno = EBUSY }, "held", "machine-wide" },
-		{ { .open_errno = EACCES, .paranoia = 3 }, "forbidden", "paranoid is 3" },
-		{ { .open_errno = ENOENT }, "absent", "no hardware" },
+		{ "0-3", "", "", false, 0, "usable", "" },
+		{ "0-3", "", "", false, 1, "usable", "others take 1 of the 7 machine-wide" },
+		{ "0-1", "", "2-3", false, 0, "usable", "CPUs 2-3 have none" },
+		{ "0-1", "2-3", "", false, 0, "held",
+		  "others take them machine-wide, on CPUs 2-3" },
+		{ "", "", "0", true, 0, "forbidden",
+		  "perf_event_open is refused; kernel.perf_event_paranoid is 3" },
+		{ "", "", "0-3", false, 0, "absent", "the kernel offers no hardware counters" },
 	};
+	struct pmutab__pmu_probe probe = { .paranoia = 3, .all = 7 };
 	struct pmutab_pmu_status status;
 
 	(void)state;
 	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
-		pmutab__pmu_judge(&cases[i].probe, &status);
+		pmutab_cpuset_parse(&probe.usable, cases[i].usable, NULL);
+		pmutab_cpuset_parse(&probe.held, cases[i].held, NULL);
+		pmutab_cpuset_parse(&probe.absent, cases[i].absent, NULL);
+		probe.is_forbidden = cases[i].is_forbidden;
+		probe.taken = cases[i].taken;
+		pmutab__pmu_judge(&probe, &status);
 		assert_string_equal(status.name, cases[i].name);
-		assert_non_null(strstr(status.detail, cases[i].detail));
+		assert_string_equal(status.detail, cases[i].detail);
 	}
+	pmutab_cpuset_release(&probe.usable);
+	pmutab_cpuset_release(&probe.held);
+	pmutab_cpuset_release(&probe.absent);
 }
 
 int main(void)

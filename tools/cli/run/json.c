@@ -30,6 +30,7 @@ static void put_tally(struct json *json, const struct tally *tally)
 	json_put_optional(json, "reason", tally->reason);
 	put_series(json, &tally->series);
 	json_put_double(json, "coverage", tally->coverage);
+	json_put_double(json, "elsewhere", tally->elsewhere);
 	json_put_bool(json, "user_only", result->user_only);
 	json_put_bool(json, "machine_wide", result->machine_wide);
 	if (tally->has_threshold)

@@ -48,6 +48,7 @@ static void tally_add(struct tally *tally, const struct pmutab_result *result)
 	*tally->reason = '\0';
 	if (!(tally->coverage <= result->coverage))
 		tally->coverage = result->coverage;
+	tally->elsewhere = fmax(tally->elsewhere, result->elsewhere);
 	tally->has_threshold |= result->threshold != PMUTAB_THRESHOLD_UNKNOWN;
 	tally->exceeded += result->threshold == PMUTAB_THRESHOLD_EXCEEDED;
 }

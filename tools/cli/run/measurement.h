@@ -47,6 +47,7 @@ struct tally {
 	enum pmutab_result_status status; /* OK if any run counted it */
 	char *reason; /* if none did */
 	double coverage; /* the lowest */
+	double elsewhere; /* the highest */
 	size_t exceeded; /* runs in which it was past its threshold */
 	bool has_threshold;
 };

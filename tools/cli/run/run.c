@@ -27,13 +27,16 @@ struct run {
 	struct pmutab_error error;
 };
 
-static bool plan_counters(struct run *run, const struct pmutab_cpuset *cpus)
+static bool plan_counters(struct run *run, const struct pmutab_lease_info *lease)
 {
 	struct pmutab_counters_options options = { sizeof(options), run->options.events,
-						   run->options.metrics, .cpus = cpus };
+						   run->options.metrics,
+						   .cpus = lease ? &lease->cpus : NULL };
 
 	if (!options.events && !options.metrics)
 		return true;
+	if (lease && lease->enforcement != PMUTAB_ENFORCE_AFFINITY)
+		options.flags = PMUTAB_COUNTERS_CONFINED;
 	run->catalog =
 		run->catalog ?: pmutab_catalog_new(pmutab_builtin_tables(), NULL, &run->error);
 	pmutab_counters_free(run->counters);
@@ -60,7 +63,7 @@ static bool prepare(struct run *run)
 		return false;
 	run->options.lease.waiting = say_waiting;
 	run->lease = pmutab_lease_acquire(&run->options.lease, &run->error);
-	if (!run->lease || !plan_counters(run, &pmutab_lease_info(run->lease)->cpus))
+	if (!run->lease || !plan_counters(run, pmutab_lease_info(run->lease)))
 		return false;
 	job.counters = run->counters;
 	run->job = pmutab_job_new(run->lease, &job, &run->error);

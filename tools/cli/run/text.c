@@ -113,7 +113,7 @@ static void print_tally(const struct table *table, const struct tally *tally)
 {
 	struct summary summary = series_summary(&tally->series);
 	const struct pmutab_result *result = tally->result;
-	char scaled[64];
+	char scaled[64], partial[80];
 
 	if (tally->status != PMUTAB_RESULT_OK) {
 		print_missing(table, result->label, pmutab_result_status_name(tally->status),
@@ -125,6 +125,10 @@ static void print_tally(const struct table *table, const struct tally *tally)
 		 100 * tally->coverage);
 	if (tally->coverage < 0.9995)
 		remark(table->out, scaled);
+	snprintf(partial, sizeof(partial), "without the %.1f%% of the time on other kinds of core",
+		 100 * tally->elsewhere);
+	if (tally->elsewhere > 0.0005 && !strcmp(result->label, result->name))
+		remark(table->out, partial);
 	if (result->user_only)
 		remark(table->out, "user mode only");
 	if (result->machine_wide)

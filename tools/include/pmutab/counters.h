@@ -26,16 +26,22 @@ extern "C" {
 struct pmutab_counters;
 struct pmutab_cpuset;
 
+/* The command cannot leave @cpus, as in a cpuset, so other kinds of core need no watching. */
+#define PMUTAB_COUNTERS_CONFINED (1U << 0)
+/* For <pmutab/regions.h>: read with a system call, even where the kernel allows a faster way. */
+#define PMUTAB_COUNTERS_SYSTEM_CALLS (1U << 1)
+
 struct pmutab_counters_options {
 	size_t size; /* sizeof(struct pmutab_counters_options) */
 	const char *events; /* as "perf stat -e": "cycles:u,{r01c2,cpu/event=0x3c/}"; or NULL */
 	const char *metrics; /* as "perf stat -M": metrics and groups, "ipc,TopdownL1"; or NULL */
 	const struct pmutab_cpuset *cpus; /* where the command will run; NULL for anywhere */
 	bool start_at_once; /* count from the attach, not from the process's next exec */
+	unsigned long flags; /* PMUTAB_COUNTERS_* */
 };
 
 /*
- * Plans the counters, and opens none. Only the PMUs of the kinds of core in @cpus are used. The
+ * Plans the counters, and opens none. The results are for the kinds of core in @cpus. The
  * catalog must outlive the result; the options need not. Returns NULL and sets errno: EINVAL if a
  * list is malformed, ENOENT if it holds a name that nothing knows. An event that exists but cannot
  * be counted here is no failure: its result gives the reason.
@@ -94,6 +100,7 @@ struct pmutab_result {
 	bool is_metric;
 	bool user_only; /* the kernel's share is missing, since this user may not count it */
 	bool machine_wide; /* other programs' work is in it, since the PMU cannot follow a task */
+	double elsewhere; /* the share of the time on kinds of core that @value leaves out */
 };
 
 /*
@@ -103,6 +110,13 @@ struct pmutab_result {
 size_t pmutab_counters_result_count(const struct pmutab_counters *counters);
 const struct pmutab_result *pmutab_counters_result(const struct pmutab_counters *counters,
 						   size_t index);
+
+/*
+ * The result with that label or name, in any case; or NULL. Where each kind of core has a result,
+ * the name of an event gives their sum, and that of a metric the kind on which most time was spent.
+ */
+const struct pmutab_result *pmutab_counters_find(const struct pmutab_counters *counters,
+						 const char *name);
 
 #ifdef __cplusplus
 }

@@ -19,6 +19,7 @@
 #include <pmutab/lease.h>
 #include <pmutab/ledger.h>
 #include <pmutab/metrics.h>
+#include <pmutab/regions.h>
 #include <pmutab/tables.h>
 #include <pmutab/topology.h>
 

@@ -44,6 +44,53 @@ static void add_modifiers(struct pmutab__modifiers *own, const struct pmutab__mo
 	own->precision = own->precision ?: group->precision;
 }
 
+static int add_matches(struct pmutab_counters *set, struct pmutab_error *error)
+{
+	struct pmutab__resolver *resolver = &set->resolver;
+	int err = 0;
+
+	for (size_t i = 0; !err && i < resolver->nr_targets; i++) {
+		struct pmutab__target *target = &resolver->targets[i];
+		struct pmutab__item *item = pmutab__add_item(set, resolver->matches.gl_pathv[i],
+							     target->pmu->name, false, 1);
+
+		err = item ? pmutab__add_to_source(set, item->sources, target, error)
+			   : pmutab__no_memory(error);
+	}
+	return err;
+}
+
+/* Adds a result for each of @cores, and one for their sum if they are several. */
+static int add_kinds(struct pmutab_counters *set, const char *name, uint32_t cores,
+		     struct pmutab_error *error)
+{
+	const struct pmutab__resolver *resolver = &set->resolver;
+	size_t first = set->nr_counters;
+	struct pmutab__item *sum;
+
+	for (size_t i = 0; i < resolver->nr_targets; i++) {
+		const struct pmutab__target *target = &resolver->targets[i];
+		uint32_t core = core_bit(set, target) & cores;
+		bool is_sole = core == set->active_cores;
+		int err = core ? add_result(set, name, target, is_sole ? ALL_CORES : core,
+					    !is_sole && !strstr(name, target->pmu->name), error)
+			       : 0;
+
+		if (err)
+			return err;
+	}
+	if (!(cores & (cores - 1)) || first == set->nr_counters)
+		return 0;
+	sum = pmutab__add_item(set, name, "", false, 1);
+	if (!sum)
+		return pmutab__no_memory(error);
+	sum->is_sum = true;
+	memcpy(sum->unit, sum[-1].unit, sizeof(sum->unit));
+	*sum->sources =
+		(struct pmutab__source){ .first = first, .count = set->nr_counters - first };
+	return 0;
+}
+
 static int plan_event(struct pmutab_counters *set, const struct pmutab__event_list *list,
 		      struct pmutab_error *error)
 {
@@ -69,16 +116,10 @@ static int plan_event(struct pmutab_counters *set, const struct pmutab__event_li
 	add_modifiers(&resolver->text.modifiers, &list->group_modifiers);
 	for (size_t i = 0; i < resolver->nr_targets; i++)
 		cores |= core_bit(set, &resolver->targets[i]) & set->active_cores;
-	if (!cores)
-		return add_result(set, name, resolver->targets, 0, false, error);
-	for (size_t i = 0; !err && i < resolver->nr_targets; i++) {
-		uint32_t core = core_bit(set, &resolver->targets[i]) & cores;
-
-		if (core)
-			err = add_result(set, name, &resolver->targets[i], core, cores != core,
-					 error);
-	}
-	return err;
+	if (pmutab__is_pattern(&resolver->text))
+		return add_matches(set, error);
+	return cores ? add_kinds(set, name, cores, error)
+		     : add_result(set, name, resolver->targets, 0, false, error);
 }
 
 int pmutab__plan_events(struct pmutab_counters *set, const char *text, struct pmutab_error *error)

@@ -24,9 +24,8 @@ static bool is_twin(const struct pmutab__counter *a, const struct pmutab__counte
 	       !memcmp(a->target.attr.words, b->target.attr.words, sizeof(a->target.attr.words));
 }
 
-/* The counter of @group that is opened and counts the same as @counter. */
-static size_t find_twin(const struct pmutab_counters *set, const struct pmutab__counter *counter,
-			size_t group)
+size_t pmutab__find_twin(const struct pmutab_counters *set, const struct pmutab__counter *counter,
+			 size_t group)
 {
 	for (size_t i = group; i < set->counters[group].group_end; i++) {
 		const struct pmutab__counter *other = &set->counters[i];
@@ -74,7 +73,7 @@ static void join_group(struct pmutab_counters *set, size_t index, size_t first,
 		    !has_same_filter(&other->target.attr.fields, &counter->target.attr.fields))
 			continue;
 		counter->group = other->group;
-		counter->same_as = find_twin(set, counter, counter->group);
+		counter->same_as = pmutab__find_twin(set, counter, counter->group);
 		set->counters[counter->group].group_end = index + 1;
 		return;
 	}
@@ -95,39 +94,11 @@ static int ensure_slots(struct pmutab_counters *set, size_t index, struct pmutab
 	slots->group = member.group;
 	set->counters[member.group].group_end = set->nr_counters;
 	slots->is_slots = true;
+	slots->kind = member.kind;
+	slots->is_spare = member.is_spare;
 	slots->is_weak = member.is_weak;
 	slots->is_loose = member.is_loose;
 	return 0;
-}
-
-/* Whether all of @group is in @older too; with @adopt, it is then left to that group. */
-static bool is_covered(struct pmutab_counters *set, size_t group, size_t older, bool adopt)
-{
-	for (size_t i = group; i < set->counters[group].group_end; i++) {
-		size_t twin;
-
-		if (set->counters[i].group != group)
-			continue;
-		twin = find_twin(set, &set->counters[i], older);
-		if (twin == NO_COUNTER)
-			return false;
-		if (adopt)
-			set->counters[i].same_as = twin;
-	}
-	return true;
-}
-
-static void share_group(struct pmutab_counters *set, size_t group)
-{
-	for (size_t i = 0; i < group; i++) {
-		const struct pmutab__counter *other = &set->counters[i];
-
-		if (other->same_as == NO_COUNTER && is_twin(other, &set->counters[group]) &&
-		    is_covered(set, group, other->group, false)) {
-			is_covered(set, group, other->group, true);
-			return;
-		}
-	}
 }
 
 int pmutab__group_counters(struct pmutab_counters *set, size_t first, enum pmutab__togetherness how,
@@ -143,57 +114,45 @@ int pmutab__group_counters(struct pmutab_counters *set, size_t first, enum pmuta
 		if (err)
 			return err;
 	}
-	for (size_t i = first; i < end; i++) {
-		if (set->counters[i].group == i)
-			share_group(set, i);
-	}
 	return 0;
 }
 
-/* Where the counter at @index can count, if the command may also run elsewhere; else NULL. */
-static const struct pmutab_cpuset *partial_cpus(const struct pmutab_counters *set, size_t index)
+/* How many events @host has, if it has all of @group's; else 0. */
+static size_t size_as_host(const struct pmutab_counters *set, size_t host, size_t group)
 {
-	const struct pmutab__counter *counter = &set->counters[index];
-	const struct pmutab__pmu *pmu = counter->target.pmu;
+	size_t size = 0;
 
-	if (counter->same_as != NO_COUNTER || counter->target.origin != ORIGIN_KERNEL ||
-	    pmutab__pmu_is_machine_wide(pmu))
-		return NULL;
-	if (!pmutab_cpuset_is_empty(&counter->cpus))
-		return &counter->cpus;
-	if (pmu->is_core && set->active_cores & (set->active_cores - 1))
-		return &set->kind_cpus[pmu - set->resolver.catalog->cores.items];
-	return NULL;
+	for_each_member(member, set, group)
+	{
+		if (pmutab__find_twin(set, member, host) == NO_COUNTER)
+			return 0;
+	}
+	for_each_member(member, set, host) size += member->same_as == NO_COUNTER;
+	return size;
 }
 
-/*
- * To the kernel, time on another kind of core is time for which a counter was enabled but did not
- * run, just as if it were multiplexed; scaling for it would invent counts. A dummy event on each of
- * the kind's CPUs tells the two apart.
- */
-int pmutab__add_clocks(struct pmutab_counters *set, struct pmutab_error *error)
+/* The largest group is taken, and of equals the first, so a host has no host itself. */
+void pmutab__find_hosts(struct pmutab_counters *set)
 {
-	static const struct pmutab__pmu software = { .name = "software",
-						     .type = PERF_TYPE_SOFTWARE };
-	size_t end = set->nr_counters;
-	struct pmutab__target dummy;
+	for (size_t group = 0; group < set->nr_counters; group++) {
+		size_t best = group, largest = 0;
 
-	pmutab__target_init(&dummy, &software);
-	dummy.attr.fields.config = PERF_COUNT_SW_DUMMY;
-	dummy.attr.fields.exclude_kernel = dummy.attr.fields.exclude_hv = 1;
-
-	for (size_t i = 0; i < end; i++) {
-		const struct pmutab_cpuset *cpus = partial_cpus(set, i);
-		size_t clock = end;
-
-		if (!cpus)
+		if (set->counters[group].group != group)
 			continue;
-		while (clock < set->nr_counters &&
-		       !pmutab_cpuset_equal(&set->counters[clock].cpus, cpus))
-			clock++;
-		if (clock == set->nr_counters && !pmutab__add_counter(set, &dummy, cpus, error))
-			return -errno;
-		set->counters[i].clock = clock;
+		for (size_t i = 0; i < set->nr_counters; i++) {
+			size_t host = set->counters[i].group, size;
+
+			if (!is_twin(&set->counters[i], &set->counters[group]))
+				continue;
+			size = size_as_host(set, host, group);
+			if (size > largest || (size && size == largest && host < best)) {
+				largest = size;
+				best = host;
+			}
+		}
+		if (best != group) {
+			set->counters[group].host = best;
+			set->counters[best].is_host = true;
+		}
 	}
-	return 0;
 }

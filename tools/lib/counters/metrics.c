@@ -131,6 +131,10 @@ static int plan_instance(struct pmutab_counters *set, const struct request *requ
 	if (!formula)
 		return pmutab__excuse(item->sources, &cause, error);
 	item->formula = formula;
+	item->values = calloc(formula->nr_events + formula->nr_nodes, sizeof(*item->values));
+	item->tallies = calloc(2 * formula->nr_events + 1, sizeof(*item->tallies));
+	if (!item->values || !item->tallies)
+		return pmutab__no_memory(error);
 	return add_sources(set, item, request, error) ?: formula->has_instances;
 }
 
@@ -189,7 +193,7 @@ static int plan_metric(struct pmutab_counters *set, const struct pmutab__entry *
 		       const char *asked, struct pmutab_error *error)
 {
 	const struct pmutab_catalog *catalog = set->resolver.catalog;
-	struct request request = { .entry = entry, .asked = asked, .cores = set->active_cores };
+	struct request request = { .entry = entry, .asked = asked, .cores = ALL_CORES };
 	bool is_used = false;
 	int err = 0;
 
@@ -218,6 +222,7 @@ static int plan_word(struct pmutab_counters *set, const char *word, struct pmuta
 {
 	const struct pmutab_catalog *catalog = set->resolver.catalog;
 	struct pmutab__search search = { .catalog = catalog, .part = MODEL_METRICS };
+	uint32_t layer = pmutab__group_layer(catalog, word);
 	struct pmutab__entry entry, unused = { 0 };
 	bool is_used = false;
 	int err = 0;
@@ -230,7 +235,8 @@ static int plan_word(struct pmutab_counters *set, const char *word, struct pmuta
 	while (err >= 0 && pmutab__search_next(&search, &entry)) {
 		struct pmutab__entry best;
 
-		if (!pmutab__groups_have(pmutab__field(catalog, &entry.record, METRIC_GROUPS),
+		if (entry.model->layer != layer ||
+		    !pmutab__groups_have(pmutab__field(catalog, &entry.record, METRIC_GROUPS),
 					 word) ||
 		    pmutab__entry_find(catalog, MODEL_METRICS, entry.name, NULL, &best, NULL))
 			continue;

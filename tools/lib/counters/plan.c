@@ -2,7 +2,9 @@
 /* Making and freeing a set of counters, and the parts that events and metrics are planned from. */
 #include "tools/lib/counters/plan.h"
 #include "tools/lib/base/sized.h"
+#include "tools/lib/process/scoped.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,8 +73,12 @@ struct pmutab__counter *pmutab__add_counter(struct pmutab_counters *set,
 	struct pmutab__counter added = { .target = *target,
 					 .group = set->nr_counters,
 					 .group_end = set->nr_counters + 1,
+					 .host = NO_COUNTER,
 					 .same_as = NO_COUNTER,
-					 .clock = NO_COUNTER };
+					 .clock = NO_COUNTER,
+					 .kind = -1,
+					 .stand_in = set->nr_counters,
+					 .due_ns = NAN };
 
 	if (set->nr_counters == MAX_COUNTERS) {
 		pmutab__set_error(error, -E2BIG, 0, "that takes over %d counters", MAX_COUNTERS);
@@ -123,60 +129,92 @@ static int place_target(const struct pmutab_counters *set, const struct pmutab__
 	err = pmutab_cpuset_parse(cpus, target->cpus, error);
 	if (err || !follows_task || pmutab_cpuset_is_empty(&set->cpus))
 		return err;
-	if (pmutab_cpuset_is_subset(&set->cpus, cpus)) {
-		pmutab_cpuset_clear(cpus);
+	if (!pmutab_cpuset_intersects(&set->cpus, cpus))
+		return 1;
+	if (!(set->flags & PMUTAB_COUNTERS_CONFINED))
 		return 0;
-	}
+	if (pmutab_cpuset_is_subset(&set->cpus, cpus))
+		pmutab_cpuset_clear(cpus);
 	pmutab_cpuset_and(cpus, &set->cpus);
-	return pmutab_cpuset_is_empty(cpus);
+	return 0;
+}
+
+int pmutab__add_to_source(struct pmutab_counters *set, struct pmutab__source *source,
+			  struct pmutab__target *target, struct pmutab_error *error)
+{
+	const struct pmutab__pmus *cores = &set->resolver.catalog->cores;
+	struct pmutab__counter *counter;
+	SCOPED_CPUSET(cpus);
+	int err = place_target(set, target, &cpus, error);
+
+	if (err)
+		return err < 0 ? err : 0;
+	pmutab__attr_modify(&target->attr, &set->resolver.text.modifiers);
+	counter = pmutab__add_counter(set, target, &cpus, error);
+	if (!counter)
+		return -errno;
+	if (!source->count++)
+		source->first = counter - set->counters;
+	if (target->pmu->is_core && cores->count > 1 && target->origin == ORIGIN_KERNEL &&
+	    pmutab_cpuset_is_empty(&cpus)) {
+		counter->kind = target->pmu - cores->items;
+		counter->is_spare = set->spare_cores >> counter->kind & 1;
+	}
+	return 0;
+}
+
+/* A raw code means something else to each kind of core, so only names are summed over the kinds. */
+static bool is_wanted(const struct pmutab_counters *set, const struct pmutab__target *target,
+		      uint32_t cores, bool spare)
+{
+	uint32_t core;
+
+	if (!target->pmu->is_core)
+		return !spare;
+	core = 1U << (target->pmu - set->resolver.catalog->cores.items);
+	if (!spare)
+		return cores & set->active_cores & core;
+	return cores & set->spare_cores & core && target->is_named &&
+	       target->origin == ORIGIN_KERNEL && target->cpus == target->pmu->cpus;
 }
 
 int pmutab__add_source(struct pmutab_counters *set, struct pmutab__source *source, uint32_t cores,
 		       struct pmutab_error *error)
 {
 	struct pmutab__resolver *resolver = &set->resolver;
-	struct pmutab_cpuset cpus = PMUTAB_CPUSET_INIT;
 	int err = 0;
 
-	source->first = set->nr_counters;
-	for (size_t i = 0; err >= 0 && i < resolver->nr_targets; i++) {
-		struct pmutab__target *target = &resolver->targets[i];
-
-		if (target->pmu->is_core &&
-		    !(cores >> (target->pmu - resolver->catalog->cores.items) & 1))
-			continue;
-		pmutab__attr_modify(&target->attr, &resolver->text.modifiers);
-		err = place_target(set, target, &cpus, error);
-		if (!err && !pmutab__add_counter(set, target, &cpus, error))
-			err = -errno;
+	for (int spare = 0; spare <= !!source->count; spare++) {
+		for (size_t i = 0; !err && i < resolver->nr_targets; i++) {
+			if (is_wanted(set, &resolver->targets[i], cores, spare))
+				err = pmutab__add_to_source(set, source, &resolver->targets[i],
+							    error);
+		}
 	}
-	pmutab_cpuset_release(&cpus);
-	source->count = set->nr_counters - source->first;
 	if (!source->count)
 		pmutab__set_outcome(&source->outcome, PMUTAB_RESULT_UNSUPPORTED,
 				    "PMU '%s' counts it, but on none of these CPUs",
 				    resolver->targets[0].pmu->name);
-	return err < 0 ? err : 0;
+	return err;
 }
 
-static int choose_cores(struct pmutab_counters *set, const struct pmutab_cpuset *cpus,
-			struct pmutab_error *error)
+static int put_sums_last(struct pmutab_counters *set, struct pmutab_error *error)
 {
-	const struct pmutab__pmus *cores = &set->resolver.catalog->cores;
+	struct pmutab__item *sorted = calloc(set->nr_items + 1, sizeof(*sorted));
+	size_t count = 0;
 
-	if (cpus && pmutab_cpuset_copy(&set->cpus, cpus))
+	if (!sorted)
 		return pmutab__no_memory(error);
-	for (size_t i = 0; i < cores->count; i++) {
-		struct pmutab_cpuset *own = &set->kind_cpus[i];
-		int err = pmutab_cpuset_parse(own, cores->items[i].cpus ?: "", error);
-
-		if (err)
-			return err;
-		if (!pmutab_cpuset_is_empty(&set->cpus))
-			pmutab_cpuset_and(own, &set->cpus);
-		if (!cores->items[i].cpus || !pmutab_cpuset_is_empty(own))
-			set->active_cores |= 1U << i;
+	for (int sums = 0; sums < 2; sums++) {
+		set->nr_listed = count;
+		for (size_t i = 0; i < set->nr_items; i++) {
+			if (set->items[i].is_sum == sums)
+				sorted[count++] = set->items[i];
+		}
 	}
+	free(set->items);
+	set->items = sorted;
+	set->items_room = count;
 	return 0;
 }
 
@@ -194,15 +232,21 @@ static int plan(struct pmutab_counters *set, const struct pmutab_catalog *catalo
 	err = err ?: pmutab__copy_options(&options, sizeof(options), theirs, error);
 	if (err)
 		return err;
+	if (options.flags & ~(PMUTAB_COUNTERS_CONFINED | PMUTAB_COUNTERS_SYSTEM_CALLS))
+		return pmutab__fail(error, -EINVAL, "the options have an unknown flag");
 	set->start_at_once = options.start_at_once;
-	err = choose_cores(set, options.cpus, error);
+	set->flags = options.flags;
+	err = pmutab__choose_cores(set, options.cpus, error);
 	if (!err && !is_blank(options.events))
 		err = pmutab__plan_events(set, options.events, error);
 	if (!err && !is_blank(options.metrics))
 		err = pmutab__plan_metrics(set, options.metrics, error);
-	err = err ?: pmutab__add_clocks(set, error);
+	pmutab__find_hosts(set);
+	err = err ?: pmutab__add_clocks(set, error) ?: put_sums_last(set, error);
 	pmutab__sysfs_close(&set->resolver.devices);
-	return err ?: pmutab__update_results(set, error);
+	if (!err)
+		pmutab__update_results(set);
+	return err;
 }
 
 struct pmutab_counters *pmutab_counters_new(const struct pmutab_catalog *catalog,
@@ -227,6 +271,8 @@ void pmutab_counters_free(struct pmutab_counters *set)
 	for (size_t i = 0; i < set->nr_items; i++) {
 		pmutab_formula_free(set->items[i].formula);
 		free(set->items[i].sources);
+		free(set->items[i].values);
+		free(set->items[i].tallies);
 		free(set->items[i].name);
 		free(set->items[i].label);
 	}
@@ -234,6 +280,7 @@ void pmutab_counters_free(struct pmutab_counters *set)
 		pmutab_cpuset_release(&set->kind_cpus[i]);
 	pmutab_cpuset_release(&set->cpus);
 	pmutab__resolver_close(&set->resolver);
+	free(set->reading);
 	free(set->counters);
 	free(set->items);
 	free(set);

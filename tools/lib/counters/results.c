@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 struct sum {
 	const struct pmutab__outcome *failure; /* NULL if all of it was counted */
@@ -14,33 +13,88 @@ struct sum {
 	bool is_time;
 };
 
+/* Of a source's counters that each stand for a kind of core. */
+struct stay {
+	uint32_t kinds; /* those that the sum stands for */
+	double counted_ns, missed_ns, running_ns;
+	const struct pmutab__outcome *excused;
+};
+
+/* A kind that gave no count need not cost the sum: the command may hardly have been there. */
+static bool excuse_kind(struct stay *stay, const struct pmutab__counter *counter)
+{
+	if (counter->kind < 0)
+		return false;
+	if (counter->is_starved && !isnan(counter->due_ns)) {
+		stay->missed_ns += counter->due_ns;
+		stay->kinds |= 1U << counter->kind;
+	} else if (counter->due_ns != 0 && !counter->is_spare) {
+		return false;
+	}
+	if (!stay->excused || counter->is_starved)
+		stay->excused = &counter->outcome;
+	return true;
+}
+
+/* Time on a kind whose counter had no turn is made up for from the others, if it is the lesser
+ * part. */
+static void settle_kinds(const struct pmutab_counters *set, const struct stay *stay,
+			 struct sum *sum, struct pmutab_result *result)
+{
+	double due = stay->counted_ns + stay->missed_ns, elsewhere = 0;
+
+	if (!sum->nr_cpus || stay->missed_ns > stay->counted_ns) {
+		sum->failure = stay->excused;
+		return;
+	}
+	if (due) {
+		sum->estimate *= due / stay->counted_ns;
+		sum->scaled *= due / stay->counted_ns;
+		result->coverage = fmin(result->coverage, stay->running_ns / due);
+	}
+	for (size_t i = 0; i < set->resolver.catalog->cores.count; i++) {
+		if (set->kind_clocks[i] != NO_COUNTER && !(stay->kinds >> i & 1))
+			elsewhere += fmax(set->counters[set->kind_clocks[i]].due_ns, 0);
+	}
+	if (elsewhere)
+		result->elsewhere = fmax(result->elsewhere, elsewhere / (elsewhere + due));
+}
+
 /* Adds up a source, and leaves in @result what holds for any of its counters. */
 static struct sum sum_source(const struct pmutab_counters *set, const struct pmutab__source *source,
 			     struct pmutab_result *result)
 {
 	struct sum sum = { .failure = source->outcome.status ? &source->outcome : NULL };
+	struct stay stay = { 0 };
 
 	for (size_t i = source->first; !sum.failure && i < source->first + source->count; i++) {
+		const struct pmutab__counter *counter = &set->counters[set->counters[i].stand_in];
 		const struct pmutab__target *target = &set->counters[i].target;
-		const struct pmutab__counter *counter = &set->counters[i];
+		bool is_machine_wide = pmutab__pmu_is_machine_wide(target->pmu);
 
-		if (counter->same_as != NO_COUNTER)
-			counter = &set->counters[counter->same_as];
 		if (counter->outcome.status) {
-			sum.failure = &counter->outcome;
-			break;
+			sum.failure = excuse_kind(&stay, counter) ? NULL : &counter->outcome;
+			continue;
 		}
 		sum.estimate += counter->estimate;
 		sum.scaled += counter->estimate * target->scale;
 		sum.count += counter->count;
-		sum.nr_pmus++;
-		sum.nr_cpus = pmutab__pmu_is_machine_wide(target->pmu) ? counter->nr_fds : 1;
+		sum.nr_pmus += !counter->is_spare;
+		sum.nr_cpus = is_machine_wide ? counter->nr_fds : 1;
 		sum.is_time =
 			target->origin >= ORIGIN_WALL_TIME && target->origin <= ORIGIN_SYSTEM_TIME;
-		result->coverage = fmin(result->coverage, counter->coverage);
 		result->user_only |= counter->user_only;
-		result->machine_wide |= pmutab__pmu_is_machine_wide(target->pmu);
+		result->machine_wide |= is_machine_wide;
+		if (counter->kind >= 0) {
+			stay.kinds |= 1U << counter->kind;
+			stay.counted_ns += counter->due_ns;
+			stay.running_ns += counter->due_ns * counter->coverage;
+		} else if (counter->coverage < result->coverage) {
+			result->coverage = counter->coverage;
+		}
 	}
+	if (!sum.failure && (stay.kinds || stay.excused))
+		settle_kinds(set, &stay, &sum, result);
 	return sum;
 }
 
@@ -66,9 +120,10 @@ static void update_event(const struct pmutab_counters *set, struct pmutab__item 
 }
 
 /* A missing count fails the metric outright: min() and "if" would hide a NaN. */
-static int evaluate(const struct pmutab_counters *set, struct pmutab__item *item, double *counts,
-		    unsigned int *tallies, struct pmutab_error *error)
+static void update_metric(const struct pmutab_counters *set, struct pmutab__item *item)
 {
+	unsigned int *tallies = item->tallies;
+	double *counts = item->values;
 	const struct pmutab_formula *formula = item->formula;
 	struct pmutab_evaluation evaluation = { .size = sizeof(evaluation),
 						.counts = counts,
@@ -76,7 +131,6 @@ static int evaluate(const struct pmutab_counters *set, struct pmutab__item *item
 						.aggregate_counts = tallies + formula->nr_events };
 	struct pmutab_result of_threshold = item->result;
 	bool has_threshold = true;
-	int err;
 
 	for (size_t i = 0; i < formula->nr_events; i++) {
 		bool is_needed = i < formula->nr_value_events;
@@ -86,39 +140,23 @@ static int evaluate(const struct pmutab_counters *set, struct pmutab__item *item
 		if (sum.failure && is_needed) {
 			set_failure(item, sum.failure->status, formula->events[i],
 				    sum.failure->reason);
-			return 0;
+			return;
 		}
 		has_threshold &= !sum.failure;
 		counts[i] = sum.failure ? NAN : sum.is_time ? sum.estimate * 1e-9 : sum.estimate;
-		tallies[i] = sum.nr_pmus;
+		tallies[i] = sum.nr_pmus ?: 1;
 		tallies[formula->nr_events + i] = sum.nr_cpus;
 	}
-	err = pmutab_formula_evaluate(formula, &evaluation, error);
+	pmutab__formula_run(formula, &evaluation, counts + formula->nr_events);
 	item->result.value = evaluation.value;
 	item->result.threshold = has_threshold ? evaluation.threshold : PMUTAB_THRESHOLD_UNKNOWN;
 	if (!isfinite(evaluation.value))
 		set_failure(item, PMUTAB_RESULT_UNDEFINED, "", "its formula divides by zero");
-	return err;
 }
 
-static int update_metric(const struct pmutab_counters *set, struct pmutab__item *item,
-			 struct pmutab_error *error)
+void pmutab__update_results(struct pmutab_counters *set)
 {
-	double *counts = calloc(item->formula->nr_events + 1, sizeof(*counts));
-	unsigned int *tallies = calloc(2 * item->formula->nr_events + 1, sizeof(*tallies));
-	int err = counts && tallies ? evaluate(set, item, counts, tallies, error)
-				    : pmutab__no_memory(error);
-
-	free(counts);
-	free(tallies);
-	return err;
-}
-
-int pmutab__update_results(struct pmutab_counters *set, struct pmutab_error *error)
-{
-	int err = 0;
-
-	for (size_t i = 0; !err && i < set->nr_items; i++) {
+	for (size_t i = 0; i < set->nr_items; i++) {
 		struct pmutab__item *item = &set->items[i];
 
 		item->reason[0] = '\0';
@@ -132,20 +170,45 @@ int pmutab__update_results(struct pmutab_counters *set, struct pmutab_error *err
 			.is_metric = item->result.is_metric,
 		};
 		if (item->formula)
-			err = update_metric(set, item, error);
+			update_metric(set, item);
 		else
 			update_event(set, item);
 	}
-	return err;
 }
 
 size_t pmutab_counters_result_count(const struct pmutab_counters *set)
 {
-	return set->nr_items;
+	return set->nr_listed;
 }
 
 const struct pmutab_result *pmutab_counters_result(const struct pmutab_counters *set, size_t index)
 {
+	return index < set->nr_listed ? &set->items[index].result : NULL;
+}
+
+size_t pmutab__find_item(const struct pmutab_counters *set, const char *name)
+{
+	size_t best = set->nr_items;
+
+	for (size_t i = 0; i < set->nr_items; i++) {
+		const struct pmutab_result *result = &set->items[i].result;
+
+		if (!compare_folded(result->label, name))
+			return i;
+		if (!compare_folded(result->name, name) &&
+		    (best == set->nr_items ||
+		     (!result->status && (set->items[best].result.status ||
+					  result->elsewhere < set->items[best].result.elsewhere))))
+			best = i;
+	}
+	return best;
+}
+
+const struct pmutab_result *pmutab_counters_find(const struct pmutab_counters *set,
+						 const char *name)
+{
+	size_t index = pmutab__find_item(set, name);
+
 	return index < set->nr_items ? &set->items[index].result : NULL;
 }
 

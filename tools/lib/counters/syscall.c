@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The one system call that libc does not wrap. */
-#include "tools/lib/counters/plan.h"
+#include "tools/lib/counters/syscall.h"
 
+#include <errno.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 

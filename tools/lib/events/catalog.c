@@ -16,21 +16,34 @@ struct selection {
 	uint32_t unmatched; /* the cores that have no row in this layer yet */
 };
 
-/* Arm's kinds of core differ in id, so each PMU goes by its first CPU's. */
+/* Arm's kinds of core differ in id. A PMU lists its offline CPUs too, whose ids cannot be read. */
+static void identify_core(const char *sysroot, const struct pmutab__pmu *pmu, char *id)
+{
+	struct pmutab_cpuset cpus = PMUTAB_CPUSET_INIT;
+	int cpu;
+
+	pmutab_cpuset_parse(&cpus, pmu->cpus ?: "", NULL);
+	cpu = pmutab_cpuset_next(&cpus, -1);
+	*id = '\0';
+	while (pmutab_cpuid(sysroot, cpu, id, PMUTAB_CPUID_SIZE) &&
+	       (cpu = pmutab_cpuset_next(&cpus, cpu)) >= 0)
+		;
+	pmutab_cpuset_release(&cpus);
+}
+
 static void identify_cores(struct pmutab_catalog *catalog, const char *cpuid,
 			   struct selection *selection)
 {
 	for (size_t i = 0; i < catalog->cores.count; i++) {
-		const char *cpus = catalog->cores.items[i].cpus;
 		char *id = selection->ids[i];
 
 		if (cpuid)
 			snprintf(id, PMUTAB_CPUID_SIZE, "%s", cpuid);
-		else if (pmutab_cpuid(catalog->sysroot, cpus ? (int)strtol(cpus, NULL, 10) : -1, id,
-				      PMUTAB_CPUID_SIZE))
-			*id = '\0';
+		else
+			identify_core(catalog->sysroot, &catalog->cores.items[i], id);
+		if (!*catalog->cpuid)
+			memcpy(catalog->cpuid, id, strlen(id) + 1);
 	}
-	memcpy(catalog->cpuid, selection->ids[0], strlen(selection->ids[0]) + 1);
 }
 
 static uint32_t cores_of_cpu_row(const struct pmutab_catalog *catalog,
@@ -87,6 +100,7 @@ static int select_models(struct pmutab_catalog *catalog, const char *cpuid)
 		struct pmutab__record row =
 			pmutab__record(&catalog->image, pmutab__list_get(&rows, i), ROW_FIELDS);
 		struct pmutab__model model = { row.field[ROW_MODEL], row.field[ROW_ROLE],
+					       row.field[ROW_LAYER],
 					       cores_of_row(catalog, &row, &selection) };
 
 		if (model.cores)

@@ -15,6 +15,7 @@
 struct pmutab__model {
 	uint32_t record;
 	enum row_role role;
+	uint32_t layer; /* the tree that it is from; 0 for the one on top */
 	uint32_t cores; /* those that it describes */
 };
 

@@ -7,8 +7,6 @@
 /* These need no sysfs. The tool PMU is no PMU: its events are the caller's own clocks. */
 static const struct pmutab__pmu software = { .name = "software", .type = PERF_TYPE_SOFTWARE };
 static const struct pmutab__pmu tool = { .name = "tool", .type = UINT32_MAX };
-static const struct pmutab__pmu tracepoints = { .name = "tracepoint",
-						.type = PERF_TYPE_TRACEPOINT };
 
 /* One pass over the PMUs: for the event called @name, or on those that @pattern covers. */
 struct attempt {
@@ -24,6 +22,7 @@ int pmutab__resolver_open(struct pmutab__resolver *resolver, const struct pmutab
 	resolver->others = (struct pmutab__pmus){ 0 };
 	resolver->has_others = false;
 	resolver->targets = NULL;
+	resolver->matches = (glob_t){ 0 };
 	resolver->nr_targets = resolver->room = 0;
 	return pmutab__devices_open(&resolver->devices, catalog->sysroot, error);
 }
@@ -33,10 +32,11 @@ void pmutab__resolver_close(struct pmutab__resolver *resolver)
 	pmutab__sysfs_close(&resolver->devices);
 	pmutab__pmus_release(&resolver->others);
 	free(resolver->targets);
+	globfree(&resolver->matches);
 }
 
-static int add_target(struct pmutab__resolver *resolver, const struct pmutab__target *target,
-		      struct pmutab_error *error)
+int pmutab__add_target(struct pmutab__resolver *resolver, const struct pmutab__target *target,
+		       struct pmutab_error *error)
 {
 	if (resolver->nr_targets == resolver->room) {
 		size_t room = 2 * resolver->room + 2;
@@ -64,7 +64,7 @@ static int try_pmus(struct pmutab__resolver *resolver, struct attempt *attempt,
 		attempt->pattern_matched = true;
 		pmutab__target_init(&target, pmu);
 		err = pmutab__encode_on(resolver, &target, attempt->name, attempt->error);
-		err = err ?: add_target(resolver, &target, attempt->error);
+		err = err ?: pmutab__add_target(resolver, &target, attempt->error);
 		if (err && err != -ENOENT)
 			return err;
 	}
@@ -153,48 +153,6 @@ static int resolve_with_terms(struct pmutab__resolver *resolver, struct pmutab_e
 	return fail_absent(catalog, text->head, error);
 }
 
-static int read_tracepoint_id(const struct pmutab__resolver *resolver, long long *id)
-{
-	static const char folders[][28] = { "sys/kernel/tracing", "sys/kernel/debug/tracing" };
-	const struct pmutab__event_text *text = &resolver->text;
-	struct pmutab__sysfs root;
-	int err = pmutab__sysfs_open(&root, resolver->catalog->sysroot, NULL);
-
-	for (size_t i = 0; root.dir >= 0 && i < sizeof(folders) / sizeof(*folders); i++) {
-		err = pmutab__sysfs_number(&root, id, "%s/events/%s/%s/id", folders[i], text->head,
-					   text->tracepoint);
-		if (err != -ENOENT || pmutab__sysfs_exists(&root, "%s/events", folders[i]))
-			break;
-		err = -ENODEV;
-	}
-	pmutab__sysfs_close(&root);
-	return err;
-}
-
-static int resolve_tracepoint(struct pmutab__resolver *resolver, struct pmutab_error *error)
-{
-	const struct pmutab__event_text *text = &resolver->text;
-	struct pmutab__target target;
-	struct pmutab__entry entry;
-	long long id = 0;
-	int err = read_tracepoint_id(resolver, &id);
-
-	if (!err) {
-		pmutab__target_init(&target, &tracepoints);
-		target.attr.fields.config = id;
-		return add_target(resolver, &target, error);
-	}
-	if (!pmutab__entry_find(resolver->catalog, MODEL_EVENTS, text->head, NULL, &entry, NULL))
-		return pmutab__fail(error, -EINVAL, NOT_MODIFIERS, (int)strlen(text->tracepoint),
-				    text->tracepoint);
-	if (err == -ENODEV)
-		return pmutab__fail(error, err, "tracepoints need tracefs, which is not mounted");
-	if (err == -ENOENT)
-		return pmutab__fail(error, err, "unknown tracepoint '%s:%s'", text->head,
-				    text->tracepoint);
-	return pmutab__fail_errno(error, err, "cannot read tracefs");
-}
-
 /* ":R" asks for the event's mean retirement latency, which the tables may have. */
 static int take_latencies(struct pmutab__resolver *resolver, struct pmutab_error *error)
 {
@@ -218,8 +176,8 @@ int pmutab__resolve(struct pmutab__resolver *resolver, const char *event,
 	resolver->nr_targets = 0;
 	if (err)
 		return err;
-	if (text->tracepoint)
-		err = resolve_tracepoint(resolver, error);
+	if (text->tracepoint || text->breakpoint.access)
+		err = pmutab__resolve_point(resolver, error);
 	else if (text->has_terms)
 		err = resolve_with_terms(resolver, error);
 	else

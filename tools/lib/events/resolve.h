@@ -6,6 +6,9 @@
 #include "tools/lib/events/catalog.h"
 #include "tools/lib/events/target.h"
 
+#include <glob.h>
+#include <string.h>
+
 /* For one thread and any number of events. It reads the other PMUs only if an event needs them. */
 struct pmutab__resolver {
 	const struct pmutab_catalog *catalog;
@@ -17,6 +20,7 @@ struct pmutab__resolver {
 	struct pmutab__event_text text;
 	struct pmutab__target *targets;
 	size_t nr_targets, room;
+	glob_t matches; /* if it was a pattern of tracepoints, each target's "subsystem:name" */
 };
 
 /* Closing is harmless after a failure. */
@@ -37,5 +41,16 @@ int pmutab__resolve(struct pmutab__resolver *resolver, const char *event,
  */
 int pmutab__encode_on(struct pmutab__resolver *resolver, struct pmutab__target *target,
 		      const char *name, struct pmutab_error *error);
+
+int pmutab__add_target(struct pmutab__resolver *resolver, const struct pmutab__target *target,
+		       struct pmutab_error *error);
+
+/* points.c: adds the targets of @resolver->text, which is a tracepoint or a breakpoint. */
+int pmutab__resolve_point(struct pmutab__resolver *resolver, struct pmutab_error *error);
+
+static inline bool pmutab__is_pattern(const struct pmutab__event_text *text)
+{
+	return text->tracepoint && (strpbrk(text->head, "*?[") || strpbrk(text->tracepoint, "*?["));
+}
 
 #endif

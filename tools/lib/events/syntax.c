@@ -3,10 +3,14 @@
 #include "tools/lib/events/syntax.h"
 #include "tools/lib/base/text.h"
 
+#include <linux/hw_breakpoint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\r\n"
+#define DIGITS "0123456789"
+/* They choose how perf samples, reads or regroups, and change no count. */
+#define IDLE_MODIFIERS "PSbX"
 
 /* The first of @stops that is not between single quotes, or the end. */
 static char *find_unquoted(const char *text, const char *stops)
@@ -98,6 +102,12 @@ const struct pmutab__term *pmutab__find_term(const struct pmutab__terms *terms, 
 	return NULL;
 }
 
+bool pmutab__term_is_for_reports(const struct pmutab__term *term)
+{
+	return !strcmp(term->name, "name") || !strcmp(term->name, "metric-id") ||
+	       !strcmp(term->name, "percore");
+}
+
 /* Adds the letters of @text to @modifiers; false if one is not known. */
 static bool parse_modifiers(struct pmutab__modifiers *modifiers, const char *text, size_t length)
 {
@@ -125,7 +135,7 @@ static bool parse_modifiers(struct pmutab__modifiers *modifiers, const char *tex
 			flag++;
 		if (flag < sizeof(flags) / sizeof(*flags))
 			*((bool *)&parsed + flags[flag].offset) = true;
-		else if (text[i] != 'p' || ++parsed.precision > 3)
+		else if (text[i] == 'p' ? ++parsed.precision > 3 : !strchr(IDLE_MODIFIERS, text[i]))
 			return false;
 	}
 	*modifiers = parsed;
@@ -156,20 +166,52 @@ static int parse_with_terms(struct pmutab__event_text *event, const char *rest,
 	return err ?: take_modifiers(&event->modifiers, end, strlen(end), error);
 }
 
+/* What follows a tracepoint or a breakpoint, from its ':' or '/' on. */
+static int parse_ending(struct pmutab__event_text *event, char separator, const char *rest,
+			struct pmutab_error *error)
+{
+	if (separator == '/')
+		return parse_with_terms(event, rest, error);
+	return separator ? take_modifiers(&event->modifiers, rest, strlen(rest), error) : 0;
+}
+
+static int parse_breakpoint(struct pmutab__event_text *event, char *rest,
+			    struct pmutab_error *error)
+{
+	struct pmutab__breakpoint *point = &event->breakpoint;
+	uint32_t access = 0;
+	char *end;
+
+	errno = 0;
+	point->address = strtoull(rest, &end, strncmp(rest, "0x", 2) ? 10 : 16);
+	point->length = *end == '/' && strspn(end + 1, DIGITS) ? strtoull(end + 1, &end, 0) : 0;
+	if (*end == ':' && strspn(end + 1, "rwx")) {
+		while (*++end && strchr("rwx", *end))
+			access |= *end == 'r'	? HW_BREAKPOINT_R
+				  : *end == 'w' ? HW_BREAKPOINT_W
+						: HW_BREAKPOINT_X;
+	}
+	if (errno || !strspn(rest, DIGITS) || !strchr(":/", *end))
+		return pmutab__fail(error, -EINVAL, "'mem:%s' is not " BREAKPOINT_FORM, rest);
+	point->access = access ?: HW_BREAKPOINT_RW;
+	return parse_ending(event, *end, end + 1, error);
+}
+
 /* @rest follows the first ':'. It is a tracepoint's name unless it reads as modifiers. */
 static int parse_with_colon(struct pmutab__event_text *event, char *rest,
 			    struct pmutab_error *error)
 {
-	char *colon = strchr(rest, ':');
+	char *end = rest + strcspn(rest, ":/"), separator = *end;
 
-	if (!colon && parse_modifiers(&event->modifiers, rest, strlen(rest)))
+	if (!strcmp(event->head, "mem"))
+		return parse_breakpoint(event, rest, error);
+	if (!separator && parse_modifiers(&event->modifiers, rest, strlen(rest)))
 		return 0;
-	if (colon)
-		*colon++ = '\0';
+	*end = '\0';
 	event->tracepoint = rest;
 	if (!is_name(rest))
 		return pmutab__fail(error, -EINVAL, "'%s' is not the name of a tracepoint", rest);
-	return colon ? take_modifiers(&event->modifiers, colon, strlen(colon), error) : 0;
+	return parse_ending(event, separator, end + 1, error);
 }
 
 int pmutab__parse_event(struct pmutab__event_text *event, const char *text,
@@ -183,6 +225,7 @@ int pmutab__parse_event(struct pmutab__event_text *event, const char *text,
 				    MAX_EVENT_TEXT - 1);
 	memcpy(event->head, text, strlen(text) + 1);
 	event->tracepoint = NULL;
+	event->breakpoint.access = 0;
 	event->has_terms = false;
 	event->terms.count = 0;
 	event->modifiers = (struct pmutab__modifiers){ 0 };
@@ -201,7 +244,13 @@ int pmutab__parse_event(struct pmutab__event_text *event, const char *text,
 static const char *find_outside_terms(const char *text, const char *stops)
 {
 	for (; *text && !strchr(stops, *text); text++) {
-		if (*text == '/' && *find_unquoted(text + 1, "/"))
+		size_t address =
+			strncmp(text, "mem:", 4) ? 0 : 4 + strspn(text + 4, DIGITS "xabcdefABCDEF");
+
+		/* The '/' before a breakpoint's length opens no terms. */
+		if (address && text[address] == '/' && strspn(text + address + 1, DIGITS))
+			text += address;
+		else if (*text == '/' && *find_unquoted(text + 1, "/"))
 			text = find_unquoted(text + 1, "/");
 	}
 	return text;

@@ -11,6 +11,7 @@
 #define MAX_EVENT_TEXT 1024
 #define MAX_TERMS 32
 #define NOT_MODIFIERS "'%.*s' is not a list of modifiers (u, k, h, G, H, I, D, e, W, R, p to ppp)"
+#define BREAKPOINT_FORM "mem:ADDRESS[/LENGTH][:rwx]"
 
 struct pmutab__term {
 	const char *name;
@@ -33,6 +34,9 @@ int pmutab__parse_terms(struct pmutab__terms *terms, const char *text, size_t le
 /* The term called @name, or NULL. */
 const struct pmutab__term *pmutab__find_term(const struct pmutab__terms *terms, const char *name);
 
+/* Whether it only says how perf shows a count, and so fits any event. */
+bool pmutab__term_is_for_reports(const struct pmutab__term *term);
+
 struct pmutab__modifiers {
 	bool user, kernel, hypervisor; /* if any is set, only those count */
 	bool guest, host; /* likewise */
@@ -40,9 +44,15 @@ struct pmutab__modifiers {
 	unsigned int precision;
 };
 
+struct pmutab__breakpoint {
+	uint64_t address, length;
+	uint32_t access; /* HW_BREAKPOINT_*; 0 if the event is no breakpoint */
+};
+
 struct pmutab__event_text {
 	char head[MAX_EVENT_TEXT]; /* the name, or what comes before the terms */
 	const char *tracepoint; /* in @head, which then is the subsystem; or NULL */
+	struct pmutab__breakpoint breakpoint;
 	bool has_terms;
 	struct pmutab__terms terms;
 	struct pmutab__modifiers modifiers;
@@ -51,6 +61,9 @@ struct pmutab__event_text {
 /* Reads one event. Fails as pmutab__parse_terms() does. */
 int pmutab__parse_event(struct pmutab__event_text *event, const char *text,
 			struct pmutab_error *error);
+
+/* The config of a generic cache event under any of perf's names, such as "l1d-loads"; or -1. */
+int pmutab__parse_cache_event(const char *name);
 
 /* Set @next to the list and zero the rest. */
 struct pmutab__event_list {

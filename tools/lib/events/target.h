@@ -30,6 +30,7 @@ struct pmutab__target {
 	const struct pmutab__pmu *pmu;
 	const char *cpus; /* where it counts; NULL for anywhere */
 	const char *name; /* in the tables, or NULL */
+	bool is_named; /* by the tables, the kernel or perf, and not by a code */
 	enum pmutab__origin origin;
 	double constant;
 	double scale;

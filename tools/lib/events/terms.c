@@ -113,6 +113,10 @@ static int take_named(struct pmutab__resolver *resolver, struct pmutab__target *
 	if (err == -ENOENT && (target->pmu->is_core || name != resolver->text.head) &&
 	    take_raw(target, name))
 		return 0;
+	target->is_named = true;
+	if (err == -ENOENT && target->pmu->is_core && pmutab__parse_cache_event(name) >= 0)
+		return pmutab__target_set(target, &resolver->devices, "legacy-cache-config",
+					  pmutab__parse_cache_event(name), error);
 	return err;
 }
 
@@ -140,7 +144,7 @@ static int take_term(struct pmutab__resolver *resolver, struct pmutab__target *t
 	const char *name = term->text ? NULL : term->name;
 	int err;
 
-	if (!strcmp(term->name, "name") || !strcmp(term->name, "metric-id"))
+	if (pmutab__term_is_for_reports(term))
 		return 0;
 	if (!strcmp(term->name, "cpu"))
 		return take_cpus(resolver->catalog, target, term, error);

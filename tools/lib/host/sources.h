@@ -39,12 +39,16 @@ int pmutab__read_queues(const struct pmutab_host_options *options, struct pmutab
 			union pmutab__reading *reading, struct pmutab_error *error);
 void pmutab__release_queues(union pmutab__reading *reading);
 
-/* What came of asking for a hardware counter. */
+/* counters.c */
+int pmutab__read_pmu(const struct pmutab_host_options *options, struct pmutab__sysfs *root,
+		     union pmutab__reading *reading, struct pmutab_error *error);
+
+/* What came of asking for a hardware counter on each CPU. */
 struct pmutab__pmu_probe {
-	int open_errno;
-	bool was_scheduled;
+	struct pmutab_cpuset usable, held, absent;
+	bool is_forbidden;
 	long long paranoia; /* kernel.perf_event_paranoid */
-	bool has_watchdog;
+	unsigned int all, taken; /* counters of the first usable CPU; 0 if that is not known */
 };
 
 void pmutab__pmu_judge(const struct pmutab__pmu_probe *probe, struct pmutab_pmu_status *status);

@@ -133,6 +133,16 @@ static void take_census(struct pmutab_job *job)
 	free(roots.ids);
 }
 
+/* The kernel tells the last pid that it gave out. If that is the command's, it has no children. */
+static bool is_alone(const struct pmutab_job *job)
+{
+	char text[128] = "";
+	const char *last =
+		pread(job->loadavg, text, sizeof(text) - 1, 0) > 0 ? strrchr(text, ' ') : NULL;
+
+	return last && job->pid && strtol(last, NULL, 10) == job->pid;
+}
+
 void pmutab__census_start(struct pmutab__census *census)
 {
 	*census = (struct pmutab__census){ .started_ns = now_ns() };
@@ -147,7 +157,8 @@ uint64_t pmutab__census_if_due(struct pmutab_job *job)
 	if (now < census->due_ns)
 		return census->due_ns - now;
 	cost = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	take_census(job);
+	if (pmutab__clock_is_spare(job) || !is_alone(job))
+		take_census(job);
 	cost = clock_ns(CLOCK_THREAD_CPUTIME_ID) - cost;
 	period = MIN(MAX((now - census->started_ns) / 10, SHORTEST_PERIOD_NS), LONGEST_PERIOD_NS);
 	period = MAX(period, PAUSE_FACTOR * cost);

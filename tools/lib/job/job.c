@@ -105,6 +105,7 @@ struct pmutab_job *pmutab_job_new(struct pmutab_lease *lease,
 		return NULL;
 	}
 	job->lease = lease;
+	job->loadavg = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
 	job->root.dir = job->migration_counter = job->clock_counter = job->signals = -1;
 	memset(job->pipes, -1, sizeof(job->pipes));
 	err = prepare(job, options, error);
@@ -123,6 +124,8 @@ void pmutab_job_free(struct pmutab_job *job)
 	if (job->supervises)
 		pmutab__supervise_end(job);
 	pmutab__sysfs_close(&job->root);
+	if (job->loadavg >= 0)
+		close(job->loadavg);
 	pmutab_cpuset_release(&job->cores);
 	free(job->first_times.cpus);
 	free(job->last_times.cpus);

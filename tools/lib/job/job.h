@@ -33,6 +33,7 @@ struct pmutab_job {
 	struct pmutab_lease *lease; /* or NULL */
 	char **environment; /* the strings are the caller's and the lease's */
 	struct pmutab__sysfs root;
+	int loadavg; /* that file of /proc, or -1 */
 	struct pmutab_cpuset cores; /* every thread of the leased cores */
 	bool needs_balancing;
 	bool clock_is_dear; /* a run has switched so often that a counter would slow it down */

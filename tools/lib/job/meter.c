@@ -94,7 +94,8 @@ void pmutab__meter_start(struct pmutab_job *job)
 
 bool pmutab__clock_is_spare(const struct pmutab_job *job)
 {
-	return job->clock_counter >= 0 && job->migration_counter < 0 && !job->census.may_lose_time;
+	return job->clock_counter >= 0 && job->migration_counter < 0 && !job->options.counters &&
+	       !job->census.may_lose_time;
 }
 
 void pmutab__drop_clock_if_dear(struct pmutab_job *job, uint64_t switches)

@@ -77,8 +77,8 @@ static double operand_value(const struct pmutab__formula_node *node,
 	return tally ? tally[node->event] : 1;
 }
 
-static void evaluate(const struct pmutab_formula *formula, struct pmutab_evaluation *evaluation,
-		     double *values)
+void pmutab__formula_run(const struct pmutab_formula *formula, struct pmutab_evaluation *evaluation,
+			 double *values)
 {
 	double threshold;
 
@@ -122,7 +122,7 @@ int pmutab_formula_evaluate(const struct pmutab_formula *formula,
 	values = calloc(formula->nr_nodes, sizeof(*values));
 	if (!values)
 		return pmutab__no_memory(error);
-	evaluate(formula, &ours, values);
+	pmutab__formula_run(formula, &ours, values);
 	free(values);
 	return pmutab__copy_out(evaluation, &ours, sizeof(ours), error);
 }

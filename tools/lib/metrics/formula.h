@@ -51,6 +51,10 @@ int pmutab__formula_build(struct pmutab_formula *formula, const struct pmutab_ca
 			  const struct pmutab__entry *metric,
 			  const struct pmutab_formula_options *options);
 
+/* pmutab_formula_evaluate() for a struct of this release, with room for a value for each node. */
+void pmutab__formula_run(const struct pmutab_formula *formula, struct pmutab_evaluation *evaluation,
+			 double *values);
+
 /* How many arguments an operation takes. */
 unsigned int pmutab__step_arity(enum step step);
 
@@ -62,5 +66,11 @@ double pmutab__literal(const struct pmutab_catalog *catalog, const char *name, b
 
 /* Whether @group, in any case, is among @groups: "A;B". */
 bool pmutab__groups_have(const char *groups, const char *group);
+
+/*
+ * The one layer whose metrics make up @group. Two trees have their own names for the same figures,
+ * so their groups are not merged.
+ */
+uint32_t pmutab__group_layer(const struct pmutab_catalog *catalog, const char *group);
 
 #endif

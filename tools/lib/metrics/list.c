@@ -49,17 +49,36 @@ bool pmutab__groups_have(const char *groups, const char *group)
 	return false;
 }
 
+static bool is_in_group(const struct pmutab_catalog *catalog, const struct pmutab__entry *entry,
+			const char *group)
+{
+	return pmutab__groups_have(pmutab__field(catalog, &entry->record, METRIC_GROUPS), group);
+}
+
+uint32_t pmutab__group_layer(const struct pmutab_catalog *catalog, const char *group)
+{
+	struct pmutab__search search = { .catalog = catalog, .part = MODEL_METRICS };
+	uint32_t layer = UINT32_MAX;
+	struct pmutab__entry entry;
+
+	while (layer && pmutab__search_next(&search, &entry)) {
+		if (entry.model->layer < layer && is_in_group(catalog, &entry, group))
+			layer = entry.model->layer;
+	}
+	return layer;
+}
+
 int pmutab_metric_for_each(const struct pmutab_catalog *catalog, const char *group,
 			   pmutab_metric_fn visit, void *data)
 {
 	struct pmutab__search search = { .catalog = catalog, .part = MODEL_METRICS };
 	struct pmutab__entry entry;
+	uint32_t layer = group ? pmutab__group_layer(catalog, group) : 0;
 	struct pmutab_metric metric;
 	int result = 0;
 
 	while (!result && pmutab__search_next_visible(&search, &entry)) {
-		if (group && !pmutab__groups_have(
-				     pmutab__field(catalog, &entry.record, METRIC_GROUPS), group))
+		if (group && (entry.model->layer != layer || !is_in_group(catalog, &entry, group)))
 			continue;
 		describe(catalog, &entry, &metric);
 		result = visit(&metric, data);
