@@ -20,7 +20,7 @@ TEST_HELPERS += $(O)/obj/tests/events/cli.a
 $(O)/obj/tests/events/cli.a: $(CLI_OBJECTS) $(call objects,$(common_sources))
 	$(call step,AR) rm -f $@ && $(AR) qcs $@ $^
 
-event_units := $(addprefix $(O)/tests/unit/events/,cpuid catalog)
+event_units := $(addprefix $(O)/tests/unit/events/,cpuid catalog regions)
 UNIT_TESTS += $(event_units)
 $(event_units): $(O)/tests/unit/%: $(O)/obj/tests/unit/%.o $(O)/obj/tests/events/tree.o \
 		$(O)/obj/tests/unit/alloc/heap.o $(O)/libpmutab.a

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # Fuzz targets. Each tests/fuzz/NAME.c is linked with libFuzzer for "make fuzz", and with a plain
-# main for "make test". A NAME that starts with gen- or sweep- tests that program, and any other
-# the library.
+# main for "make test". A NAME that starts with gen-, sweep- or cli- tests that program, and any
+# other the library.
 
 FUZZ_SECONDS ?= 600
 fuzz_names := $(filter-out replay,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
@@ -18,7 +18,11 @@ $(call fuzz_programs,$(filter sweep-%,$(fuzz_names))): $(O)/%: $(O)/obj/%.o $(ca
 		$(SWEEP_ARCHIVES)
 	$(call step,LINK) $(LINK) $(fuzz_link_flags) -o $@ $^ $(SWEEP_LIBS)
 
-$(call fuzz_programs,$(filter-out gen-% sweep-%,$(fuzz_names))): $(O)/%: $(O)/obj/%.o \
+$(call fuzz_programs,$(filter cli-%,$(fuzz_names))): $(O)/%: $(O)/obj/%.o $(call fuzz_main,obj) \
+		$(O)/obj/tests/events/cli.a $(O)/libpmutab.a
+	$(call step,LINK) $(LINK) $(fuzz_link_flags) -o $@ $^ $(LIB_LIBS)
+
+$(call fuzz_programs,$(filter-out gen-% sweep-% cli-%,$(fuzz_names))): $(O)/%: $(O)/obj/%.o \
 		$(call fuzz_main,obj) $(TABLE_OBJECTS) $(O)/libpmutab.a
 	$(call step,LINK) $(LINK) $(fuzz_link_flags) -o $@ $^ $(LIB_LIBS)
 

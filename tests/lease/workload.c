@@ -252,6 +252,39 @@ static int interrupts(char **words)
 	return 0;
 }
 
+static void *print_affinity(void *name)
+{
+	cpu_set_t own;
+
+	sched_getaffinity(0, sizeof(own), &own);
+	printf("%s", (const char *)name);
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+		if (CPU_ISSET(cpu, &own))
+			printf(" %d", cpu);
+	putchar('\n');
+	fflush(stdout);
+	return NULL;
+}
+
+/* Prints its CPUs, those of N threads one after another, its own again, and then a child's. */
+static int affinities(char **words)
+{
+	pthread_t thread;
+
+	print_affinity("alone");
+	for (long left = number(words[0]); left--;) {
+		if (pthread_create(&thread, NULL, print_affinity, "thread") ||
+		    pthread_join(thread, NULL))
+			return failure("pthread_create");
+	}
+	print_affinity("main");
+	if (!fork()) {
+		print_affinity("child");
+		_exit(0);
+	}
+	return wait(NULL) < 0;
+}
+
 /* Runs a command on a terminal of its own and copies its output, typing Ctrl-C at "ready". */
 static int terminal(char **words)
 {
@@ -302,6 +335,7 @@ static const struct {
 	{ "naps", "N", 1, naps },
 	{ "hop", "N", 1, hop },
 	{ "spread", "N SECONDS", 2, spread },
+	{ "affinities", "N", 1, affinities },
 	{ "interrupts", "", 0, interrupts },
 	{ "terminal", "COMMAND...", 1, terminal },
 	{ NULL },

@@ -60,6 +60,14 @@ test_a_region_that_is_read_directly_survives_multiplexing_and_overflow() {
 	expect_near "$(value instructions:u)" 2200000000 0.001
 }
 
+test_the_manuals_example_and_compare_count_instructions() {
+	regions >report
+	grep -q '^sort: .* ms in 5 calls; 1.00 instructions a cycle' report
+	pmutab compare -o report -e instructions:u -M ipc -r 6 true loop
+	grep -q 'instructions:u .* 20,000,004 .* higher' report
+	grep -q 'ipc .* same' report
+}
+
 test_a_direct_start_and_stop_takes_a_fifth_of_the_instructions() {
 	echo 1 >/proc/sys/kernel/perf_user_access
 	self cost >report

@@ -157,4 +157,42 @@ test_a_throttled_run_says_so() {
 	expect_json stderr '.usage.throttled_seconds.value > 0'
 }
 
+# In any order, since each needs some of the others first.
+load_network_driver() {
+	local module
+	for _ in 1 2 3 4; do
+		for module in "/modules-$(uname -r)"/*.ko; do
+			insmod "$module" 2>/dev/null || :
+		done
+	done
+}
+
+test_near_agrees_with_hwloc() {
+	local device theirs
+	fresh_machine
+	load_network_driver
+	eventually test -e /dev/nvme0n1
+	while read -r device theirs; do
+		theirs=$(hwloc-calc --physical --intersect pu "$theirs")
+		expect_equal "$theirs" 4,5,6,7
+		expect_equal "$(pmutab alloc 4 --from 0-7 --near "$device")" 4-7
+	done <<-'EOF'
+		eth0 os=eth0
+		nvme0n1 os=nvme0n1
+		/dev/nvme0n1 os=nvme0n1
+		05:01.0 pci=05:01.0
+	EOF
+	expect_status 0 pmutab run -n 2 --near eth0 true
+	expect_in stderr 'on CPUs 4-5, memory of node 1'
+	pmutab topo | grep -qE '^node 1 +[0-9.]+ MiB; eth0, nvme0n1$'
+}
+
+test_pinned_threads_each_have_a_cpu_in_a_cpuset_and_on_isolated_cpus() {
+	fresh_machine
+	expect_status 0 pmutab run -n 6 --pin workload spread 5 0
+	expect_equal "$(<stdout)" 5
+	expect_status 0 pmutab run -n 2 --isolated --pin workload affinities 1
+	expect_equal "$(xargs <stdout)" 'alone 6 7 thread 7 main 6 child 6 7'
+}
+
 run_tests

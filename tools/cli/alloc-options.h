@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The options that say which CPUs are wanted, shared by "alloc" and "run". */
+/* The options that say which CPUs are wanted, shared by "alloc", "run" and "compare". */
 #ifndef PMUTAB_CLI_ALLOC_OPTIONS_H
 #define PMUTAB_CLI_ALLOC_OPTIONS_H
 
@@ -20,6 +20,8 @@
 	  .text = &(options)->request.kind }, \
 	{ 0, "numa", "LIST", "prefer these NUMA nodes, then the nearest others", \
 	  .take = take_cpu_list, .context = &(options)->nodes }, \
+	{ 0, "near", "DEVICE", "prefer the node of a network interface, a disk or a PCI address", \
+	  .text = &(options)->near }, \
 	{ 0, "reuse", "LIST", "take these CPUs before all others", \
 	  .take = take_cpu_list, .context = &(options)->reuse }, \
 	{ 0, "isolated", NULL, "take isolated CPUs only", .flag = &(options)->isolated }, \
@@ -36,13 +38,18 @@ struct cpu_list {
 struct alloc_options {
 	struct pmutab_request request;
 	struct cpu_list pool, nodes, reuse;
+	const char *near;
 	bool whole_cores, isolated, explain;
 };
 
 void take_cpu_list(void *list, const char *option, const char *value);
 
-/* Completes the request, once the options are parsed. */
-void alloc_options_finish(struct alloc_options *options);
+/* Completes the request, once the options are parsed, or ends the program. @sysroot may be NULL. */
+void alloc_options_finish(struct alloc_options *options, const char *sysroot);
+/* Says so if @cpus, which the request gave, are not as near to its device as they could be. */
+void alloc_options_warn_if_far(const struct alloc_options *options,
+			       const struct pmutab_topology *topology,
+			       const struct pmutab_cpuset *cpus);
 void alloc_options_release(struct alloc_options *options);
 
 #endif

@@ -41,7 +41,10 @@ static void parse(struct query *query, int argc, char **argv)
 	if (!count)
 		usage_error("expected N, a number of CPUs");
 	query->options.request.count = options_count("N", count, 1, PMUTAB_CPU_LIMIT);
-	alloc_options_finish(&query->options);
+	if (query->options.near && query->machine.name)
+		usage_error(
+			"--near and --machine exclude each other: a compiled machine has no devices");
+	alloc_options_finish(&query->options, query->machine.sysroot);
 }
 
 /* It is easy to expect --reuse to add to the pool. */
@@ -192,6 +195,7 @@ static int answer(const struct query *query)
 	if (choose(query, &query->options.request, &cpus, &error))
 		return refuse(query, &error);
 	warn_of_quota(query);
+	alloc_options_warn_if_far(&query->options, query->machine.topology, &cpus);
 	if (query->json)
 		print_json(query, &cpus);
 	else

@@ -7,6 +7,7 @@ int cmd_list(int argc, char **argv);
 int cmd_topo(int argc, char **argv);
 int cmd_alloc(int argc, char **argv);
 int cmd_run(int argc, char **argv);
+int cmd_compare(int argc, char **argv);
 int cmd_leases(int argc, char **argv);
 int cmd_reclaim(int argc, char **argv);
 int cmd_host(int argc, char **argv);

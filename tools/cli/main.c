@@ -23,6 +23,7 @@ static const struct command commands[] = {
 	{ "topo", "draw the machine: packages, nodes, caches, cores, kinds", .run = cmd_topo },
 	{ "alloc", "choose the best free CPUs", .run = cmd_alloc },
 	{ "run", "hold CPUs, run a command on them, and measure it", .run = cmd_run },
+	{ "compare", "tell whether one command is faster than another", .run = cmd_compare },
 	{ "leases", "list who holds which CPUs", .run = cmd_leases },
 	{ "reclaim", "clean up after dead jobs", .run = cmd_reclaim },
 	{ "host", "show load, memory, queues and the use of each CPU", .run = cmd_host },

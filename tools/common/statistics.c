@@ -6,6 +6,7 @@
 #include "tools/common/memory.h"
 
 #define MOST_EXACT_PAIRS 25 /* then the counts of orders no longer fit a double */
+#define MOST_CROSSED_PAIRS 300 /* then every a with every b would take too long */
 /* Of normal noise, nine differences in ten are under this many standard deviations. */
 #define NINTH_DECILE 2.326
 
@@ -99,12 +100,17 @@ static struct interval from_differences(double *differences, size_t count, size_
  */
 struct interval shift_between(const double *a, const double *b, size_t pairs, double risk)
 {
-	double *differences = xcalloc(pairs * pairs, sizeof(*differences));
+	bool crosses = pairs <= MOST_CROSSED_PAIRS;
+	double *differences = xcalloc(crosses ? pairs * pairs : pairs, sizeof(*differences));
 	struct interval within, across;
 
 	for (size_t i = 0; i < pairs; i++)
 		differences[i] = b[i] - a[i];
-	within = from_differences(differences, pairs, sign_depth(pairs, risk / 4));
+	within = from_differences(differences, pairs, sign_depth(pairs, risk / (crosses ? 4 : 2)));
+	if (!crosses) {
+		free(differences);
+		return within;
+	}
 	for (size_t i = 0; i < pairs * pairs; i++)
 		differences[i] = b[i / pairs] - a[i % pairs];
 	across = from_differences(differences, pairs * pairs, rank_depth(pairs, risk / 4));
@@ -116,4 +122,20 @@ struct interval shift_between(const double *a, const double *b, size_t pairs, do
 	across.high = fmin(across.high, within.high);
 	across.estimate = fmin(fmax(across.estimate, across.low), across.high);
 	return across;
+}
+
+size_t count_strays(const double *a, const double *b, size_t count, double tolerance, double *shift)
+{
+	double sign, farthest = -INFINITY;
+	size_t strays = 0;
+
+	*shift = 0;
+	for (size_t i = 0; i < count; i++)
+		*shift += (b[i] - a[i]) / count;
+	sign = copysign(1, *shift);
+	for (size_t i = 0; i < count; i++)
+		farthest = fmax(farthest, sign * a[i]);
+	for (size_t i = 0; fabs(*shift) > tolerance && i < count; i++)
+		strays += sign * b[i] - farthest > tolerance;
+	return strays;
 }

@@ -29,6 +29,15 @@ struct interval {
  */
 struct interval shift_between(const double *a, const double *b, size_t pairs, double risk);
 
+/*
+ * Medians are blind to a level that only some runs reach. Returns how many of b's values lie clear
+ * beyond all of a's, if those move the mean, which goes to @shift, past the tolerance. One is
+ * reason to measure on, and STRAYS_OF_A_LEVEL are reason to doubt.
+ */
+size_t count_strays(const double *a, const double *b, size_t count, double tolerance,
+		    double *shift);
+#define STRAYS_OF_A_LEVEL 3
+
 static inline bool interval_has_zero(struct interval interval)
 {
 	return interval.low <= 0 && interval.high >= 0;

@@ -2,13 +2,13 @@
 /* Seeded sweeps, with the default settings, of benchmarks under each kind of real noise. */
 #include <math.h>
 
+#include "tests/unit/sweep/noises.h"
 #include "tests/unit/sweep/world.h"
 
 #define SWEEPS 1000
 #define NOISE 0.02
 
 struct facts {
-	/* Gives the next run's noise, in standard deviations. "state" starts at 0. */
 	double (*draw)(uint64_t *seed, double *state);
 	double *state;
 	double noise, shift; /* as fractions */
@@ -18,69 +18,6 @@ struct facts {
 
 struct score {
 	unsigned int right, wrong, doubtful, runs;
-};
-
-static double normal(uint64_t *seed, double *state)
-{
-	return random_normal(seed);
-}
-
-static double two_levels(uint64_t *seed, double *state)
-{
-	return (random_below(seed, 2) ? 1 : -1) + 0.05 * random_normal(seed);
-}
-
-static double rare_second_level(uint64_t *seed, double *state)
-{
-	return (random_below(seed, 10) ? 0 : 1 / 0.3) + 0.05 * random_normal(seed);
-}
-
-/* The machine stays on a level for ten runs, on average. */
-static double lasting_levels(uint64_t *seed, double *state)
-{
-	*state = random_below(seed, 10) ? *state : !*state;
-	return 2 * *state + 0.05 * random_normal(seed);
-}
-
-/* Student's t with three degrees of freedom. */
-static double heavy_tails(uint64_t *seed, double *state)
-{
-	double squares = 0;
-
-	for (int i = 0; i < 3; i++)
-		squares += pow(random_normal(seed), 2);
-	return random_normal(seed) / sqrt(squares);
-}
-
-/* Runs are only ever held up, some by far. */
-static double long_tail(uint64_t *seed, double *state)
-{
-	return exp(random_normal(seed)) / sqrt(M_E * (M_E - 1));
-}
-
-/* Over a sweep, the machine slows by two or three times the step. */
-static double steady_drift(uint64_t *seed, double *state)
-{
-	return (*state += 0.2) + random_normal(seed);
-}
-
-static double wandering(uint64_t *seed, double *state)
-{
-	return (*state += 0.5 * random_normal(seed)) + random_normal(seed);
-}
-
-static const struct kind {
-	const char *name;
-	double (*draw)(uint64_t *seed, double *state);
-} kinds[] = {
-	{ "normal", normal },
-	{ "two levels", two_levels },
-	{ "a rare second level", rare_second_level },
-	{ "lasting levels", lasting_levels },
-	{ "heavy tails", heavy_tails },
-	{ "a long tail", long_tail },
-	{ "a steady drift", steady_drift },
-	{ "a wandering drift", wandering },
 };
 
 static void fate(struct world *world, struct task *task, uint32_t commit, struct run *run)
@@ -161,9 +98,9 @@ static void a_step_of_five_times_the_noise_is_pinned(void **state)
 
 static void a_step_that_the_noise_hides_gets_no_clean_bill(void **state)
 {
-	struct score score =
-		simulate("normal", 200,
-			 (struct facts){ normal, .noise = 0.2, .shift = 0.25, .commits = 12 });
+	struct score score = simulate(
+		"normal", 200,
+		(struct facts){ kinds[NORMAL].draw, .noise = 0.2, .shift = 0.25, .commits = 12 });
 
 	assert_in_range(score.wrong, 0, 2);
 	assert_int_equal(score.right + score.wrong + score.doubtful, 200);

@@ -106,12 +106,12 @@ static void *feed(void *context)
 	return NULL;
 }
 
-void input_open(struct input *input, unsigned int repeats)
+void input_open(struct input *input, bool repeats)
 {
 	struct stat status;
 
 	*input = (struct input){ .start = -1 };
-	if (repeats < 2 || fstat(STDIN_FILENO, &status))
+	if (!repeats || fstat(STDIN_FILENO, &status))
 		return;
 	input->is_socket = S_ISSOCK(status.st_mode);
 	input->replays = input->is_socket || S_ISFIFO(status.st_mode);

@@ -25,8 +25,8 @@ struct input {
 	int pipe, stop;
 };
 
-/* With one repeat, or from a terminal, the input passes through untouched. */
-void input_open(struct input *input, unsigned int repeats);
+/* Unless it @repeats, or from a terminal, the input passes through untouched. */
+void input_open(struct input *input, bool repeats);
 /* Around each run. Both return false after reporting why. */
 bool input_begin(struct input *input);
 bool input_end(struct input *input);

@@ -49,35 +49,49 @@ static void put_tallies(struct json *json, const struct measurement *measurement
 	json_close(json);
 }
 
-void measurement_print_json(const struct measurement *measurement, FILE *out)
+void json_put_measurement(struct json *json, const struct measurement *measurement)
 {
 	const struct pmutab_usage *last = &measurement->last;
+
+	json_open_row(json, "command");
+	for (char **word = measurement->command; *word; word++)
+		json_put_string(json, NULL, *word);
+	json_close(json);
+	json_put_int(json, "status", last->status);
+	if (last->signal)
+		json_put_int(json, "signal", last->signal);
+	else
+		json_put_null(json, "signal");
+	json_put_bool(json, "timed_out", last->timed_out);
+	json_put_uint(json, "runs", measurement->runs);
+	json_put_uint(json, "failures", measurement->failures);
+	json_open_row(json, "disturbed");
+	array_for_each(run, &measurement->disturbed)
+		json_put_uint(json, NULL, *run);
+	json_close(json);
+	json_put_uint(json, "pinned_threads", measurement->pinned_threads);
+	json_put_uint(json, "stragglers", measurement->stragglers);
+	json_put_lease(json, "lease", measurement->lease);
+	json_put_conditions(json, measurement->conditions);
+
+	json_open_object(json, "usage");
+	for (int i = 0; i < NR_FIGURES; i++) {
+		json_open_object(json, figures[i].key);
+		put_series(json, &measurement->series[i]);
+		if (i == MIGRATIONS)
+			json_put_bool(json, "main_thread_only", last->main_thread_only);
+		json_close(json);
+	}
+	json_close(json);
+	put_tallies(json, measurement, false);
+	put_tallies(json, measurement, true);
+}
+
+void measurement_print_json(const struct measurement *measurement, FILE *out)
+{
 	struct json json = { .out = out };
 
 	json_open_object(&json, NULL);
-	json_open_row(&json, "command");
-	for (char **word = measurement->command; *word; word++)
-		json_put_string(&json, NULL, *word);
-	json_close(&json);
-	json_put_int(&json, "status", last->status);
-	if (last->signal)
-		json_put_int(&json, "signal", last->signal);
-	else
-		json_put_null(&json, "signal");
-	json_put_uint(&json, "runs", measurement->runs);
-	json_put_uint(&json, "stragglers", measurement->stragglers);
-	json_put_lease(&json, "lease", measurement->lease);
-
-	json_open_object(&json, "usage");
-	for (int i = 0; i < NR_FIGURES; i++) {
-		json_open_object(&json, figures[i].key);
-		put_series(&json, &measurement->series[i]);
-		if (i == MIGRATIONS)
-			json_put_bool(&json, "main_thread_only", last->main_thread_only);
-		json_close(&json);
-	}
-	json_close(&json);
-	put_tallies(&json, measurement, false);
-	put_tallies(&json, measurement, true);
+	json_put_measurement(&json, measurement);
 	json_close(&json);
 }

@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Foreign work disturbs a run from this share of its time on, and beyond the error of its clock. */
+#define DISTURBING_SHARE 0.05
+#define DISTURBING_NS 15000000
+
 #define AT(member) offsetof(struct pmutab_usage, member)
 
 const struct figure figures[NR_FIGURES] = {
@@ -58,15 +62,31 @@ bool tally_is_exceeded(const struct tally *tally)
 	return 2 * tally->exceeded > tally->series.count;
 }
 
+bool measurement_must_stop(const struct measurement *measurement, const struct pmutab_usage *usage)
+{
+	return (usage->status && !measurement->ignores_failure) || usage->exec_errno ||
+	       usage->signal || usage->timed_out || usage->interrupt || *measurement->lease->broken;
+}
+
+static bool was_disturbed(const struct pmutab_usage *usage)
+{
+	return usage->foreign_ns != PMUTAB_UNKNOWN && usage->foreign_ns > DISTURBING_NS &&
+	       usage->foreign_ns > DISTURBING_SHARE * usage->wall_ns;
+}
+
 void measurement_add(struct measurement *measurement, const struct pmutab_usage *usage,
 		     const struct pmutab_counters *counters)
 {
 	measurement->last = *usage;
 	measurement->stragglers += usage->stragglers;
-	measurement->last_left_out = measurement->runs && (usage->status || usage->interrupt ||
-							   *measurement->lease->broken);
+	measurement->last_left_out = measurement->runs && measurement_must_stop(measurement, usage);
 	if (measurement->last_left_out)
 		return;
+	if (was_disturbed(usage))
+		*array_push(&measurement->disturbed) = measurement->runs;
+	if (usage->pinned_threads > measurement->pinned_threads)
+		measurement->pinned_threads = usage->pinned_threads;
+	measurement->failures += !!usage->status;
 	measurement->runs++;
 	for (int i = 0; i < NR_FIGURES; i++)
 		series_add(&measurement->series[i], value_of(&figures[i], usage));
@@ -87,4 +107,5 @@ void measurement_release(struct measurement *measurement)
 		free(measurement->tallies[i].reason);
 	}
 	free(measurement->tallies);
+	free(measurement->disturbed.at);
 }

@@ -3,7 +3,10 @@
 #ifndef PMUTAB_CLI_RUN_MEASUREMENT_H
 #define PMUTAB_CLI_RUN_MEASUREMENT_H
 
+#include "tools/cli/quantity.h"
+#include "tools/cli/run/conditions.h"
 #include "tools/cli/run/series.h"
+#include "tools/common/memory.h"
 
 #include <pmutab/counters.h>
 #include <pmutab/job.h>
@@ -56,10 +59,16 @@ struct measurement {
 	char **command;
 	const char *title;
 	const struct pmutab_lease_info *lease;
+	const struct conditions *conditions;
+	bool ignores_failure;
 	unsigned int repeats; /* asked for */
 	unsigned int runs; /* in the figures */
 	bool last_left_out; /* it failed after others had not, and would skew them */
+	unsigned int failures; /* runs in the figures whose status was not 0 */
 	unsigned int stragglers;
+	unsigned int pinned_threads; /* the most at one time */
+	ARRAY(unsigned int)
+	disturbed; /* places in the series of the runs that foreign work disturbed */
 	struct pmutab_usage last;
 	struct series series[NR_FIGURES];
 	struct tally *tallies;
@@ -69,10 +78,25 @@ struct measurement {
 /* @counters may be NULL, and must outlive @measurement. */
 void measurement_add(struct measurement *measurement, const struct pmutab_usage *usage,
 		     const struct pmutab_counters *counters);
+/* Whether that run ends the repeats. */
+bool measurement_must_stop(const struct measurement *measurement, const struct pmutab_usage *usage);
 void measurement_release(struct measurement *measurement);
 
 /* Whether most of the runs were past the metric's threshold. */
 bool tally_is_exceeded(const struct tally *tally);
+
+/* In the unit that suits @like. @unit is that of a count. */
+struct quantity in_dimension(double value, double like, enum dimension dimension, const char *unit);
+
+/* What qualifies its value, at the end of a line. */
+void tally_print_remarks(const struct tally *tally, FILE *out);
+/* "on CPU 2, memory of node 0, held by cpuset", then @ending, and lines on the conditions. */
+void measurement_print_place(const struct measurement *measurement, const char *ending, FILE *out);
+/* Lines on failures, disturbances and stragglers, if there were any. */
+void measurement_print_remarks(const struct measurement *measurement, FILE *out);
+
+/* Its keys, in an object that is open. */
+void json_put_measurement(struct json *json, const struct measurement *measurement);
 
 void measurement_print_text(const struct measurement *measurement, FILE *out);
 void measurement_print_json(const struct measurement *measurement, FILE *out);

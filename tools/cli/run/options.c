@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* From the words of "run" to a request for a lease and a measurement. */
+/* From the words of "run" or "compare" to a request for a lease and a measurement. */
 #include "tools/cli/run/options.h"
 #include "tools/cli/cpusets.h"
 #include "tools/cli/report.h"
 #include "tools/common/number.h"
 #include "tools/common/options.h"
 
-#include <ctype.h>
 #include <pmutab/job.h>
 #include <pmutab/tables.h>
 #include <stdio.h>
@@ -14,17 +13,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define REPEAT_LIMIT 1000000
+#define DEFAULT_THRESHOLD 0.02
 #define WAIT_LIMIT_DAYS 49 /* all that 32 bits of milliseconds hold */
-
-static const struct usage usage = {
-	.synopsis = "[-n N] [OPTION...] [--] COMMAND [ARGUMENT...]",
-	.about =
-		"Leases N CPUs, runs the command on them, reports on standard error, and gives them back.\n"
-		"The command gets PMUTAB_CPUS.",
-	.statuses = "the command's own, or 125 for wrong usage and pmutab's other failures.",
-	.takes_command = true,
-};
 
 static void append_to(void *context, const char *option, const char *value)
 {
@@ -35,8 +25,19 @@ static void append_to(void *context, const char *option, const char *value)
 	*list = longer;
 }
 
-/* Returns the command. */
-static char **parse(struct run_options *options, int argc, char **argv)
+static void take_percentage(void *fraction, const char *option, const char *value)
+{
+	double percent;
+	const char *rest = parse_decimal(value, &percent);
+
+	if (!rest || rest[*rest == '%'] || percent >= 100)
+		usage_error("%s must be a percentage such as 2%% or 0.5%%, not '%s'", option,
+			    value);
+	*(double *)fraction = percent / 100;
+}
+
+/* Returns the operands. */
+static char **parse(struct run_options *options, const struct usage *usage, int argc, char **argv)
 {
 	struct pmutab_lease_options *lease = &options->lease;
 	const struct option_row rows[] = {
@@ -60,6 +61,8 @@ static char **parse(struct run_options *options, int argc, char **argv)
 		{ 0, "bind-memory", NULL,
 		  "take memory from the CPUs' nodes alone, even if they are full",
 		  .flag = &options->bind_memory },
+		{ 0, "pin", NULL, "give each thread a CPU of its own, and set OMP_PLACES",
+		  .flag = &options->pin },
 		{ 0, "label", "TEXT",
 		  "what other users see of the job; by default its program's name",
 		  .text = &lease->label },
@@ -68,54 +71,48 @@ static char **parse(struct run_options *options, int argc, char **argv)
 		  .take = append_to, .context = &options->events },
 		{ 'M', "metrics", "LIST", "compute these metrics or groups of metrics",
 		  .take = append_to, .context = &options->metrics },
+		{ .help = "How it is run:" },
 		{ 'r', "repeat", "N", "run N times, and report the median and the spread",
-		  .count = &options->repeats, .least = 1, .most = REPEAT_LIMIT },
+		  .count = &options->repeats, .least = 1, .most = REPEAT_LIMIT, .group = FOR_RUN },
+		{ 'r', "repeat", "N", "run each command exactly N times",
+		  .count = &options->repeats, .least = 1, .most = REPEAT_LIMIT,
+		  .group = FOR_COMPARE },
+		{ 0, "max-time", "TIME",
+		  "stop then, even without an answer; by default 30s, or 8 rounds if longer",
+		  .seconds = &options->most_seconds, .group = FOR_COMPARE },
+		{ 'P', "parameter", "NAME=VALUES",
+		  "put each of 1,2,4 or 1..8 or 0..100..10 in place of {NAME}",
+		  .texts = &options->parameters, .group = FOR_COMPARE },
+		{ 'w', "warmup", "N", "first run N times without measuring",
+		  .count = &options->warmups, .most = REPEAT_LIMIT },
+		{ 0, "prepare", "COMMAND",
+		  "run this shell command before each run, without measuring it",
+		  .texts = &options->prepares },
+		{ 0, "timeout", "TIME", "end a run that takes longer, and stop",
+		  .seconds = &options->timeout },
+		{ 'i', "ignore-failure", NULL,
+		  "measure a command that exits with another status than 0",
+		  .flag = &options->ignore_failure },
 		{ 0, "grace", "TIME",
 		  "how long what outlives the command may run on; by default 5s",
 		  .seconds = &options->grace },
+		{ 0, "show-output", NULL, "do not hide what the commands print",
+		  .flag = &options->show_output, .group = FOR_COMPARE },
+		{ .help = "The report:" },
+		{ 0, "threshold", "PERCENT",
+		  "a difference that is surely smaller is 'same'; by default 2%",
+		  .take = take_percentage, .context = &options->threshold, .group = FOR_COMPARE },
 		{ 0, "json", NULL, "report as JSON", .flag = &options->json },
+		{ 0, "csv", NULL, "report as CSV", .flag = &options->csv, .group = FOR_COMPARE },
+		{ 0, "markdown", NULL, "report as Markdown", .flag = &options->markdown,
+		  .group = FOR_COMPARE },
 		{ 'o', "output", "FILE", "report to FILE; '-' is standard output",
 		  .text = &options->output },
 		{ 0 },
 	};
 
 	options->grace = PMUTAB_DEFAULT_GRACE_NS / 1e9;
-	return options_parse(&usage, rows, argc, argv);
-}
-
-static void put_word(FILE *out, const char *word)
-{
-	bool is_plain = *word;
-
-	for (const char *at = word; *at; at++)
-		is_plain &=
-			isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at) || (*at & 0x80);
-	if (is_plain) {
-		fputs(word, out);
-		return;
-	}
-	fputc('\'', out);
-	for (; *word; word++) {
-		if (*word == '\'')
-			fputs("'\\'", out);
-		fputc(isspace((unsigned char)*word) ? ' ' : *word, out);
-	}
-	fputc('\'', out);
-}
-
-static char *join_words(char **words)
-{
-	char *text = NULL;
-	size_t size;
-	FILE *out = must_have(open_memstream(&text, &size));
-
-	for (char **word = words; *word; word++) {
-		if (word > words)
-			fputc(' ', out);
-		put_word(out, *word);
-	}
-	fclose(out);
-	return must_have(text);
+	return options_parse(usage, rows, argc, argv);
 }
 
 /* A word that is no program may be a whole command line in quotes, or NAME=SECRET. */
@@ -128,22 +125,24 @@ static char *name_program(const char *word)
 	return name;
 }
 
-void run_options_parse(struct run_options *options, int argc, char **argv)
+void run_options_parse(struct run_options *options, const struct usage *usage, int argc,
+		       char **argv)
 {
 	double seconds;
 
 	*options = (struct run_options){ .lease.size = sizeof(options->lease),
 					 .alloc.request.count = 1,
-					 .repeats = 1 };
-	this_program.usage_status = STATUS_RUN_FAILED;
-	options->command = parse(options, argc, argv);
-	if (!*options->command)
+					 .most_seconds = -1,
+					 .threshold = DEFAULT_THRESHOLD };
+	options->operands = parse(options, usage, argc, argv);
+	if (!*options->operands)
 		usage_error("expected COMMAND");
-	options->program = name_program(*options->command);
-	if (!strcmp(options->command[-1], "--wait") && parse_time(*options->command, &seconds))
-		usage_error("a time-out is written --wait=%s", *options->command);
-	alloc_options_finish(&options->alloc);
-	options->title = join_words(options->command);
+	options->program = name_program(*options->operands);
+	if (options->lease.wait_ms == UINT32_MAX && parse_time(*options->operands, &seconds))
+		usage_error("a time-out is written --wait=%s", *options->operands);
+	if (options->json + options->csv + options->markdown > 1)
+		usage_error("--json, --csv and --markdown exclude each other");
+	alloc_options_finish(&options->alloc, NULL);
 	options->lease.label = options->lease.label ?: options->program;
 	options->lease.flags = options->bind_memory ? PMUTAB_LEASE_BIND_MEMORY : 0;
 	options->lease.request = &options->alloc.request;
@@ -155,6 +154,7 @@ void run_options_release(struct run_options *options)
 	alloc_options_release(&options->alloc);
 	free(options->events);
 	free(options->metrics);
-	free(options->title);
+	strings_free(&options->prepares);
+	strings_free(&options->parameters);
 	free(options->program);
 }

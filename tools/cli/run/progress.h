@@ -6,13 +6,16 @@
 #include <stdbool.h>
 
 struct progress {
-	unsigned int total;
 	double started, drawn; /* seconds */
 	bool is_shown;
 };
 
-void progress_start(struct progress *progress, unsigned int total);
-void progress_show(struct progress *progress, unsigned int done);
+void progress_start(struct progress *progress, bool is_wanted);
+/* Before the next of @total things, which @what names. */
+void progress_count(struct progress *progress, const char *what, unsigned int done,
+		    unsigned int total);
+/* The same, where they go on until @seconds from the start, at the latest. */
+void progress_time(struct progress *progress, const char *what, unsigned int done, double seconds);
 void progress_end(const struct progress *progress);
 
 #endif

@@ -2,6 +2,7 @@
 /* Medians and spreads. */
 #include "tools/cli/run/series.h"
 #include "tools/common/memory.h"
+#include "tools/common/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,13 +10,6 @@
 void series_add(struct series *series, double value)
 {
 	*array_push(series) = value;
-}
-
-static int compare_values(const void *a, const void *b)
-{
-	double first = *(const double *)a, second = *(const double *)b;
-
-	return (first > second) - (first < second);
 }
 
 struct summary series_summary(const struct series *series)
@@ -27,11 +21,8 @@ struct summary series_summary(const struct series *series)
 	for (size_t i = 0; i < series->count; i++)
 		if (!isnan(series->at[i]))
 			sum += sorted[count++] = series->at[i];
-	qsort(sorted, count, sizeof(double), compare_values);
 	if (count) {
-		size_t below = (count - 1) / 2, above = count / 2;
-
-		summary.median = (sorted[below] + sorted[above]) / 2;
+		summary.median = median_of(sorted, count);
 		summary.min = sorted[0];
 		summary.max = sorted[count - 1];
 		summary.mean = sum / count;

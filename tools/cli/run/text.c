@@ -9,11 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-/*
- * Foreign work is pointed out from this share of the job's CPU time, and beyond the clock's error.
- */
-#define NOISY_SHARE 0.05
-#define TICK_SECONDS 0.01
+#define MOST_RUNS_NAMED 10
 
 struct table {
 	FILE *out;
@@ -41,7 +37,7 @@ static struct quantity in_units(double value, const char *unit)
 	return quantity;
 }
 
-static struct quantity format(double value, double like, enum dimension dimension, const char *unit)
+struct quantity in_dimension(double value, double like, enum dimension dimension, const char *unit)
 {
 	if (dimension == COUNT)
 		return in_units(value, unit);
@@ -54,7 +50,7 @@ static struct quantity format(double value, double like, enum dimension dimensio
 static void start_row(const struct table *table, const char *label, const struct summary *summary,
 		      enum dimension dimension, const char *unit)
 {
-	struct quantity median = format(summary->median, summary->max, dimension, unit);
+	struct quantity median = in_dimension(summary->median, summary->max, dimension, unit);
 	FILE *out = table->out;
 	char spread[32] = "";
 
@@ -68,8 +64,9 @@ static void start_row(const struct table *table, const char *label, const struct
 			 100 * summary->stddev / fabs(summary->mean));
 	fprintf(out, "%*s %8s  %s(%s to %s)%s",
 		table->unit_width - (int)strlen(median.unit) + !*median.unit, "", spread,
-		styled(out, STYLE_DIM), format(summary->min, summary->max, dimension, unit).number,
-		format(summary->max, summary->max, dimension, unit).number,
+		styled(out, STYLE_DIM),
+		in_dimension(summary->min, summary->max, dimension, unit).number,
+		in_dimension(summary->max, summary->max, dimension, unit).number,
 		styled(out, STYLE_PLAIN));
 }
 
@@ -103,17 +100,36 @@ static void print_figure(const struct table *table, const struct measurement *me
 		remark(table->out, "of the main thread alone");
 	if (which == THROTTLED)
 		remark(table->out, "by a cgroup's CPU quota");
-	if (which == FOREIGN && summary.median > 1.5 * TICK_SECONDS &&
-	    summary.median > NOISY_SHARE * series_summary(&measurement->series[WALL]).median)
+	if (which == FOREIGN && 2 * measurement->disturbed.count > measurement->runs)
 		remark(table->out, "others ran on these cores");
 	fputc('\n', table->out);
+}
+
+void tally_print_remarks(const struct tally *tally, FILE *out)
+{
+	const struct pmutab_result *result = tally->result;
+	char scaled[64], partial[80];
+
+	snprintf(scaled, sizeof(scaled), "scaled up from %.1f%% of the time",
+		 100 * tally->coverage);
+	if (tally->coverage < 0.9995)
+		remark(out, scaled);
+	snprintf(partial, sizeof(partial), "without the %.1f%% of the time on other kinds of core",
+		 100 * tally->elsewhere);
+	if (tally->elsewhere > 0.0005 && !strcmp(result->label, result->name))
+		remark(out, partial);
+	if (result->user_only)
+		remark(out, "user mode only");
+	if (result->machine_wide)
+		remark(out, "of the whole machine");
+	if (tally_is_exceeded(tally))
+		remark(out, "past its threshold");
 }
 
 static void print_tally(const struct table *table, const struct tally *tally)
 {
 	struct summary summary = series_summary(&tally->series);
 	const struct pmutab_result *result = tally->result;
-	char scaled[64], partial[80];
 
 	if (tally->status != PMUTAB_RESULT_OK) {
 		print_missing(table, result->label, pmutab_result_status_name(tally->status),
@@ -121,43 +137,66 @@ static void print_tally(const struct table *table, const struct tally *tally)
 		return;
 	}
 	start_row(table, result->label, &summary, COUNT, result->unit);
-	snprintf(scaled, sizeof(scaled), "scaled up from %.1f%% of the time",
-		 100 * tally->coverage);
-	if (tally->coverage < 0.9995)
-		remark(table->out, scaled);
-	snprintf(partial, sizeof(partial), "without the %.1f%% of the time on other kinds of core",
-		 100 * tally->elsewhere);
-	if (tally->elsewhere > 0.0005 && !strcmp(result->label, result->name))
-		remark(table->out, partial);
-	if (result->user_only)
-		remark(table->out, "user mode only");
-	if (result->machine_wide)
-		remark(table->out, "of the whole machine");
-	if (tally_is_exceeded(tally))
-		remark(table->out, "past its threshold");
+	tally_print_remarks(tally, table->out);
 	fputc('\n', table->out);
 }
 
-static void print_heading(const struct measurement *measurement, FILE *out)
+void measurement_print_place(const struct measurement *measurement, const char *ending, FILE *out)
 {
 	const struct pmutab_lease_info *lease = measurement->lease;
-	char title[200];
+	char *conditions = conditions_describe(measurement->conditions);
 
-	SET_TEXT(title, measurement->title);
-	fprintf(out, "\n%s%s%s\n  on CPU%s %s", styled(out, STYLE_BOLD), title,
-		styled(out, STYLE_PLAIN), lease->count == 1 ? "" : "s", list_of(&lease->cpus));
+	fprintf(out, "  on CPU%s %s", lease->count == 1 ? "" : "s", list_of(&lease->cpus));
 	if (!pmutab_cpuset_is_empty(&lease->idle))
 		fprintf(out, " with %s idle", list_of(&lease->idle));
 	if (!pmutab_cpuset_is_empty(&lease->nodes))
 		fprintf(out, ", memory %s node %s", lease->prefers_nodes ? "of" : "bound to",
 			list_of(&lease->nodes));
-	fprintf(out, ", held by %s", pmutab_enforcement_name(lease->enforcement));
-	if (measurement->runs > 1)
-		fprintf(out, "; median of %u runs", measurement->runs);
+	fprintf(out, ", held by %s%s", pmutab_enforcement_name(lease->enforcement), ending);
 	if (*lease->fallback)
 		fprintf(out, "\n  %sno cpuset: %s%s", styled(out, STYLE_DIM), lease->fallback,
 			styled(out, STYLE_PLAIN));
-	fputs("\n\n", out);
+	fprintf(out, "\n  %s%s%s\n\n", styled(out, STYLE_DIM), conditions,
+		styled(out, STYLE_PLAIN));
+	free(conditions);
+}
+
+static void print_heading(const struct measurement *measurement, FILE *out)
+{
+	char title[200], ending[40] = "";
+
+	SET_TEXT(title, measurement->title);
+	fprintf(out, "\n%s%s%s\n", styled(out, STYLE_BOLD), title, styled(out, STYLE_PLAIN));
+	if (measurement->runs > 1)
+		snprintf(ending, sizeof(ending), "; median of %u runs", measurement->runs);
+	measurement_print_place(measurement, ending, out);
+}
+
+static void print_disturbed(const struct measurement *measurement, FILE *out)
+{
+	size_t count = measurement->disturbed.count;
+
+	fprintf(out, "  %sforeign work disturbed %zu of %u runs:", styled(out, STYLE_YELLOW), count,
+		measurement->runs);
+	for (size_t i = 0; i < count && i < MOST_RUNS_NAMED; i++)
+		fprintf(out, "%s %u", i ? "," : "", measurement->disturbed.at[i] + 1);
+	fprintf(out, "%s%s\n", count > MOST_RUNS_NAMED ? ", ..." : "", styled(out, STYLE_PLAIN));
+}
+
+void measurement_print_remarks(const struct measurement *measurement, FILE *out)
+{
+	if (measurement->ignores_failure && measurement->failures)
+		fprintf(out, "  %s%u of %u runs exited with another status than 0%s\n",
+			styled(out, STYLE_YELLOW), measurement->failures, measurement->runs,
+			styled(out, STYLE_PLAIN));
+	if (measurement->disturbed.count && measurement->runs > 1)
+		print_disturbed(measurement, out);
+	if (measurement->pinned_threads > measurement->lease->count)
+		fprintf(out, "  it had %u threads at one time, so some shared a CPU\n",
+			measurement->pinned_threads);
+	if (measurement->stragglers)
+		fprintf(out, "  ended %u process%s that outlived the command and its --grace\n",
+			measurement->stragglers, measurement->stragglers == 1 ? "" : "es");
 }
 
 static void print_ending(const struct measurement *measurement, FILE *out)
@@ -165,7 +204,9 @@ static void print_ending(const struct measurement *measurement, FILE *out)
 	const char *red = styled(out, STYLE_RED), *plain = styled(out, STYLE_PLAIN);
 	const struct pmutab_usage *last = &measurement->last;
 
-	if (last->signal)
+	if (last->timed_out)
+		fprintf(out, "  %sended by --timeout%s\n", red, plain);
+	else if (last->signal)
 		fprintf(out, "  %sended by signal %d (%s)%s\n", red, last->signal,
 			strsignal(last->signal), plain);
 	else if (last->status)
@@ -179,9 +220,7 @@ static void print_ending(const struct measurement *measurement, FILE *out)
 	else if (measurement->runs < measurement->repeats)
 		fprintf(out, "  stopped after run %u of %u\n", measurement->runs,
 			measurement->repeats);
-	if (measurement->stragglers)
-		fprintf(out, "  ended %u process%s that outlived the command and its --grace\n",
-			measurement->stragglers, measurement->stragglers == 1 ? "" : "es");
+	measurement_print_remarks(measurement, out);
 }
 
 static void widen(int *width, const char *text)

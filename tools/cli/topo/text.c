@@ -262,8 +262,9 @@ static void print_distances(const struct page *page)
 	fputc('\n', out);
 }
 
-void topo_print_text(FILE *out, const struct pmutab_topology *topology)
+void topo_print_text(FILE *out, const struct machine *machine)
 {
+	const struct pmutab_topology *topology = machine->topology;
 	const struct pmutab_fingerprint *all = pmutab_topology_fingerprint(topology);
 	struct page page = { out, topology, .has_siblings = all->nr_cpus > all->nr_cores };
 	const char *note;
@@ -276,6 +277,8 @@ void topo_print_text(FILE *out, const struct pmutab_topology *topology)
 	fputc('\n', out);
 	print_legend(&page);
 	print_totals(&page);
+	if (machine->discovered)
+		topo_print_devices(out, topology, machine->sysroot, false);
 	print_distances(&page);
 	for (unsigned int i = 0; (note = pmutab_topology_note(topology, i)); i++)
 		fprintf(out, "%s%snote:%s %s\n", i ? "" : "\n", styled(out, STYLE_YELLOW),

@@ -3,12 +3,20 @@
 #ifndef PMUTAB_CLI_TOPO_VIEWS_H
 #define PMUTAB_CLI_TOPO_VIEWS_H
 
-#include <pmutab/topology.h>
+#include "tools/cli/machine.h"
+
+#include <stdbool.h>
 #include <stdio.h>
 
-void topo_print_text(FILE *out, const struct pmutab_topology *topology);
+void topo_print_text(FILE *out, const struct machine *machine);
 void topo_print_json(FILE *out, const struct pmutab_topology *topology);
 void topo_print_svg(FILE *out, const struct pmutab_topology *topology);
+
+/* A line for each node. @sysroot may be NULL. */
+void topo_print_devices(FILE *out, const struct pmutab_topology *topology, const char *sysroot,
+			bool in_full);
+void topo_print_devices_json(FILE *out, const struct pmutab_topology *topology,
+			     const char *sysroot);
 
 /* Cores that share a package, a node and a cache: what a drawing puts side by side. */
 struct row {

@@ -30,6 +30,14 @@ struct pmutab_job;
  */
 #define PMUTAB_JOB_DETACH (1U << 1)
 
+/*
+ * Gives each thread a CPU of the lease to itself, as far as they go, and sets OMP_PLACES. A process
+ * keeps the whole lease until it starts its second thread, so that it can tell how many to start.
+ * It needs a lease and PMUTAB_JOB_SUPERVISE. The threads are followed with ptrace(), so the command
+ * cannot be debugged meanwhile, and a setuid program gains no privilege.
+ */
+#define PMUTAB_JOB_PIN (1U << 2)
+
 struct pmutab_job_options {
 	size_t size; /* sizeof(struct pmutab_job_options) */
 	char *const *argv; /* ends in NULL; argv[0] is looked up in PATH */
@@ -85,6 +93,8 @@ struct pmutab_usage {
 	 */
 	uint64_t job_peak_bytes;
 	uint64_t throttled_ns; /* that a cgroup's CPU quota kept its group waiting; 0 without one */
+	uint64_t pinned_threads; /* the most at one time. Those beyond the lease's CPUs had to
+				    share. */
 };
 
 /*
@@ -94,6 +104,9 @@ struct pmutab_usage {
  * failure of this call. The job owns the result, and the next run overwrites it.
  */
 const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_error *error);
+/* The same, with @argv in place of the options' command. */
+const struct pmutab_usage *pmutab_job_run_command(struct pmutab_job *job, char *const *argv,
+						  struct pmutab_error *error);
 
 #ifdef __cplusplus
 }

@@ -38,24 +38,34 @@ static bool is_replaced(const char *variable, const char *const *ours)
 	return false;
 }
 
-static char **make_environment(const char *const *ours)
+static size_t count_strings(const char *const *strings)
 {
 	size_t count = 0;
-	char **all;
 
-	while (environ && environ[count])
+	while (strings && strings[count])
 		count++;
-	for (const char *const *variable = ours; *variable; variable++)
-		count++;
-	all = calloc(count + 1, sizeof(*all));
+	return count;
+}
+
+static char **make_environment(const struct pmutab_job *job)
+{
+	static const char *const none[] = { NULL };
+	const char *const *leased = job->lease ? pmutab_lease_environment(job->lease) : none;
+	const char *const *pinned = (const char *const *)job->pins.environment;
+	size_t count = count_strings((const char *const *)environ);
+	char **all =
+		calloc(count + count_strings(leased) + count_strings(pinned) + 1, sizeof(*all));
+
 	if (!all)
 		return NULL;
 	count = 0;
 	for (char **variable = environ; variable && *variable; variable++)
-		if (!is_replaced(*variable, ours))
+		if (!is_replaced(*variable, leased) && !is_replaced(*variable, pinned))
 			all[count++] = *variable;
-	while (*ours)
-		all[count++] = (char *)*ours++;
+	while (*leased)
+		all[count++] = (char *)*leased++;
+	while (*pinned)
+		all[count++] = (char *)*pinned++;
 	return all;
 }
 
@@ -82,10 +92,13 @@ static int prepare(struct pmutab_job *job, const struct pmutab_job_options *opti
 	if (err)
 		return err;
 	if (!job->options.argv || !job->options.argv[0] ||
-	    (job->options.flags & ~(PMUTAB_JOB_SUPERVISE | PMUTAB_JOB_DETACH)))
+	    (job->options.flags & ~(PMUTAB_JOB_SUPERVISE | PMUTAB_JOB_DETACH | PMUTAB_JOB_PIN)))
 		return pmutab__fail(error, -EINVAL,
 				    "the options lack a command, or have an unknown flag");
-	if (job->lease && survey_cpus(job))
+	if (pins_threads(job) && !(job->lease && job->options.flags & PMUTAB_JOB_SUPERVISE))
+		return pmutab__fail(error, -EINVAL,
+				    "only a supervised job with a lease can be pinned");
+	if (job->lease && (survey_cpus(job) || (pins_threads(job) && pmutab__pins_prepare(job))))
 		return pmutab__no_memory(error);
 	if (job->options.flags & PMUTAB_JOB_SUPERVISE && pmutab__supervise_begin(job))
 		return pmutab__fail_errno(error, -errno, "cannot watch for signals");
@@ -127,6 +140,7 @@ void pmutab_job_free(struct pmutab_job *job)
 	if (job->loadavg >= 0)
 		close(job->loadavg);
 	pmutab_cpuset_release(&job->cores);
+	pmutab__pins_release(&job->pins);
 	free(job->first_times.cpus);
 	free(job->last_times.cpus);
 	free(job->environment);
@@ -174,7 +188,7 @@ __attribute__((noreturn)) static void be_child(const struct pmutab_job *job, int
 	if (UNINTERRUPTED(recv(gate, &word, 1, 0)) != 1)
 		_exit(STATUS_NOT_STARTED);
 	if (set_up_child(job))
-		execvpe(job->options.argv[0], job->options.argv, job->environment);
+		execvpe(job->argv[0], job->argv, job->environment);
 	failure = errno;
 	send(gate, &failure, sizeof(failure), MSG_NOSIGNAL);
 	_exit(failure == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE);
@@ -183,12 +197,10 @@ __attribute__((noreturn)) static void be_child(const struct pmutab_job *job, int
 /* Returns our end of the gate. */
 static int start_child(struct pmutab_job *job, struct pmutab_error *error)
 {
-	static const char *const none[] = { NULL };
 	int gate[2], err;
 
 	free(job->environment);
-	job->environment =
-		make_environment(job->lease ? pmutab_lease_environment(job->lease) : none);
+	job->environment = make_environment(job);
 	if (!job->environment)
 		return pmutab__no_memory(error);
 	if (pmutab__output_open(job))
@@ -211,6 +223,8 @@ static int start_child(struct pmutab_job *job, struct pmutab_error *error)
 static int meet_child(struct pmutab_job *job, int gate, struct arrival *arrival,
 		      struct pmutab_error *error)
 {
+	int err;
+
 	if (UNINTERRUPTED(recv(gate, arrival, sizeof(*arrival), 0)) != sizeof(*arrival))
 		return pmutab__fail(error, -ECHILD,
 				    "the child died before it could start the command");
@@ -226,9 +240,12 @@ static int meet_child(struct pmutab_job *job, int gate, struct arrival *arrival,
 					  job->lease->record.info.id);
 	if (job->lease)
 		pmutab__lease_note_job(job->lease, &job->root, job->pid);
-	return job->options.counters
-		       ? pmutab_counters_attach(job->options.counters, job->pid, error)
-		       : 0;
+	err = job->options.counters ? pmutab_counters_attach(job->options.counters, job->pid, error)
+				    : 0;
+	if (!err && pins_threads(job) && (err = pmutab__pins_follow(job)))
+		return pmutab__fail_errno(error, err,
+					  "cannot follow the command's threads with ptrace()");
+	return err;
 }
 
 static int reap_command(struct pmutab_job *job, const struct rusage *since)
@@ -239,6 +256,8 @@ static int reap_command(struct pmutab_job *job, const struct rusage *since)
 
 	if (UNINTERRUPTED(wait4(job->pid, &status, 0, &used)) < 0)
 		return -errno;
+	if (pins_threads(job))
+		pmutab__pins_forget(job, job->pid);
 	job->pid = 0;
 	usage->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	usage->status = usage->signal ? 128 + usage->signal : WEXITSTATUS(status);
@@ -294,11 +313,15 @@ static void add_to_lease(struct pmutab_lease *lease, const struct pmutab_usage *
 	pmutab_lease_check(lease, NULL);
 }
 
-const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_error *error)
+const struct pmutab_usage *pmutab_job_run_command(struct pmutab_job *job, char *const *argv,
+						  struct pmutab_error *error)
 {
-	int gate = start_child(job, error), err;
 	struct arrival arrival;
+	int gate, err;
 
+	job->argv = argv;
+	gate = argv && *argv ? start_child(job, error)
+			     : pmutab__fail(error, -EINVAL, "there is no command");
 	if (gate < 0) {
 		pmutab__output_close(job);
 		errno = -gate;
@@ -319,4 +342,9 @@ const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_
 	pmutab__output_close(job);
 	errno = -err;
 	return err ? NULL : &job->usage;
+}
+
+const struct pmutab_usage *pmutab_job_run(struct pmutab_job *job, struct pmutab_error *error)
+{
+	return pmutab_job_run_command(job, job->options.argv, error);
 }

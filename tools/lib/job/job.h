@@ -28,6 +28,23 @@ struct pmutab__census {
 	uint64_t lost_user_ns, lost_system_ns; /* of those that are gone */
 };
 
+/* A thread or process that is followed for PMUTAB_JOB_PIN. */
+struct pmutab__traced {
+	pid_t tid;
+	int cpu; /* that it counts as having, or -1 */
+	bool is_ours; /* we chose that CPU, and not the thread itself */
+	bool is_placed; /* its creator has been seen to make it */
+	int held_by; /* the signal of the stop in which it waits for that, or 0 */
+};
+
+struct pmutab__pins {
+	struct pmutab__traced *traced;
+	size_t count, room;
+	unsigned int *load; /* threads, by CPU number */
+	unsigned int pinned;
+	char *environment[3];
+};
+
 struct pmutab_job {
 	struct pmutab_job_options options;
 	struct pmutab_lease *lease; /* or NULL */
@@ -47,7 +64,10 @@ struct pmutab_job {
 	int signals; /* a signalfd for those held, or -1 */
 	struct sigaction former_sigchld;
 
+	struct pmutab__pins pins;
+
 	/* Of the present run. */
+	char *const *argv;
 	struct pmutab_usage usage;
 	pid_t pid; /* 0 once it is reaped */
 	int pipes[NR_STREAMS][2]; /* or -1. Both ends stay open, so a read never meets the end. */
@@ -62,6 +82,11 @@ static inline bool is_detached(const struct pmutab_job *job)
 	return job->options.flags & PMUTAB_JOB_DETACH;
 }
 
+static inline bool pins_threads(const struct pmutab_job *job)
+{
+	return job->options.flags & PMUTAB_JOB_PIN;
+}
+
 /* supervise.c */
 
 int pmutab__supervise_begin(struct pmutab_job *job);
@@ -74,8 +99,11 @@ void pmutab__forward_signals(struct pmutab_job *job, bool early);
 int pmutab__await_command(struct pmutab_job *job);
 /* Sleeps until @exits is readable, output comes or the time is up, and deals with what came. */
 void pmutab__attend(struct pmutab_job *job, int exits, uint64_t longest_ns);
-/* Collects a child that has ended, or for -1 any, and adds its usage. */
-bool pmutab__reap_orphan(struct pmutab_job *job, pid_t pid);
+/*
+ * Collects each child that has ended and adds its usage, and lets each traced thread go on. Returns
+ * 1 if the command has ended, and leaves it a zombie; else 0, or -ECHILD if there is nobody left.
+ */
+int pmutab__attend_children(struct pmutab_job *job);
 /* Appends the processes from which all of the job's descend. */
 void pmutab__list_job_roots(struct pmutab_job *job, struct pmutab__pids *roots);
 
@@ -117,6 +145,18 @@ void pmutab__meter_add(struct pmutab_usage *usage, const struct rusage *used,
 void pmutab__throttle_prepare(struct pmutab_job *job);
 /* Since the cgroups were made, summed over their CPUs. */
 uint64_t pmutab__throttled_ns(struct pmutab_job *job);
+
+/* pin.c */
+
+/* Fails only with -ENOMEM. */
+int pmutab__pins_prepare(struct pmutab_job *job);
+void pmutab__pins_release(struct pmutab__pins *pins);
+/* Starts to follow the command, before its exec. */
+int pmutab__pins_follow(struct pmutab_job *job);
+/* For a traced thread that has stopped. */
+void pmutab__pins_attend(struct pmutab_job *job, pid_t tid);
+/* For one that has ended. Returns whether it is a child of ours, whose usage is ours to add. */
+bool pmutab__pins_forget(struct pmutab_job *job, pid_t tid);
 
 /* balance.c */
 

@@ -36,10 +36,7 @@ static bool signal_stragglers(struct pmutab_job *job, int number, struct pmutab_
 	struct pmutab__pids children = { 0 };
 	bool found = false;
 
-	errno = 0;
-	while (pmutab__reap_orphan(job, -1))
-		;
-	if (errno == ECHILD)
+	if (pmutab__attend_children(job) == -ECHILD)
 		return false;
 	pmutab__list_children(&job->root, getpid(), &children);
 	for (size_t i = 0; i < children.count; i++) {

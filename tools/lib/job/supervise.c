@@ -95,16 +95,15 @@ void pmutab__forward_signals(struct pmutab_job *job, bool early)
 	}
 }
 
-bool pmutab__reap_orphan(struct pmutab_job *job, pid_t pid)
+static void reap(struct pmutab_job *job, pid_t pid)
 {
+	bool is_child = !pins_threads(job) || pmutab__pins_forget(job, pid);
 	struct rusage used;
 
-	pid = wait4(pid, NULL, WNOHANG, &used);
-	if (pid > 0 && !job->had_children) {
+	if (wait4(pid, NULL, WNOHANG | __WALL, &used) > 0 && is_child && !job->had_children) {
 		pmutab__meter_add(&job->usage, &used, NULL);
 		pmutab__census_forget(&job->census, pid);
 	}
-	return pid > 0;
 }
 
 void pmutab__list_job_roots(struct pmutab_job *job, struct pmutab__pids *roots)
@@ -115,8 +114,7 @@ void pmutab__list_job_roots(struct pmutab_job *job, struct pmutab__pids *roots)
 		pmutab__pids_add(roots, job->pid);
 }
 
-/* Returns 1 if the command has ended. */
-static int look_for_exit(struct pmutab_job *job)
+int pmutab__attend_children(struct pmutab_job *job)
 {
 	for (;;) {
 		siginfo_t child = { 0 };
@@ -124,9 +122,12 @@ static int look_for_exit(struct pmutab_job *job)
 		if (waitid(job->supervises ? P_ALL : P_PID, job->pid, &child,
 			   WEXITED | WNOHANG | WNOWAIT))
 			return -errno;
-		if (!child.si_pid || child.si_pid == job->pid)
+		if (child.si_code == CLD_TRAPPED && pins_threads(job))
+			pmutab__pins_attend(job, child.si_pid);
+		else if (!child.si_pid || child.si_pid == job->pid)
 			return !!child.si_pid;
-		pmutab__reap_orphan(job, child.si_pid);
+		else
+			reap(job, child.si_pid);
 	}
 }
 
@@ -202,7 +203,7 @@ int pmutab__await_command(struct pmutab_job *job)
 			      .kill = NEVER };
 	int pidfd = open_pidfd(job), ended;
 
-	while (!(ended = look_for_exit(job)))
+	while (!(ended = pmutab__attend_children(job)))
 		pmutab__attend(job, job->supervises ? job->signals : pidfd,
 			       do_what_is_due(job, &due));
 	if (pidfd >= 0)

@@ -17,7 +17,6 @@
  */
 #define RISK_OF_BLAME 0.06
 #define RISK_OF_MISSING 0.05
-#define STRAYS_OF_A_LEVEL 3
 
 struct pairs {
 	ARRAY(double) values[2];
@@ -93,28 +92,6 @@ static size_t judge_exact(const struct scale *scale, const struct point *const p
 	return 0;
 }
 
-/*
- * Medians are blind to a level that only some runs reach. Returns how many of the new values lie
- * clear beyond all the old ones, if those move the mean, which goes to @shift, past the tolerance.
- */
-static size_t count_strays(const double *old, const double *new, size_t count, double tolerance,
-			   double *shift)
-{
-	size_t strays = 0;
-
-	*shift = 0;
-	for (size_t i = 0; i < count; i++)
-		*shift += (new[i] - old[i]) / count;
-	for (size_t i = 0; fabs(*shift) > tolerance && i < count; i++) {
-		bool is_clear = true;
-
-		for (size_t k = 0; k < count; k++)
-			is_clear &= copysign(1, *shift) * (new[i] - old[k]) > tolerance;
-		strays += is_clear;
-	}
-	return strays;
-}
-
 /* Returns how many more pairs it takes before the next look. */
 static size_t judge_noisy(const struct scale *scale, const struct pairs *pairs, double tolerance,
 			  struct comparison *comparison)
@@ -144,7 +121,6 @@ static size_t judge_noisy(const struct scale *scale, const struct pairs *pairs, 
 	else if (count == most)
 		comparison->difference = DIFFERENCE_UNCLEAR;
 
-	/* One stray is reason to go on, and several are reason to doubt. */
 	if (comparison->difference == DIFFERENCE_NONE &&
 	    count_strays(old, new, count, tolerance, &mean_shift) >=
 		    (count == most ? STRAYS_OF_A_LEVEL : 1)) {
