@@ -224,6 +224,9 @@ test_the_examples_compile_and_run() {
 	expect_equal "$(./board)" 0-3
 	./count true >stdout
 	expect_in stdout 'task-clock: ' 'ipc: '
+	link_with "$BUILD/libpmutab-tables.a" regions -Wall -Wextra -Werror -I"$TOP/tools/include" \
+		"$TOP/tools/Documentation/examples/regions.c"
+	./regions | grep -E '^sort: [0-9.]+ ms in 5 calls; '
 }
 
 run_tests

@@ -160,7 +160,7 @@ test_measuring() {
 	for name in bench server client; do
 		put_program $name true
 	done
-	for page in measuring allocator leases host; do
+	for page in measuring comparing allocator leases host; do
 		run_page "$manual/$page.md"
 	done
 	expect_in pmutab.prom pmutab_
