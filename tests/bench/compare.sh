@@ -13,12 +13,13 @@ readonly TRIALS=40 RUNS=20 COMMAND='workload compute 15'
 cpu=$(pmutab alloc 1)
 
 # It works for a few milliseconds at a time. Its pauses go from none to 12 ms and back, in a few seconds.
+# shellcheck disable=SC2016 # for the inner shell
 taskset -c "$cpu" bash -c 'for ((step = 0; ; step++)); do
-	[[ -e '"$work"' ]] || exit 0
+	[[ -e $0 ]] || exit 0
 	workload compute 2
 	printf -v pause 0.%04d $((step % 480 < 240 ? step % 240 / 2 : 120 - step % 240 / 2))
 	sleep $pause
-done' &
+done' "$work" &
 
 for ((trial = 0; trial < TRIALS; trial++)); do
 	pmutab compare --from "$cpu" --enforce affinity --json -r $RUNS "$COMMAND" "$COMMAND" >>ours

@@ -13,6 +13,7 @@ readonly COMMANDS='pmutab list|--cpuid|--json|a b
 pmutab topo|--sysroot|--json|a
 pmutab alloc|--from|--json|1 a
 pmutab run|--queue|--json|
+pmutab compare|--queue|--json|
 pmutab leases||--json|a
 pmutab reclaim||--keep|a
 pmutab host|--watch|--json|a

@@ -160,7 +160,7 @@ static bool report(const struct session *session, struct contest *contest)
 	const struct run_options *options = &session->options;
 	FILE *out = session->output.stream;
 
-	if (!contest->rounds)
+	if (!contest->rounds || !contest->entrants.at)
 		return false;
 	for (size_t i = 1; i < contest->entrants.count; i++)
 		compare_figures(contest, i);

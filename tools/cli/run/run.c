@@ -8,7 +8,7 @@
 #include <signal.h>
 #include <string.h>
 
-static const struct usage usage = {
+static const struct usage help = {
 	.synopsis = "[-n N] [OPTION...] [--] COMMAND [ARGUMENT...]",
 	.about =
 		"Leases N CPUs, runs the command on them, reports on standard error, and gives them back.\n"
@@ -147,7 +147,7 @@ int cmd_run(int argc, char **argv)
 	int status = STATUS_RUN_FAILED;
 
 	this_program.usage_status = STATUS_RUN_FAILED;
-	run_options_parse(options, &usage, argc, argv);
+	run_options_parse(options, &help, argc, argv);
 	if (options->prepares.count > 1)
 		usage_error("--prepare is given twice; join the steps with &&");
 	options->repeats = options->repeats ?: 1;

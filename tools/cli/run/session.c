@@ -153,7 +153,7 @@ const struct pmutab_usage *session_run(struct session *session, const char *prep
 
 	if (!prepare)
 		return run_once(session, command);
-	usage = run_once(session, (char *[]){ SHELL, "-c", (char *)prepare, NULL });
+	usage = run_once(session, (char *[]){ (char *)SHELL, (char *)"-c", (char *)prepare, NULL });
 	if (!usage || usage->interrupt)
 		return NULL;
 	if (!usage->status && !usage->timed_out)

@@ -33,7 +33,8 @@ static int take_word(const char **name, const char (*rows)[WORDS_SIZE])
 		for (const char *word = rows[row]; *word; word += strspn(word, " ")) {
 			size_t length = strcspn(word, " "), same = 0;
 
-			while (same < length && fold_case((*name)[same]) == word[same])
+			while (same < length &&
+			       fold_case((*name)[same]) == (unsigned char)word[same])
 				same++;
 			if (same == length && strchr("-", (*name)[length])) {
 				*name += length;
