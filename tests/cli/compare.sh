@@ -11,10 +11,12 @@ test_a_clear_difference_ends_it_with_a_verdict_for_each_figure() {
 	expect_json stdout '.rounds >= 8 and (.commands | map(.runs) | unique) == [.rounds]
 		and (.commands | map(.lease.id) | unique | length) == 1 and .commands[0].command == ["sleep", "0.15"]'
 	expect_equal "$(jq -r '.comparisons[].figure' stdout | xargs)" \
-		'wall_seconds user_seconds system_seconds peak_bytes job_peak_bytes duration_time cpus_utilized'
-	expect_json stdout '.comparisons[3] | .command == "workload touch 9000" and .verdict == "slower"
+		'wall_seconds cpu_seconds user_seconds system_seconds peak_bytes job_peak_bytes duration_time cpus_utilized'
+	expect_json stdout '.comparisons[4] | .command == "workload touch 9000" and .verdict == "slower"
 		and 1 < .low and .low <= .ratio and .ratio <= .high'
 	expect_json stdout '.comparisons[0].verdict != "inconclusive"'
+	# So little CPU time cannot be split into user and system time.
+	expect_json stdout '.comparisons[2:4] | all(.ratio == null and .verdict == "inconclusive")'
 }
 
 test_each_round_has_every_command_once_in_a_new_order() {
@@ -48,7 +50,9 @@ test_output_is_hidden_until_a_command_fails() {
 	expect_in stderr 'exited with status 3' --ignore-failure
 	grep -q '^  why-[0-9]' stderr
 	expect_status 0 "${COMPARE[@]}" -i -r 2 true false
-	expect_in stdout '2 of 2 runs exited with another status than 0'
+	expect_in stdout '2 of 2 runs exited with a failure' 'But some runs failed.'
+	expect_status 1 "${COMPARE[@]}" -i true no-such-command
+	expect_status 1 "${COMPARE[@]}" -i true 'sh -c "kill -KILL \$\$"; exit $?'
 	expect_status 1 "${COMPARE[@]}" --timeout 100ms true 'sleep 1000'
 	expect_in stderr "'sleep 1000' took longer than --timeout"
 }
@@ -82,10 +86,10 @@ test_a_commands_text_stays_text_in_each_format() {
 	fresh_ledger
 	expect_status 0 "${COMPARE[@]}" -i -r 6 --csv true "$odd"
 	expect_equal "$(wc -l <stdout) $(head -n 1 stdout)" \
-		'11 command,figure,unit,median,min,max,ratio,low,high,verdict,runs,disturbed,cpu,kernel,governor,version'
+		'13 command,figure,unit,median,min,max,ratio,low,high,verdict,runs,failures,disturbed,cpu,kernel,governor,version'
 	expect_in stdout "\"'=: \"\"a,b\"\" | : <b>\\x1b[31m\",\"wall_seconds\"," "\"$(uname -r)\""
 	expect_status 0 "${COMPARE[@]}" -i -r 1 --markdown true "$odd"
-	expect_in stdout '| =: "a,b" \| : \<b\>\\x1b\[31m | wall time |' "$(pmutab --version)"
+	expect_in stdout '| =: "a,b" \| : \<b\>\\x1b\[31m **(1 of 1 runs failed)** | wall time |' "$(pmutab --version)"
 	expect_status 0 "${COMPARE[@]}" -i -r 1 true "$odd"
 	expect_not_in stdout $'\e'
 }
@@ -110,6 +114,8 @@ test_wrong_usage_runs_nothing() {
 	END
 	echo precious >input
 	expect_status 2 "${COMPARE[@]}" -o input 'cat <input' true
+	expect_status 2 "${COMPARE[@]}" -o input 'dd if=input' true
+	expect_status 2 "${COMPARE[@]}" -o input --prepare 'cp input copy' true true
 	expect_equal "$(<input)" precious
 	[[ ! -e ran ]]
 }

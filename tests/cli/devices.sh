@@ -62,7 +62,7 @@ test_near_takes_the_node_of_a_device_by_any_of_its_names() {
 test_near_says_when_it_cannot_be_had() {
 	two_nodes
 	expect_status 0 pmutab alloc 3 --sysroot root --near eth1
-	expect_in stderr "the node of 'eth1' has too few free CPUs, so 0 came from another"
+	expect_in stderr "the node of 'eth1' has too few free CPUs, so CPU 0 came from another"
 	expect_status 0 pmutab alloc 1 --sysroot root --near wlan0
 	expect_in stderr "the firmware does not say which node 'wlan0' is on"
 	expect_status 1 pmutab alloc 1 --sysroot root --near lo

@@ -21,7 +21,7 @@ test_warm_up_and_the_prepare_step_run_and_are_not_measured() {
 test_a_failed_prepare_step_or_warm_up_stops_it() {
 	fresh_ledger
 	expect_status 125 "${RUN[@]}" --prepare 'exit 3' touch ran
-	expect_in stderr 'the step of --prepare exited with status 3'
+	expect_in stderr 'the prepare step exited with status 3'
 	expect_status 4 "${RUN[@]}" -w 1 sh -c 'exit 4'
 	expect_in stderr 'a warm-up run exited with status 4'
 	[[ ! -e ran && ! -e report ]]
@@ -58,8 +58,48 @@ test_each_thread_is_pinned_before_it_runs() {
 	expect_equal "$(xargs <stdout)" \
 		"alone $first $second thread $second thread $second thread $second main $first child $first $second {$first},{$second} close"
 	expect_json report '.pinned_threads == 2'
-	expect_status 0 pmutab run -n 2 --pin workload spread 3 0
-	expect_in stderr 'it had 4 threads at one time, so some shared a CPU'
+}
+
+test_busy_threads_are_moved_apart_from_each_other() {
+	fresh_ledger
+	need_two_cpus
+	expect_status 0 pmutab run -n 2 --pin workload uneven
+	expect_in stderr 'pinned 4 threads'
+}
+
+test_pinning_holds_up_neither_an_orphan_nor_a_time_out() {
+	fresh_ledger
+	need_real_machine 'qemu-user has no ptrace()'
+	expect_status 0 "${RUN[@]}" --pin --timeout 1m sh -c 'for i in $(seq 50); do workload desert | cat; done'
+	expect_status 124 "${RUN[@]}" --pin --timeout 200ms sh -c \
+		'for i in $(seq 16); do sh -c "trap : USR1; while kill -USR1 \$\$; do :; done" & done; wait'
+}
+
+is_stopped() {
+	! grep -h '^State' /proc/"$1"/task/*/status | grep -qiv 'T ('
+}
+
+test_ctrl_z_stops_every_thread_and_is_reported() {
+	local option job
+	fresh_ledger
+	need_real_machine 'qemu-user has no ptrace()'
+	set -m
+	for option in --pin --; do
+		rm -f job
+		"${RUN[@]}" $option sh -c 'echo $$ >draft; mv draft job; exec workload spread 6 1000' &
+		eventually test -e job
+		job=$(<job)
+		eventually eval '(($(ls /proc/$job/task | wc -l) > 6))'
+		kill -TSTP -- -$!
+		eventually is_stopped $!
+		eventually is_stopped "$job"
+		kill -CONT -- -$!
+		eventually eval '! is_stopped $job'
+		kill "$job"
+		eventually test -s report
+		expect_json report '.suspended == 1 and .signal == 15'
+		rm report
+	done
 }
 
 test_openmp_threads_take_the_places() {

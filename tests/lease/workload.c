@@ -285,6 +285,58 @@ static int affinities(char **words)
 	return wait(NULL) < 0;
 }
 
+static void *sleep_for_ever(void *unused)
+{
+	for (;;)
+		pause();
+	return unused;
+}
+
+/* Starts a busy thread, an idle one and a busy one, and waits until the busy ones are on two CPUs.
+ */
+static int uneven(char **words)
+{
+	static int places[2] = { -1, -1 };
+	time_t deadline = time(NULL) + 60;
+	pthread_t thread;
+
+	(void)words;
+	if (pthread_create(&thread, NULL, report_cpu, &places[0]) ||
+	    pthread_create(&thread, NULL, sleep_for_ever, NULL) ||
+	    pthread_create(&thread, NULL, report_cpu, &places[1]))
+		return failure("pthread_create");
+	while (time(NULL) < deadline) {
+		int first = __atomic_load_n(&places[0], __ATOMIC_RELAXED);
+		int second = __atomic_load_n(&places[1], __ATOMIC_RELAXED);
+
+		if (first >= 0 && second >= 0 && first != second)
+			return 0;
+		usleep(10000);
+	}
+	return 1;
+}
+
+static void *fork_for_ever(void *unused)
+{
+	while (fork())
+		;
+	_exit(0);
+	return unused;
+}
+
+/* Exits while another of its threads is in the middle of a fork. */
+static int desert(char **words)
+{
+	pthread_t thread;
+
+	(void)words;
+	signal(SIGCHLD, SIG_IGN);
+	if (pthread_create(&thread, NULL, fork_for_ever, NULL))
+		return failure("pthread_create");
+	usleep(2000);
+	_exit(0);
+}
+
 /* Runs a command on a terminal of its own and copies its output, typing Ctrl-C at "ready". */
 static int terminal(char **words)
 {
@@ -336,6 +388,8 @@ static const struct {
 	{ "hop", "N", 1, hop },
 	{ "spread", "N SECONDS", 2, spread },
 	{ "affinities", "N", 1, affinities },
+	{ "uneven", "", 0, uneven },
+	{ "desert", "", 0, desert },
 	{ "interrupts", "", 0, interrupts },
 	{ "terminal", "COMMAND...", 1, terminal },
 	{ NULL },

@@ -37,6 +37,11 @@ test_a_group_starts_together_in_ones_own_thread() {
 	expect_equal "$(value instructions:u)" "$(value cycles:u)"
 }
 
+test_a_group_that_is_too_large_is_refused_in_ones_own_thread_too() {
+	self region "{$(alike "$PMU" 1 7)}" '' 1000 >report
+	expect_equal "$(grep -c 'has no room for it' report) $(grep -c nan report)" '1 1'
+}
+
 test_a_short_region_has_the_right_ipc_by_either_way_of_reading() {
 	local direct
 	for direct in 0 1; do

@@ -64,6 +64,17 @@ test_a_region_counts_on_either_kind_and_across_them() {
 	expect_near "$(value ipc)" 1 1
 }
 
+test_a_weak_group_is_broken_up_beside_a_machine_wide_counter() {
+	local level kind
+	machine_wide "$SMALL/inst_retired/,$BIG/inst_retired/"
+	for level in affinity cpuset; do
+		for kind in 1:$SMALL 3:$BIG; do
+			count --from "${kind%:*}" --enforce $level -e "{$(alike "${kind#*:}" 1 6)}:W" long-loop
+			expect_near "$(value "${kind#*:}/event=8,config2=6/u")" $LONG_LOOP 2
+		done
+	done
+}
+
 test_host_probes_each_kind() {
 	expect_equal "$(host_says)" usable
 	machine_wide "$BIG/cpu_cycles/,$(alike $BIG 1 6)"

@@ -67,8 +67,9 @@ void alloc_options_warn_if_far(const struct alloc_options *options,
 			must(pmutab_cpuset_add(&far, cpu));
 	}
 	if (!pmutab_cpuset_is_empty(&far))
-		report_warning("the node of '%s' has too few free CPUs, so %s came from another",
-			       options->near, list_of(&far));
+		report_warning(
+			"the node of '%s' has too few free CPUs, so CPU %s came from another",
+			options->near, list_of(&far));
 	pmutab_cpuset_release(&far);
 }
 

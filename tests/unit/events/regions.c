@@ -112,6 +112,55 @@ static void *start_elsewhere(void *region)
 	return pmutab_region_start(region, NULL) == -EPERM ? region : NULL;
 }
 
+static void *make_set(void *unused)
+{
+	open_regions(NULL);
+	return unused;
+}
+
+static void a_later_thread_is_not_taken_for_the_owner(void **state)
+{
+	pthread_t thread;
+	void *refused;
+
+	(void)state;
+	pthread_create(&thread, NULL, make_set, NULL);
+	pthread_join(thread, NULL);
+	pthread_create(&thread, NULL, start_elsewhere, pmutab_regions_get(regions, "theirs", NULL));
+	pthread_join(thread, &refused);
+	assert_non_null(refused);
+}
+
+static void *do_nothing(void *unused)
+{
+	return unused;
+}
+
+static void threads_that_end_during_an_attach_cost_no_group(void **state)
+{
+	const struct pmutab_counters_options options = { sizeof(options),
+							 "{task-clock,page-faults,minor-faults}",
+							 .start_at_once = true };
+	struct pmutab_counters *counters = pmutab_counters_new(catalog, &options, NULL);
+	unsigned int lost = 0;
+
+	(void)state;
+	for (int i = 0; i < 100; i++) {
+		pthread_t threads[4];
+
+		for (int k = 0; k < 4; k++)
+			pthread_create(&threads[k], NULL, do_nothing, NULL);
+		assert_int_equal(pmutab_counters_attach(counters, getpid(), NULL), 0);
+		pmutab_counters_read(counters, NULL, NULL);
+		lost += pmutab_counters_find(counters, "minor-faults")->status ==
+			PMUTAB_RESULT_NOT_COUNTED;
+		for (int k = 0; k < 4; k++)
+			pthread_join(threads[k], NULL);
+	}
+	pmutab_counters_free(counters);
+	assert_int_equal(lost, 0);
+}
+
 static void misuse_is_refused(void **state)
 {
 	struct pmutab_region *region = pmutab_regions_get(regions, "mine", NULL);
@@ -165,6 +214,9 @@ int main(void)
 		cmocka_unit_test_setup_teardown(regions_and_results_are_found_by_name, open_regions,
 						close_regions),
 		cmocka_unit_test_setup_teardown(misuse_is_refused, open_regions, close_regions),
+		cmocka_unit_test_teardown(a_later_thread_is_not_taken_for_the_owner, close_regions),
+		cmocka_unit_test_setup_teardown(threads_that_end_during_an_attach_cost_no_group,
+						open_regions, close_regions),
 		cmocka_unit_test(a_direct_read_is_trusted_only_if_the_kernels_lies_between_two),
 	};
 

@@ -10,12 +10,15 @@
 #include <unistd.h>
 
 #define DEFAULT_SECONDS 30
+/* The kernel splits CPU time into user and system time by where its ticks fall, so it needs a few.
+ */
+#define LEAST_SPLIT_SECONDS 0.04
 
 static const struct usage usage = {
 	.synopsis = "[OPTION...] COMMAND COMMAND...",
 	.about =
 		"Runs the commands by turns on the same leased CPUs, until it is clear whether each is slower\n"
-		"or faster than the first, or the same. Each COMMAND is one word, so put it in quotes.",
+		"or faster than the first, or the same. Each COMMAND is one argument, so put it in quotes.",
 	.statuses =
 		"0 compared, 1 a command failed or there are no CPUs, 2 wrong usage or a system failure.",
 	.most_operands = ANY_NUMBER,
@@ -143,6 +146,14 @@ static void compare_figures(struct contest *contest, size_t entrant)
 			       (struct comparison){ entrant, figures[i].key, figures[i].label, "",
 						    "", figures[i].dimension, &first->series[i],
 						    .later = &later->series[i] });
+	if (fmin(series_summary(&first->series[CPU_TIME]).median,
+		 series_summary(&later->series[CPU_TIME]).median) < LEAST_SPLIT_SECONDS) {
+		struct comparison *own =
+			contest->comparisons.at + contest->comparisons.count - JOB_PEAK - 1;
+
+		own[USER].judgement = own[SYSTEM].judgement =
+			(struct judgement){ NAN, NAN, NAN, VERDICT_INCONCLUSIVE };
+	}
 	for (size_t i = 0; i < later->nr_tallies; i++) {
 		const struct tally *tally = &later->tallies[i];
 		const struct pmutab_result *result = tally->result;
@@ -181,10 +192,13 @@ static int hold_contest(struct session *session, struct contest *contest)
 			 session_take_cpus(session);
 
 	if (succeeded) {
-		array_for_each(entrant, &contest->entrants)
+		array_for_each(entrant, &contest->entrants) {
 			session_start_measurement(session, &entrant->measurement, entrant->argv.at,
 						  entrant->text);
+			entrant->measurement.uses_shell = contest->uses_shell;
+		}
 		succeeded = run_rounds(session, contest);
+		contest->was_cut_short = !succeeded;
 	}
 	session_release_cpus(session);
 	if (!output_close(&session->output, report(session, contest)))
@@ -208,9 +222,11 @@ int cmd_compare(int argc, char **argv)
 		(struct rules){ options->threshold, contest.entrants.count - 1, options->repeats };
 	options->output = options->output ?: "-";
 	srandom(getpid() ^ (unsigned long long)(steady_clock() * 1e6));
-	array_for_each(entrant, &contest.entrants)
-		strings_split(&words, entrant->text, " \t\n<>|;&'\"");
-	strings_add(&words, "");
+	array_for_each(entrant, &contest.entrants) {
+		strings_add(&words, entrant->text);
+		if (entrant->prepare)
+			strings_add(&words, entrant->prepare);
+	}
 	if (session_open_streams(&session, words.at, true))
 		status = hold_contest(&session, &contest);
 	strings_free(&words);

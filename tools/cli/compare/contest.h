@@ -28,7 +28,7 @@ struct comparison {
 struct contest {
 	ARRAY(struct entrant) entrants;
 	struct string_list parameters; /* their names */
-	bool uses_shell;
+	bool uses_shell, was_cut_short;
 	struct rules rules;
 	unsigned int rounds; /* that are complete */
 	ARRAY(struct comparison) comparisons; /* command by command, wall time first */

@@ -109,8 +109,12 @@ static void put_csv_row(const struct row *row, FILE *out)
 	put_csv_number(row->is_first ? NAN : judgement->ratio, out);
 	put_csv_number(row->is_first ? NAN : judgement->low, out);
 	put_csv_number(row->is_first ? NAN : judgement->high, out);
-	fprintf(out, "%s,%u,%zu,", row->is_first ? "" : verdict_name(judgement->verdict),
-		measurement->runs, measurement->disturbed.count);
+	if (comparison->tally && comparison->tally->status)
+		fputs(verdict_in_words(comparison), out);
+	else if (!row->is_first)
+		fputs(verdict_name(judgement->verdict), out);
+	fprintf(out, ",%u,%u,%zu,", measurement->runs, measurement->failures,
+		measurement->disturbed.count);
 	put_csv_text(measurement->conditions->cpu, out);
 	put_csv_text(measurement->conditions->kernel, out);
 	put_csv_text(measurement->conditions->governor, out);
@@ -122,7 +126,7 @@ void contest_print_csv(const struct contest *contest, FILE *out)
 	fputs("command,", out);
 	array_for_each(name, &contest->parameters)
 		fprintf(out, "parameter_%s,", *name);
-	fputs("figure,unit,median,min,max,ratio,low,high,verdict,runs,disturbed,cpu,kernel,governor,version\n",
+	fputs("figure,unit,median,min,max,ratio,low,high,verdict,runs,failures,disturbed,cpu,kernel,governor,version\n",
 	      out);
 	for_each_row(contest, put_csv_row, out);
 }
@@ -147,6 +151,9 @@ static void put_markdown_row(const struct row *row, FILE *out)
 	fputs("| ", out);
 	if (comparison->key == figures[WALL].key)
 		put_markdown_text(row->entrant->text, out);
+	if (comparison->key == figures[WALL].key && row->entrant->measurement.failures)
+		fprintf(out, " **(%u of %u runs failed)**", row->entrant->measurement.failures,
+			row->entrant->measurement.runs);
 	fputs(" | ", out);
 	put_markdown_text(comparison->label, out);
 	fprintf(out, " | %s%s", isnan(row->summary.median) ? "-" : median.number,
@@ -162,6 +169,7 @@ static void put_markdown_row(const struct row *row, FILE *out)
 void contest_print_markdown(const struct contest *contest, FILE *out)
 {
 	char *conditions = conditions_describe(contest->entrants.at->measurement.conditions);
+	unsigned int cpus = contest->entrants.at->measurement.lease->count;
 	size_t disturbed = 0;
 
 	fputs("| command | figure | median | ratio | 95% interval | verdict |\n|---|---|--:|--:|---|---|\n",
@@ -169,7 +177,9 @@ void contest_print_markdown(const struct contest *contest, FILE *out)
 	for_each_row(contest, put_markdown_row, out);
 	array_for_each(entrant, &contest->entrants)
 		disturbed += entrant->measurement.disturbed.count;
-	fprintf(out, "\n%u round%s on ", contest->rounds, contest->rounds == 1 ? "" : "s");
+	fprintf(out, "\n%u round%s%s, on %u CPU%s of ", contest->rounds,
+		contest->rounds == 1 ? "" : "s", contest->uses_shell ? " through " SHELL : "", cpus,
+		cpus == 1 ? "" : "s");
 	put_markdown_text(conditions, out);
 	if (disturbed)
 		fprintf(out, ". Foreign work disturbed %zu of the runs", disturbed);

@@ -10,6 +10,7 @@
 #define PLOT_WIDTH 40
 #define PLOT_INDENT 28
 #define VALUE_WIDTH 19
+#define CROWDED_PREEMPTIONS 100 /* a second, on each CPU */
 
 /* Of the plots. One wild run would squeeze all the others into a corner, so it ends at the edge. */
 struct axis {
@@ -20,6 +21,8 @@ const char *verdict_in_words(const struct comparison *comparison)
 {
 	enum verdict verdict = comparison->judgement.verdict;
 
+	if (comparison->tally && comparison->tally->status)
+		return pmutab_result_status_name(comparison->tally->status);
 	if (comparison->key == figures[WALL].key || verdict < VERDICT_SLOWER)
 		return verdict_name(verdict);
 	return verdict == VERDICT_SLOWER ? "higher" : "lower";
@@ -91,6 +94,16 @@ static void print_name(const struct contest *contest, size_t index, FILE *out)
 	fputc('\n', out);
 }
 
+/* The default of one CPU would hide what more threads gain. */
+static bool wants_more_cpus(const struct measurement *measurement)
+{
+	double preemptions = series_summary(&measurement->series[PREEMPTIONS]).median;
+
+	return preemptions >= 5 && 2 * measurement->disturbed.count <= measurement->runs &&
+	       preemptions > CROWDED_PREEMPTIONS * measurement->lease->count *
+				     series_summary(&measurement->series[WALL]).median;
+}
+
 static void print_entrants(const struct contest *contest, FILE *out)
 {
 	struct axis axis = find_axis(contest);
@@ -110,6 +123,10 @@ static void print_entrants(const struct contest *contest, FILE *out)
 		fprintf(out, "  %11s %-2s  %8s  ", median.number, median.unit, spread);
 		print_plot(out, &measurement->series[WALL], axis);
 		measurement_print_remarks(measurement, out);
+		if (wants_more_cpus(measurement))
+			fprintf(out,
+				"  %sit often had to wait for a CPU; if it has threads, -n gives it more%s\n",
+				styled(out, STYLE_YELLOW), styled(out, STYLE_PLAIN));
 	}
 	fprintf(out, "%*s%s%-*s%*s %-2s%s\n", PLOT_INDENT, "", styled(out, STYLE_DIM),
 		PLOT_WIDTH / 2, low.number, PLOT_WIDTH / 2 - 1, high.number, high.unit,
@@ -167,15 +184,23 @@ static void print_answer(const struct contest *contest, const struct comparison 
 	if (judgement->verdict == VERDICT_SAME)
 		fprintf(out, "%zu takes the same time as 1, to within %g%%.", number,
 			100 * contest->rules.threshold);
-	else if (judgement->verdict != VERDICT_INCONCLUSIVE)
-		fprintf(out, "%zu is %s than 1: it takes %s times as long (%s).", number,
-			verdict_name(judgement->verdict), text.ratio, text.interval);
+	else if (judgement->verdict == VERDICT_SLOWER)
+		fprintf(out, "%zu is slower than 1: it takes %s times as long (%s).", number,
+			text.ratio, text.interval);
+	else if (judgement->verdict == VERDICT_FASTER)
+		fprintf(out, "%zu is faster than 1: it is %#.4g times as fast (%#.4g to %#.4g).",
+			number, 1 / judgement->ratio, 1 / judgement->high, 1 / judgement->low);
 	else if (isnan(judgement->low))
-		fprintf(out, "%zu against 1 is inconclusive: there were too few rounds.", number);
+		fprintf(out,
+			"%zu against 1 is inconclusive: there were too few rounds; give it %d or more.",
+			number, FIRST_LOOK + (contest->rules.comparisons > 1 ? FIRST_LOOK / 2 : 0));
 	else
 		fprintf(out,
 			"%zu against 1 is inconclusive: give it more rounds, or a quieter machine.",
 			number);
+	if (contest->entrants.at[0].measurement.failures ||
+	    contest->entrants.at[wall->entrant].measurement.failures)
+		fputs(" But some runs failed.", out);
 	fprintf(out, "%s\n", styled(out, STYLE_PLAIN));
 }
 
@@ -184,8 +209,9 @@ void contest_print_text(const struct contest *contest, FILE *out)
 	char ending[80];
 	int width = 0;
 
-	snprintf(ending, sizeof(ending), "; %u round%s in random order%s", contest->rounds,
-		 contest->rounds == 1 ? "" : "s", contest->uses_shell ? ", through " SHELL : "");
+	snprintf(ending, sizeof(ending), "; %u round%s in random order%s%s", contest->rounds,
+		 contest->rounds == 1 ? "" : "s", contest->uses_shell ? ", through " SHELL : "",
+		 contest->was_cut_short ? "; cut short" : "");
 	measurement_print_place(&contest->entrants.at->measurement, ending, out);
 	print_entrants(contest, out);
 	array_for_each(comparison, &contest->comparisons)

@@ -37,21 +37,25 @@ static double risk_at(size_t rounds, const struct rules *rules)
 	return RISK / rules->comparisons / (rules->looks_once ? 1 : look * (look + 1.0));
 }
 
-static enum verdict decide(struct interval shift, double tolerance, const double *a,
+/* Runs that stray from the rest widen @shift, as far as they move the mean. */
+static enum verdict decide(struct interval *shift, double tolerance, const double *a,
 			   const double *b, size_t count, bool is_last)
 {
 	size_t doubtful = is_last ? STRAYS_OF_A_LEVEL : 1;
 	double mean;
 
-	if (!interval_is_within(shift, tolerance)) {
-		if (interval_has_zero(shift))
+	if (!interval_is_within(*shift, tolerance)) {
+		if (interval_has_zero(*shift))
 			return VERDICT_INCONCLUSIVE;
-		return shift.low > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+		return shift->low > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
 	}
-	if (count_strays(a, b, count, tolerance, &mean) >= doubtful ||
-	    count_strays(b, a, count, tolerance, &mean) >= doubtful)
-		return VERDICT_INCONCLUSIVE;
-	return VERDICT_SAME;
+	if (count_strays(b, a, count, tolerance, &mean) < doubtful &&
+	    count_strays(a, b, count, tolerance, &mean) < doubtful)
+		return VERDICT_SAME;
+	count_strays(a, b, count, tolerance, &mean);
+	shift->low = fmin(shift->low, fmin(mean, 0));
+	shift->high = fmax(shift->high, fmax(mean, 0));
+	return VERDICT_INCONCLUSIVE;
 }
 
 /* A ratio is a difference of logarithms. */
@@ -59,37 +63,38 @@ static struct judgement judge_positive(double *a, double *b, size_t count, doubl
 				       double threshold, bool is_last)
 {
 	struct interval shift;
+	enum verdict verdict;
 
 	for (size_t i = 0; i < count; i++) {
 		a[i] = log(a[i]);
 		b[i] = log(b[i]);
 	}
 	shift = shift_between(a, b, count, risk);
+	verdict = decide(&shift, log1p(threshold), a, b, count, is_last);
 	return (struct judgement){ exp(shift.estimate), isinf(shift.low) ? NAN : exp(shift.low),
-				   isinf(shift.high) ? NAN : exp(shift.high),
-				   decide(shift, log1p(threshold), a, b, count, is_last) };
+				   isinf(shift.high) ? NAN : exp(shift.high), verdict };
 }
 
-static double ratio_of(double shift, double mean)
+static double ratio_of(double shift, double usual)
 {
-	if (mean > 0 && isfinite(shift))
-		return fmax(1 + shift / mean, 0);
+	if (usual > 0 && isfinite(shift))
+		return fmax(1 + shift / usual, 0);
 	return shift ? NAN : 1;
 }
 
-/* A figure that can be 0 has no logarithm, so its difference is held against the first one's mean.
- */
+/* A figure that can be 0 has no logarithm, so its difference is held against the first one's
+ * median. */
 static struct judgement judge_any(const double *a, const double *b, size_t count, double risk,
 				  double threshold, bool is_last)
 {
 	struct interval shift = shift_between(a, b, count, risk);
-	double mean = 0;
+	double *copy = memcpy(xcalloc(count, sizeof(*a)), a, count * sizeof(*a));
+	double usual = median_of(copy, count);
+	enum verdict verdict = decide(&shift, threshold * fabs(usual), a, b, count, is_last);
 
-	for (size_t i = 0; i < count; i++)
-		mean += a[i] / count;
-	return (struct judgement){ ratio_of(shift.estimate, mean), ratio_of(shift.low, mean),
-				   ratio_of(shift.high, mean),
-				   decide(shift, threshold * fabs(mean), a, b, count, is_last) };
+	free(copy);
+	return (struct judgement){ ratio_of(shift.estimate, usual), ratio_of(shift.low, usual),
+				   ratio_of(shift.high, usual), verdict };
 }
 
 struct judgement judge(const double *first, const double *later, size_t rounds,

@@ -65,6 +65,7 @@ void json_put_measurement(struct json *json, const struct measurement *measureme
 	json_put_bool(json, "timed_out", last->timed_out);
 	json_put_uint(json, "runs", measurement->runs);
 	json_put_uint(json, "failures", measurement->failures);
+	json_put_uint(json, "suspended", measurement->suspended);
 	json_open_row(json, "disturbed");
 	array_for_each(run, &measurement->disturbed)
 		json_put_uint(json, NULL, *run);

@@ -4,6 +4,7 @@
 #include "tools/cli/cpusets.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@
 
 const struct figure figures[NR_FIGURES] = {
 	[WALL] = { "wall_seconds", "wall time", SECONDS, AT(wall_ns) },
+	[CPU_TIME] = { "cpu_seconds", "CPU time", SECONDS, AT(user_ns) },
 	[USER] = { "user_seconds", "user time", SECONDS, AT(user_ns) },
 	[SYSTEM] = { "system_seconds", "system time", SECONDS, AT(system_ns) },
 	[PEAK] = { "peak_bytes", "peak memory, one process", BYTES, AT(peak_bytes) },
@@ -34,6 +36,8 @@ static double value_of(const struct figure *figure, const struct pmutab_usage *u
 	memcpy(&value, (const char *)usage + figure->offset, sizeof(value));
 	if (value == PMUTAB_UNKNOWN)
 		return NAN;
+	if (figure == &figures[CPU_TIME])
+		value += usage->system_ns;
 	return figure->dimension == SECONDS || figure->dimension == ROUGH_SECONDS ? value / 1e9
 										  : value;
 }
@@ -64,7 +68,11 @@ bool tally_is_exceeded(const struct tally *tally)
 
 bool measurement_must_stop(const struct measurement *measurement, const struct pmutab_usage *usage)
 {
-	return (usage->status && !measurement->ignores_failure) || usage->exec_errno ||
+	/* So a shell tells of a command that it could not start, or that a signal has ended. */
+	bool is_grave =
+		measurement->uses_shell && usage->status >= 126 && usage->status < 128 + NSIG;
+
+	return (usage->status && !measurement->ignores_failure) || is_grave || usage->exec_errno ||
 	       usage->signal || usage->timed_out || usage->interrupt || *measurement->lease->broken;
 }
 
@@ -86,6 +94,8 @@ void measurement_add(struct measurement *measurement, const struct pmutab_usage 
 		*array_push(&measurement->disturbed) = measurement->runs;
 	if (usage->pinned_threads > measurement->pinned_threads)
 		measurement->pinned_threads = usage->pinned_threads;
+	measurement->crowded |= usage->crowded;
+	measurement->suspended += usage->suspended;
 	measurement->failures += !!usage->status;
 	measurement->runs++;
 	for (int i = 0; i < NR_FIGURES; i++)

@@ -21,6 +21,7 @@ enum dimension {
 
 enum {
 	WALL,
+	CPU_TIME, /* exact, where its two parts are sampled */
 	USER,
 	SYSTEM,
 	PEAK,
@@ -60,13 +61,15 @@ struct measurement {
 	const char *title;
 	const struct pmutab_lease_info *lease;
 	const struct conditions *conditions;
-	bool ignores_failure;
+	bool ignores_failure, uses_shell;
 	unsigned int repeats; /* asked for */
 	unsigned int runs; /* in the figures */
 	bool last_left_out; /* it failed after others had not, and would skew them */
 	unsigned int failures; /* runs in the figures whose status was not 0 */
 	unsigned int stragglers;
 	unsigned int pinned_threads; /* the most at one time */
+	unsigned int suspended; /* runs */
+	bool crowded;
 	ARRAY(unsigned int)
 	disturbed; /* places in the series of the runs that foreign work disturbed */
 	struct pmutab_usage last;

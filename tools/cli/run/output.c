@@ -29,9 +29,13 @@ static bool is_input(const struct stat *file, char **command)
 {
 	struct stat named;
 
-	for (; *command; command++)
-		if (!stat(*command, &named) && is_same(file, &named))
+	for (; *command; command++) {
+		const char *equals = strchr(*command, '=');
+
+		if ((!stat(*command, &named) && is_same(file, &named)) ||
+		    (equals && !stat(equals + 1, &named) && is_same(file, &named)))
 			return true;
+	}
 	return is_open_as(file, STDIN_FILENO);
 }
 

@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#define BETWEEN_WORDS " \t\n<>|;&()'\""
 #define SHOWN_ERROR_BYTES 1000
 
 /*
@@ -22,18 +23,31 @@ static void reserve_streams(void)
 			return;
 }
 
-bool session_open_streams(struct session *session, char **words, bool repeats)
+bool session_open_streams(struct session *session, char **commands, bool repeats)
 {
 	const struct run_options *options = &session->options;
+	struct string_list words = { 0 };
+	bool opened;
 
 	reserve_streams();
 	input_open(&session->input, repeats || options->warmups || options->prepares.count);
-	return output_open(&session->output, options->output, words);
+	for (; *commands; commands++) {
+		strings_add(&words, *commands);
+		strings_split(&words, *commands, BETWEEN_WORDS);
+	}
+	array_for_each(prepare, &options->prepares)
+		strings_split(&words, *prepare, BETWEEN_WORDS);
+	opened = output_open(&session->output, options->output, words.at);
+	strings_free(&words);
+	return opened;
 }
 
 bool session_hide_output(struct session *session)
 {
-	session->nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	session->nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+	/* A command would wait for the answer to a question that nobody sees. */
+	if (isatty(STDIN_FILENO))
+		dup2(session->nowhere, STDIN_FILENO);
 	for (int i = 0; i < 2; i++)
 		session->own_streams[i] = fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, 3);
 	session->errors = tmpfile();
@@ -156,9 +170,13 @@ const struct pmutab_usage *session_run(struct session *session, const char *prep
 	usage = run_once(session, (char *[]){ (char *)SHELL, (char *)"-c", (char *)prepare, NULL });
 	if (!usage || usage->interrupt)
 		return NULL;
+	if (usage->stragglers && !session->has_warned)
+		report_warning(
+			"what the prepare step left running was ended; start a server outside pmutab");
+	session->has_warned |= usage->stragglers;
 	if (!usage->status && !usage->timed_out)
 		return run_once(session, command);
-	session_explain(session, "the step of --prepare", usage);
+	session_explain(session, "the prepare step", usage);
 	session->status = STATUS_REFUSED;
 	return NULL;
 }

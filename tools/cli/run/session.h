@@ -20,6 +20,7 @@ struct session {
 	struct pmutab_lease *lease;
 	struct pmutab_job *job;
 	struct conditions conditions;
+	bool has_warned;
 	int interrupt; /* a signal that has asked us to stop, or 0 */
 	int status; /* that the library's last failure calls for, or 0 */
 
@@ -28,9 +29,9 @@ struct session {
 	int nowhere, own_streams[2];
 };
 
-/* Before the lease. @words are all that the commands are given, which the report must not replace.
+/* Before the lease. The report must not replace a file that any of @commands names.
  */
-bool session_open_streams(struct session *session, char **words, bool repeats);
+bool session_open_streams(struct session *session, char **commands, bool repeats);
 /* Standard output is thrown away, and standard error kept for session_explain(). */
 bool session_hide_output(struct session *session);
 bool session_take_cpus(struct session *session);

@@ -89,7 +89,7 @@ static void print_figure(const struct table *table, const struct measurement *me
 	struct summary summary = series_summary(&measurement->series[which]);
 	const struct figure *figure = &figures[which];
 
-	if ((which == STOLEN || which == THROTTLED) && !(summary.max > 0))
+	if (which == CPU_TIME || ((which == STOLEN || which == THROTTLED) && !(summary.max > 0)))
 		return;
 	if (isnan(summary.median)) {
 		print_missing(table, figure->label, "unknown", "this kernel does not say");
@@ -186,17 +186,26 @@ static void print_disturbed(const struct measurement *measurement, FILE *out)
 void measurement_print_remarks(const struct measurement *measurement, FILE *out)
 {
 	if (measurement->ignores_failure && measurement->failures)
-		fprintf(out, "  %s%u of %u runs exited with another status than 0%s\n",
+		fprintf(out, "  %s%u of %u runs exited with a failure%s\n",
 			styled(out, STYLE_YELLOW), measurement->failures, measurement->runs,
 			styled(out, STYLE_PLAIN));
 	if (measurement->disturbed.count && measurement->runs > 1)
 		print_disturbed(measurement, out);
-	if (measurement->pinned_threads > measurement->lease->count)
-		fprintf(out, "  it had %u threads at one time, so some shared a CPU\n",
+	if (measurement->suspended)
+		fprintf(out, "  %s%u run%s suspended, and the wall time includes that%s\n",
+			styled(out, STYLE_YELLOW), measurement->suspended,
+			measurement->suspended == 1 ? " was" : "s were", styled(out, STYLE_PLAIN));
+	if (measurement->pinned_threads && measurement->lease->count > 1)
+		fprintf(out,
+			"  pinned %u threads; if it counted its CPUs after starting one, it found only 1\n",
 			measurement->pinned_threads);
+	if (measurement->crowded)
+		fprintf(out, "  %smore threads were busy than it had CPUs, so some shared one%s\n",
+			styled(out, STYLE_YELLOW), styled(out, STYLE_PLAIN));
 	if (measurement->stragglers)
-		fprintf(out, "  ended %u process%s that outlived the command and its --grace\n",
-			measurement->stragglers, measurement->stragglers == 1 ? "" : "es");
+		fprintf(out, "  ended %u process%s that outlived the command%s\n",
+			measurement->stragglers, measurement->stragglers == 1 ? "" : "es",
+			measurement->last.timed_out ? "" : " and its --grace");
 }
 
 static void print_ending(const struct measurement *measurement, FILE *out)

@@ -33,6 +33,7 @@ struct pmutab_job;
 /*
  * Gives each thread a CPU of the lease to itself, as far as they go, and sets OMP_PLACES. A process
  * keeps the whole lease until it starts its second thread, so that it can tell how many to start.
+ * Where threads outnumber the CPUs, busy ones are moved apart.
  * It needs a lease and PMUTAB_JOB_SUPERVISE. The threads are followed with ptrace(), so the command
  * cannot be debugged meanwhile, and a setuid program gains no privilege.
  */
@@ -93,8 +94,9 @@ struct pmutab_usage {
 	 */
 	uint64_t job_peak_bytes;
 	uint64_t throttled_ns; /* that a cgroup's CPU quota kept its group waiting; 0 without one */
-	uint64_t pinned_threads; /* the most at one time. Those beyond the lease's CPUs had to
-				    share. */
+	uint64_t pinned_threads; /* the most at one time */
+	bool crowded; /* more of them were seen busy than the lease has CPUs */
+	bool suspended; /* the supervisor was stopped and continued, which @wall_ns includes */
 };
 
 /*

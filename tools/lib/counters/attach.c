@@ -73,7 +73,8 @@ static void start_counters(const struct pmutab_counters *set)
 	for (size_t i = 0; i < set->nr_counters; i++) {
 		const struct pmutab__counter *counter = &set->counters[i];
 
-		if (!is_leader(counter) || counter->opened_as.fields.enable_on_exec)
+		if (!is_leader(counter) ||
+		    (!set->start_at_once && counter->opened_as.fields.enable_on_exec))
 			continue;
 		for (unsigned int k = 0; k < counter->nr_fds; k++) {
 			if (counter->fds[k] >= 0)

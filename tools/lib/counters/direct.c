@@ -84,9 +84,10 @@ bool pmutab__direct_is_wanted(const struct pmutab_counters *set,
 	    !counter->target.pmu->is_core || counter->is_spare || counter->is_slots ||
 	    counter->needs_slots || !pmutab_cpuset_is_empty(&counter->cpus))
 		return false;
-	/* On Arm, a thread that has just moved to another kind of core could die of the read. */
-	return !DIRECT_CONFIG1 || (!(set->active_cores & (set->active_cores - 1)) &&
-				   pmutab__kernel_setting(set, "perf_user_access", 0));
+	/* A thread that has just moved to another kind of core could die of the read. */
+	if (set->active_cores & (set->active_cores - 1))
+		return false;
+	return !DIRECT_CONFIG1 || pmutab__kernel_setting(set, "perf_user_access", 0);
 }
 
 void pmutab__direct_close(struct pmutab__direct *direct)

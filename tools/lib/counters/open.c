@@ -4,13 +4,8 @@
 #include "tools/lib/process/task.h"
 
 #include <math.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
-
-/* No PMU has more counters. */
-#define LARGEST_TRIAL 64
 
 void pmutab__close_counter(struct pmutab__counter *counter)
 {
@@ -20,6 +15,18 @@ void pmutab__close_counter(struct pmutab__counter *counter)
 	counter->nr_fds = counter->nr_members = 0;
 	free(counter->fds);
 	counter->fds = NULL;
+}
+
+/* Without all its members, a thread's group would not read as the others do. */
+static void drop_gone_threads(const struct pmutab__counter *member,
+			      const struct pmutab__counter *leader)
+{
+	for (unsigned int i = 0; i < member->nr_fds; i++) {
+		if (member->fds[i] < 0 && leader->fds[i] >= 0) {
+			close(leader->fds[i]);
+			leader->fds[i] = -1;
+		}
+	}
 }
 
 /* Fails with -ESRCH only if every thread is gone. */
@@ -41,6 +48,9 @@ static int open_everywhere(struct pmutab__counter *counter, const struct pmutab_
 			fd = pmutab__perf_event_open(&counter->opened_as.fields,
 						     threads->ids[i % threads->count], cpu,
 						     leader ? leader->fds[i] : -1);
+		/* That is the answer for a leader whose thread has ended. */
+		if (fd == -ENODEV && leader && threads->count > 1)
+			fd = -ESRCH;
 		if (fd != -ESRCH)
 			err = fd < 0 ? fd : 0;
 		if (fd != -ESRCH && fd < 0)
@@ -49,6 +59,8 @@ static int open_everywhere(struct pmutab__counter *counter, const struct pmutab_
 	}
 	if (err)
 		pmutab__close_counter(counter);
+	else if (leader)
+		drop_gone_threads(counter, leader);
 	return err;
 }
 
@@ -70,7 +82,9 @@ static void complete_attr(const struct pmutab_counters *set, struct pmutab__coun
 		PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 	fields->inherit = follows_task && !set->is_for_regions;
 	fields->disabled = leads;
-	fields->enable_on_exec = leads && follows_task && !set->start_at_once;
+	/* Even if we start it ourselves: Arm's driver would else leave it out of the group's size.
+	 */
+	fields->enable_on_exec = leads && follows_task;
 	if (!leads)
 		fields->pinned = fields->exclusive = 0;
 	if (pmutab__direct_is_wanted(set, counter))
@@ -169,62 +183,6 @@ static int open_members(struct opening *opening, size_t group)
 	return err;
 }
 
-static bool has_pinned_rival(const struct pmutab_counters *set,
-			     const struct pmutab__counter *leader)
-{
-	for (size_t i = 0; i < set->nr_counters; i++) {
-		const struct pmutab__counter *other = &set->counters[i];
-
-		if (other->target.pmu == leader->target.pmu && other->group != leader->group &&
-		    other->target.attr.fields.pinned)
-			return true;
-	}
-	return false;
-}
-
-static int open_for_trial(const struct pmutab__counter *counter, int cpu, int leader)
-{
-	union pmutab__attr attr = counter->opened_as;
-
-	attr.fields.inherit = attr.fields.enable_on_exec = 0;
-	return pmutab__perf_event_open(&attr.fields, 0, cpu, leader);
-}
-
-/*
- * The kernel holds a new group only against an empty PMU. Whether it also fits beside a watchdog,
- * or other machine-wide counters, is tried on the calling thread, if that is on the right kind of
- * core.
- */
-static enum pmutab__fitness try_group(const struct pmutab_counters *set,
-				      const struct pmutab__counter *leader)
-{
-	const struct pmutab__pmu *pmu = leader->target.pmu;
-	int cpu = sched_getcpu(), fds[LARGEST_TRIAL], count = 0;
-	uint64_t block[BLOCK_COUNTS + LARGEST_TRIAL] = { 0 };
-	enum pmutab__fitness fitness = MAY_FIT;
-
-	if (leader->nr_members > LARGEST_TRIAL || has_pinned_rival(set, leader) ||
-	    (pmu->cpus &&
-	     !pmutab_cpuset_has(&set->kind_cpus[pmu - set->resolver.catalog->cores.items], cpu)))
-		return MAY_FIT;
-	fds[count++] = open_for_trial(leader, cpu, -1);
-	for_each_member(member, set, leader->group)
-	{
-		if (fds[count - 1] >= 0 && member != leader && member->nr_fds)
-			fds[count++] = open_for_trial(member, cpu, fds[0]);
-	}
-	if (fds[count - 1] >= 0) {
-		ioctl(fds[0], PERF_EVENT_IOC_ENABLE, 0);
-		if (read(fds[0], block, sizeof(block)) >= 0 && sched_getcpu() == cpu)
-			fitness = block[BLOCK_RUNNING] ? FITS : DOES_NOT_FIT;
-	}
-	while (count--) {
-		if (fds[count] >= 0)
-			close(fds[count]);
-	}
-	return fitness;
-}
-
 static int open_group(struct pmutab_counters *set, size_t group, const struct pmutab__pids *threads)
 {
 	struct pmutab__counter *first = &set->counters[group];
@@ -234,7 +192,7 @@ static int open_group(struct pmutab_counters *set, size_t group, const struct pm
 	first->fitness = opening.lacks_room ? DOES_NOT_FIT : FITS;
 	if (!err && !opening.lacks_room && opening.leader && opening.leader->nr_members > 1 &&
 	    first->target.pmu->is_core && (first->is_weak || first->is_host))
-		first->fitness = try_group(set, opening.leader);
+		first->fitness = pmutab__try_group(set, opening.leader);
 	if (err || first->fitness != DOES_NOT_FIT || !first->is_weak)
 		return err;
 	/* All of it, not just the surplus: a group that fills the PMU starves beside a watchdog. */

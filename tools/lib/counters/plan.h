@@ -17,6 +17,7 @@
 
 /* The largest metric groups take a few thousand counters, on machines with many uncore boxes. */
 #define MAX_COUNTERS 32768
+#define LARGEST_GROUP 64 /* that is tried, or read directly. No PMU has more counters. */
 
 struct pmutab__outcome {
 	enum pmutab_result_status status;
@@ -203,6 +204,10 @@ struct pmutab__pids;
 int pmutab__open_counters(struct pmutab_counters *set, const struct pmutab__pids *threads);
 void pmutab__close_counters(struct pmutab_counters *set);
 void pmutab__close_counter(struct pmutab__counter *counter);
+
+/* trial.c: whether the group that @leader has just been opened for would get a turn. */
+enum pmutab__fitness pmutab__try_group(const struct pmutab_counters *set,
+				       const struct pmutab__counter *leader);
 
 /* refusal.c */
 

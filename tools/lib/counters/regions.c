@@ -10,21 +10,19 @@
 #include "tools/lib/process/task.h"
 
 #include <pmutab/regions.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-/* In memory that a fork() leaves zeroed in the child. */
-struct owner {
-	pthread_t thread;
-	bool is_set;
-};
+/* Of a thread that has made a set; else 0. Unlike a pthread_t, it is never used again. */
+static _Thread_local unsigned long thread_serial;
+static unsigned long last_serial;
 
 struct pmutab_regions {
 	struct pmutab_counters *set;
 	struct pmutab__sampler sampler;
-	struct owner *owner;
+	unsigned long *
+		owner; /* its thread's serial, in memory that a fork() leaves zeroed in the child */
 	bool needs_wall_time, needs_cpu_time;
 	struct pmutab_region **all;
 	size_t count;
@@ -47,15 +45,16 @@ struct pmutab_region {
 
 static int claim(struct pmutab_regions *regions, struct pmutab_error *error)
 {
-	struct owner *owner = mmap(NULL, sizeof(*owner), PROT_READ | PROT_WRITE,
-				   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	unsigned long *owner = mmap(NULL, sizeof(*owner), PROT_READ | PROT_WRITE,
+				    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (owner == MAP_FAILED)
 		return pmutab__no_memory(error);
 	/* Before Linux 4.14 a child cannot be told, and would die of reading the kernel's pages. */
 	if (madvise(owner, sizeof(*owner), MADV_WIPEONFORK))
 		regions->set->flags |= PMUTAB_COUNTERS_SYSTEM_CALLS;
-	*owner = (struct owner){ pthread_self(), true };
+	thread_serial = thread_serial ?: __atomic_add_fetch(&last_serial, 1, __ATOMIC_RELAXED);
+	*owner = thread_serial;
 	regions->owner = owner;
 	return 0;
 }
@@ -122,7 +121,7 @@ void pmutab_regions_free(struct pmutab_regions *regions)
 		return;
 	for (size_t i = 0; i < regions->count; i++)
 		free_region(regions->all[i]);
-	pmutab__sampler_close(&regions->sampler, regions->owner && regions->owner->is_set);
+	pmutab__sampler_close(&regions->sampler, regions->owner && *regions->owner);
 	if (regions->owner)
 		munmap(regions->owner, sizeof(*regions->owner));
 	pmutab_counters_free(regions->set);
@@ -184,7 +183,7 @@ struct pmutab_region *pmutab_regions_at(const struct pmutab_regions *regions, si
 
 static bool is_owner(const struct pmutab_regions *regions)
 {
-	return regions->owner->is_set && pthread_equal(regions->owner->thread, pthread_self());
+	return thread_serial && *regions->owner == thread_serial;
 }
 
 __attribute__((cold)) static int refuse(const struct pmutab_region *region,

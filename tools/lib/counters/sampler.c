@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-/* No PMU has more counters. */
-#define LARGEST_GROUP 64
 #define CHECKS 3
 
 enum tier {

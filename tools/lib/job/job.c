@@ -273,6 +273,7 @@ static int run_command(struct pmutab_job *job, int gate, const struct arrival *a
 
 	pmutab__meter_start(job);
 	pmutab__forward_signals(job, true);
+	job->was_continued = false;
 	started = now_ns();
 	send(gate, "", 1, MSG_NOSIGNAL);
 	err = pmutab__await_command(job);

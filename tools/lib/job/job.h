@@ -32,8 +32,9 @@ struct pmutab__census {
 struct pmutab__traced {
 	pid_t tid;
 	int cpu; /* that it counts as having, or -1 */
+	bool is_busy; /* at the last look */
 	bool is_ours; /* we chose that CPU, and not the thread itself */
-	bool is_placed; /* its creator has been seen to make it */
+	bool is_placed; /* it has its CPUs. A thread must wait for its creator to tell of it. */
 	int held_by; /* the signal of the stop in which it waits for that, or 0 */
 };
 
@@ -65,6 +66,9 @@ struct pmutab_job {
 	struct sigaction former_sigchld;
 
 	struct pmutab__pins pins;
+	int stop_signal; /* that has come, and that we have yet to obey; or 0 */
+	bool has_backlog; /* more children may need attention, though no signal tells of them */
+	bool was_continued; /* since the wait last looked */
 
 	/* Of the present run. */
 	char *const *argv;
@@ -155,6 +159,8 @@ void pmutab__pins_release(struct pmutab__pins *pins);
 int pmutab__pins_follow(struct pmutab_job *job);
 /* For a traced thread that has stopped. */
 void pmutab__pins_attend(struct pmutab_job *job, pid_t tid);
+/* Moves busy threads apart, if some share a CPU. Returns the nanoseconds until it is due again. */
+uint64_t pmutab__pins_balance(struct pmutab_job *job);
 /* For one that has ended. Returns whether it is a child of ours, whose usage is ours to add. */
 bool pmutab__pins_forget(struct pmutab_job *job, pid_t tid);
 

@@ -5,6 +5,7 @@
  * Go's. Whatever a program then chooses for itself stands.
  */
 #include "tools/lib/job/job.h"
+#include "tools/lib/process/clock.h"
 #include "tools/lib/process/scoped.h"
 
 #include <stdio.h>
@@ -15,6 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define BALANCE_PERIOD_NS (20 * NS_PER_MS)
+#define PAUSE_PER_THREAD_NS NS_PER_MS /* a look at a thread takes about a hundredth of this */
 #define EVENT_STOP 128 /* PTRACE_EVENT_STOP, which older C libraries lack */
 
 static const struct pmutab_cpuset *leased(const struct pmutab_job *job)
@@ -110,17 +113,24 @@ static void give_up_cpu(struct pmutab__pins *pins, struct pmutab__traced *thread
 	thread->is_ours = false;
 }
 
-static void pin(struct pmutab_job *job, struct pmutab__traced *thread)
+static int least_loaded(const struct pmutab_cpuset *cpus, const unsigned int *load)
 {
-	int cpu, best = pmutab_cpuset_next(leased(job), -1);
+	int cpu, best = pmutab_cpuset_next(cpus, -1);
+
+	pmutab_cpuset_for_each(cpu, cpus)
+		if (load[cpu] < load[best])
+			best = cpu;
+	return best;
+}
+
+static void pin(struct pmutab_job *job, struct pmutab__traced *thread, int cpu)
+{
 	SCOPED_CPUSET(one);
 
-	pmutab_cpuset_for_each(cpu, leased(job))
-		if (job->pins.load[cpu] < job->pins.load[best])
-			best = cpu;
-	if (pmutab_cpuset_add(&one, best) || pmutab__set_affinity(thread->tid, &one))
+	if (pmutab_cpuset_add(&one, cpu) || pmutab__set_affinity(thread->tid, &one))
 		return;
-	take_cpu(job, thread, best);
+	give_up_cpu(&job->pins, thread);
+	take_cpu(job, thread, cpu);
 	thread->is_ours = true;
 }
 
@@ -135,16 +145,6 @@ static int sole_cpu(const struct pmutab_job *job, pid_t tid)
 	return pmutab_cpuset_next(&affinity, -1);
 }
 
-static void pin_creator(struct pmutab_job *job, struct pmutab__traced *creator)
-{
-	int own = sole_cpu(job, creator->tid);
-
-	if (own >= 0)
-		take_cpu(job, creator, own);
-	else
-		pin(job, creator);
-}
-
 /* A new program, or process, gets the whole lease in place of the one CPU that we gave @from. */
 static void unpin(const struct pmutab_job *job, pid_t tid, const struct pmutab__traced *from)
 {
@@ -157,30 +157,71 @@ static bool leads_process(pid_t tid)
 	return !syscall(SYS_tgkill, tid, tid, 0) || errno == EPERM;
 }
 
+/* A process that was made by clone() may be gone by now, and is no thread either. */
+static bool is_thread(pid_t tid)
+{
+	return !leads_process(tid) && !kill(tid, 0);
+}
+
 /* SIGTRAP stands for a first stop, or the end of a stop by job control; any other for its start. */
 static void resume(pid_t tid, int signal)
 {
 	ptrace(signal == SIGTRAP ? PTRACE_CONT : PTRACE_LISTEN, tid, NULL, 0UL);
 }
 
-static void place(struct pmutab_job *job, pid_t creator_tid, pid_t tid)
+/* If the creator has chosen some of the CPUs for itself, its threads stay among those. */
+static void pin_both(struct pmutab_job *job, struct pmutab__traced *creator,
+		     struct pmutab__traced *new)
 {
-	struct pmutab__traced *new = find_or_add(&job->pins, tid),
-			      *creator = find(&job->pins, creator_tid);
+	const struct pmutab_cpuset *all = leased(job);
+	SCOPED_CPUSET(inherited);
+
+	pmutab__get_affinity(new->tid, &inherited);
+	pmutab_cpuset_and(&inherited, all);
+	if (pmutab_cpuset_count(&inherited) > 1 && !pmutab_cpuset_equal(&inherited, all)) {
+		pin(job, new, least_loaded(&inherited, job->pins.load));
+		new->is_ours = false;
+		return;
+	}
+	if (creator && creator->cpu < 0 && pmutab_cpuset_count(&inherited) == 1)
+		take_cpu(job, creator, pmutab_cpuset_next(&inherited, -1));
+	else if (creator && creator->cpu < 0)
+		pin(job, creator, least_loaded(all, job->pins.load));
+	pin(job, new, least_loaded(all, job->pins.load));
+}
+
+static void place_thread(struct pmutab_job *job, pid_t creator, pid_t tid)
+{
+	struct pmutab__traced *new = find_or_add(&job->pins, tid);
 
 	if (!new)
 		return;
-	if (leads_process(tid)) {
-		unpin(job, tid, creator);
-	} else {
-		if (creator && creator->cpu < 0)
-			pin_creator(job, creator);
-		pin(job, new);
-	}
+	pin_both(job, find(&job->pins, creator), new);
 	new->is_placed = true;
 	if (new->held_by)
 		resume(tid, new->held_by);
 	new->held_by = 0;
+}
+
+/* It cannot wait for word from its creator, as a thread does: it would outlive one that is killed.
+ */
+static void place_process(struct pmutab_job *job, struct pmutab__traced *new)
+{
+	struct pmutab__task task = { 0 };
+	int cpu = sole_cpu(job, new->tid);
+
+	new->is_placed = true;
+	if (cpu < 0 || !job->pins.load[cpu] || pmutab__task_read(&job->root, new->tid, &task))
+		return;
+	for (size_t i = 0; i < job->pins.count; i++) {
+		const struct pmutab__traced *thread = &job->pins.traced[i];
+
+		if (thread->cpu == cpu && thread->is_ours &&
+		    !syscall(SYS_tgkill, task.parent, thread->tid, 0)) {
+			unpin(job, new->tid, thread);
+			return;
+		}
+	}
 }
 
 static void drop(struct pmutab__pins *pins, pid_t tid)
@@ -215,6 +256,8 @@ void pmutab__pins_attend(struct pmutab_job *job, pid_t tid)
 	signal = stop.si_status & 0xff;
 	if (event == EVENT_STOP) {
 		traced = find_or_add(&job->pins, tid);
+		if (traced && !traced->is_placed && leads_process(tid))
+			place_process(job, traced);
 		if (traced && !traced->is_placed)
 			traced->held_by = signal;
 		else
@@ -226,9 +269,54 @@ void pmutab__pins_attend(struct pmutab_job *job, pid_t tid)
 		give_up_cpu(&job->pins, find(&job->pins, tid));
 	else if (event == PTRACE_EVENT_EXEC && !ptrace(PTRACE_GETEVENTMSG, tid, NULL, &other))
 		note_exec(job, tid, other);
-	else if (event && !ptrace(PTRACE_GETEVENTMSG, tid, NULL, &other))
-		place(job, tid, other);
+	else if (event == PTRACE_EVENT_CLONE && !ptrace(PTRACE_GETEVENTMSG, tid, NULL, &other) &&
+		 is_thread(other))
+		place_thread(job, tid, other);
 	ptrace(PTRACE_CONT, tid, NULL, event ? 0UL : (unsigned long)signal);
+}
+
+static void part_busy_threads(struct pmutab_job *job, unsigned int *busy)
+{
+	struct pmutab__traced *thread, *end = job->pins.traced + job->pins.count;
+	unsigned int all = 0;
+
+	for (thread = job->pins.traced; thread < end; thread++) {
+		struct pmutab__task task = { 0 };
+		bool was_busy = thread->is_busy;
+
+		thread->is_busy = thread->cpu >= 0 &&
+				  !pmutab__task_read(&job->root, thread->tid, &task) &&
+				  task.state == 'R';
+		if (thread->is_busy)
+			busy[thread->cpu]++;
+		all += was_busy && thread->is_busy;
+	}
+	job->usage.crowded |= all > pmutab_cpuset_count(leased(job));
+	while (thread-- > job->pins.traced) {
+		int idlest = thread->is_busy ? least_loaded(leased(job), busy) : -1;
+
+		if (idlest < 0 || !thread->is_ours || busy[thread->cpu] < busy[idlest] + 2 ||
+		    sole_cpu(job, thread->tid) != thread->cpu)
+			continue;
+		busy[thread->cpu]--;
+		busy[idlest]++;
+		pin(job, thread, idlest);
+	}
+}
+
+/* Idle threads, such as a runtime's helpers, may have taken CPUs that busy ones need. */
+uint64_t pmutab__pins_balance(struct pmutab_job *job)
+{
+	int cpu, last = pmutab_cpuset_last(leased(job));
+	unsigned int *busy = NULL;
+
+	pmutab_cpuset_for_each(cpu, leased(job))
+		if (job->pins.load[cpu] > 1 && !busy)
+			busy = calloc(last + 1, sizeof(*busy));
+	if (busy)
+		part_busy_threads(job, busy);
+	free(busy);
+	return BALANCE_PERIOD_NS + job->pins.pinned * PAUSE_PER_THREAD_NS;
 }
 
 bool pmutab__pins_forget(struct pmutab_job *job, pid_t tid)

@@ -34,10 +34,11 @@ static bool holds_lock(const struct pmutab_job *job, pid_t pid)
 static bool signal_stragglers(struct pmutab_job *job, int number, struct pmutab__pids *told)
 {
 	struct pmutab__pids children = { 0 };
-	bool found = false;
+	bool found;
 
 	if (pmutab__attend_children(job) == -ECHILD)
 		return false;
+	found = job->has_backlog;
 	pmutab__list_children(&job->root, getpid(), &children);
 	for (size_t i = 0; i < children.count; i++) {
 		pid_t pid = children.ids[i];

@@ -13,6 +13,8 @@
 
 #define CHECK_PERIOD_NS (500 * NS_PER_MS)
 #define BALANCE_PERIOD_NS (20 * NS_PER_MS)
+#define STOPPING_NS (100 * NS_PER_MS)
+#define CHILDREN_AT_ONCE 64 /* then signals, output and the time get their turn */
 #define NEVER UINT64_MAX
 
 static const struct {
@@ -25,6 +27,11 @@ static const struct {
 
 #define NR_FORWARDED (sizeof(forwarded) / sizeof(*forwarded))
 
+static bool is_stop(int number)
+{
+	return number == SIGTSTP || number == SIGTTIN || number == SIGTTOU;
+}
+
 int pmutab__supervise_begin(struct pmutab_job *job)
 {
 	siginfo_t child;
@@ -32,6 +39,11 @@ int pmutab__supervise_begin(struct pmutab_job *job)
 	job->supervises = true;
 	sigemptyset(&job->held);
 	sigaddset(&job->held, SIGCHLD);
+	sigaddset(&job->held, SIGCONT);
+	/* A traced command gets its signals through us, so it must stop before we do. */
+	for (int number = 1; pins_threads(job) && number < NSIG; number++)
+		if (is_stop(number))
+			sigaddset(&job->held, number);
 	for (size_t i = 0; i < NR_FORWARDED; i++)
 		sigaddset(&job->held, forwarded[i].number);
 	pthread_sigmask(SIG_BLOCK, &job->held, &job->former_mask);
@@ -85,6 +97,11 @@ void pmutab__forward_signals(struct pmutab_job *job, bool early)
 	struct signalfd_siginfo signal;
 
 	while (job->supervises && read(job->signals, &signal, sizeof(signal)) > 0) {
+		if (signal.ssi_signo == SIGCONT || is_stop(signal.ssi_signo)) {
+			job->stop_signal = is_stop(signal.ssi_signo) ? (int)signal.ssi_signo : 0;
+			job->was_continued |= !job->stop_signal;
+			continue;
+		}
 		note_interrupt(job, signal.ssi_signo);
 		if (signal.ssi_signo == SIGCHLD || is_detached(job) || !job->pid)
 			continue;
@@ -116,7 +133,8 @@ void pmutab__list_job_roots(struct pmutab_job *job, struct pmutab__pids *roots)
 
 int pmutab__attend_children(struct pmutab_job *job)
 {
-	for (;;) {
+	job->has_backlog = false;
+	for (int turn = 0; turn < CHILDREN_AT_ONCE; turn++) {
 		siginfo_t child = { 0 };
 
 		if (waitid(job->supervises ? P_ALL : P_PID, job->pid, &child,
@@ -129,6 +147,8 @@ int pmutab__attend_children(struct pmutab_job *job)
 		else
 			reap(job, child.si_pid);
 	}
+	job->has_backlog = true;
+	return 0;
 }
 
 static int open_pidfd(const struct pmutab_job *job)
@@ -142,7 +162,7 @@ static int open_pidfd(const struct pmutab_job *job)
 
 /* When each thing is due that the wait does. */
 struct agenda {
-	uint64_t check, balance, terminate, kill;
+	uint64_t check, balance, part, terminate, kill, stop;
 };
 
 static uint64_t earlier(uint64_t a, uint64_t b)
@@ -150,13 +170,49 @@ static uint64_t earlier(uint64_t a, uint64_t b)
 	return a < b ? a : b;
 }
 
+static uint64_t deadline_from(const struct pmutab_job *job, uint64_t now)
+{
+	uint64_t timeout = job->options.timeout_ns;
+
+	return timeout && timeout < NEVER - now ? now + timeout : NEVER;
+}
+
+/* A time-out starts anew after a suspension, whose length is not known. */
+static void follow_job_control(struct pmutab_job *job, struct agenda *due)
+{
+	if (!job->stop_signal)
+		due->stop = NEVER;
+	else if (due->stop == NEVER)
+		due->stop = now_ns() + STOPPING_NS;
+	if (now_ns() >= due->stop) {
+		sigset_t one;
+
+		sigemptyset(&one);
+		sigaddset(&one, job->stop_signal);
+		raise(job->stop_signal);
+		job->stop_signal = 0;
+		due->stop = NEVER;
+		pthread_sigmask(SIG_UNBLOCK, &one, NULL);
+		pthread_sigmask(SIG_BLOCK, &one, NULL);
+		pmutab__forward_signals(job, false);
+	}
+	if (job->was_continued && due->kill == NEVER)
+		due->terminate = deadline_from(job, now_ns());
+	job->usage.suspended |= job->was_continued;
+	job->was_continued = false;
+}
+
 /* Returns the nanoseconds until more is due. */
 static uint64_t do_what_is_due(struct pmutab_job *job, struct agenda *due)
 {
 	bool interrupted = is_detached(job) && job->usage.interrupt;
 	pid_t target = is_detached(job) ? -job->pid : job->pid;
-	uint64_t now = now_ns();
+	uint64_t now, next;
 
+	follow_job_control(job, due);
+	now = now_ns();
+	if (now >= due->part)
+		due->part = now + pmutab__pins_balance(job);
 	if (now >= due->balance) {
 		pmutab__balance_threads(job);
 		due->balance = now + BALANCE_PERIOD_NS;
@@ -176,7 +232,9 @@ static uint64_t do_what_is_due(struct pmutab_job *job, struct agenda *due)
 		kill(target, SIGKILL);
 		due->kill = now + TERMINATING_NS;
 	}
-	return earlier(earlier(due->check, due->balance), earlier(due->terminate, due->kill)) - now;
+	next = earlier(earlier(due->check, due->balance), earlier(due->terminate, due->kill));
+	next = earlier(next, earlier(due->part, due->stop));
+	return next > now ? next - now : 0;
 }
 
 void pmutab__attend(struct pmutab_job *job, int exits, uint64_t longest_ns)
@@ -189,6 +247,8 @@ void pmutab__attend(struct pmutab_job *job, int exits, uint64_t longest_ns)
 	struct timespec longest =
 		timespec_of(exits < 0 ? NS_PER_MS : earlier(longest_ns, until_census));
 
+	if (job->has_backlog)
+		longest = timespec_of(0);
 	ppoll(watched, 1 + NR_STREAMS, &longest, NULL);
 	pmutab__forward_signals(job, false);
 	pmutab__output_pass_on(job);
@@ -196,16 +256,19 @@ void pmutab__attend(struct pmutab_job *job, int exits, uint64_t longest_ns)
 
 int pmutab__await_command(struct pmutab_job *job)
 {
-	uint64_t now = now_ns(), timeout = job->options.timeout_ns;
+	uint64_t now = now_ns();
 	struct agenda due = { .check = now + CHECK_PERIOD_NS,
 			      .balance = job->needs_balancing ? now : NEVER,
-			      .terminate = timeout && timeout < NEVER - now ? now + timeout : NEVER,
-			      .kill = NEVER };
+			      .part = pins_threads(job) ? now : NEVER,
+			      .terminate = deadline_from(job, now),
+			      .kill = NEVER,
+			      .stop = NEVER };
 	int pidfd = open_pidfd(job), ended;
 
 	while (!(ended = pmutab__attend_children(job)))
 		pmutab__attend(job, job->supervises ? job->signals : pidfd,
 			       do_what_is_due(job, &due));
+	job->usage.suspended |= job->was_continued;
 	if (pidfd >= 0)
 		close(pidfd);
 	return ended < 0 ? ended : 0;
