@@ -4,6 +4,8 @@
 # shellcheck source=tests/lease/helpers.sh
 source "$(dirname "$0")/../lease/helpers.sh"
 RUN=(pmutab run --enforce affinity --json -o report)
+# LeakSanitizer does not work in a command that is traced.
+UNCHECKED=(env ASAN_OPTIONS=detect_leaks=0)
 
 need_two_cpus() {
 	need_real_machine 'qemu-user has no ptrace()'
@@ -54,7 +56,7 @@ test_the_report_records_the_machine_and_our_version() {
 test_each_thread_is_pinned_before_it_runs() {
 	fresh_ledger
 	need_two_cpus
-	expect_status 0 "${RUN[@]}" -n 2 --pin sh -c 'workload affinities 3; echo $OMP_PLACES $OMP_PROC_BIND'
+	expect_status 0 "${RUN[@]}" -n 2 --pin "${UNCHECKED[@]}" sh -c 'workload affinities 3; echo $OMP_PLACES $OMP_PROC_BIND'
 	expect_equal "$(xargs <stdout)" \
 		"alone $first $second thread $second thread $second thread $second main $first child $first $second {$first},{$second} close"
 	expect_json report '.pinned_threads == 2'
@@ -63,14 +65,14 @@ test_each_thread_is_pinned_before_it_runs() {
 test_busy_threads_are_moved_apart_from_each_other() {
 	fresh_ledger
 	need_two_cpus
-	expect_status 0 pmutab run -n 2 --pin workload uneven
+	expect_status 0 pmutab run -n 2 --pin "${UNCHECKED[@]}" workload uneven
 	expect_in stderr 'pinned 4 threads'
 }
 
 test_pinning_holds_up_neither_an_orphan_nor_a_time_out() {
 	fresh_ledger
 	need_real_machine 'qemu-user has no ptrace()'
-	expect_status 0 "${RUN[@]}" --pin --timeout 1m sh -c 'for i in $(seq 50); do workload desert | cat; done'
+	expect_status 0 "${RUN[@]}" --pin --timeout 1m "${UNCHECKED[@]}" sh -c 'for i in $(seq 50); do workload desert | cat; done'
 	expect_status 124 "${RUN[@]}" --pin --timeout 200ms sh -c \
 		'for i in $(seq 16); do sh -c "trap : USR1; while kill -USR1 \$\$; do :; done" & done; wait'
 }
@@ -86,7 +88,8 @@ test_ctrl_z_stops_every_thread_and_is_reported() {
 	set -m
 	for option in --pin --; do
 		rm -f job
-		"${RUN[@]}" $option sh -c 'echo $$ >draft; mv draft job; exec workload spread 6 1000' &
+		env --default-signal=TSTP "${RUN[@]}" $option \
+			sh -c 'echo $$ >draft; mv draft job; exec workload spread 6 1000' &
 		eventually test -e job
 		job=$(<job)
 		eventually eval '(($(ls /proc/$job/task | wc -l) > 6))'
@@ -126,7 +129,7 @@ test_a_pinned_job_keeps_its_signals_and_is_counted_once() {
 	expect_status 7 "${RUN[@]}" --pin sh -c 'trap "exit 7" USR1; kill -USR1 $$; sleep 1000'
 	expect_status 0 "${RUN[@]}" --pin bash -c 'sleep 1000 & kill -STOP $!
 		until grep -q "^State:.*[tT] " /proc/$!/status; do sleep 0.01; done; kill -CONT $!; kill $!; ! wait $!'
-	expect_status 0 "${RUN[@]}" --pin -r 2 sh -c 'workload spread 2 0; workload compute 100; :'
+	expect_status 0 "${RUN[@]}" --pin -r 2 "${UNCHECKED[@]}" sh -c 'workload spread 2 0; workload compute 100; :'
 	expect_json report '.usage | .user_seconds.value + .system_seconds.value | . > 0.01'
 	expect_json report '.usage | .user_seconds.value + .system_seconds.value < 1.1 * .wall_seconds.value'
 }

@@ -11,6 +11,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#define TRIES 4
+
 static bool has_pinned_rival(const struct pmutab_counters *set,
 			     const struct pmutab__counter *leader)
 {
@@ -32,7 +34,7 @@ static int open_for_trial(const struct pmutab__counter *counter, int cpu, int le
 	return pmutab__perf_event_open(&attr.fields, 0, cpu, leader);
 }
 
-static enum pmutab__fitness try_here(const struct pmutab_counters *set,
+static enum pmutab__fitness try_once(const struct pmutab_counters *set,
 				     const struct pmutab__counter *leader)
 {
 	int cpu = sched_getcpu(), fds[LARGEST_GROUP], count = 0;
@@ -54,6 +56,17 @@ static enum pmutab__fitness try_here(const struct pmutab_counters *set,
 		if (fds[count] >= 0)
 			close(fds[count]);
 	}
+	return fitness;
+}
+
+/* A trial shows nothing if the thread is moved to another CPU meanwhile. */
+static enum pmutab__fitness try_here(const struct pmutab_counters *set,
+				     const struct pmutab__counter *leader)
+{
+	enum pmutab__fitness fitness = MAY_FIT;
+
+	for (int tries = 0; fitness == MAY_FIT && tries < TRIES; tries++)
+		fitness = try_once(set, leader);
 	return fitness;
 }
 
