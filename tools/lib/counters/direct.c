@@ -109,8 +109,7 @@ void pmutab__direct_open(struct pmutab__direct *direct, const struct pmutab_coun
 									sizeof(*direct->pages));
 	direct->count = direct->pages ? leader->nr_members : 0;
 	is_usable = direct->pages;
-	for_each_member(member, set, leader->group)
-	{
+	for_each_member(member, set, leader->group) {
 		struct perf_event_mmap_page *page = MAP_FAILED;
 
 		if (!member->nr_fds || &set->counters[member->leader] != leader)

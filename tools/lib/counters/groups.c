@@ -122,12 +122,12 @@ static size_t size_as_host(const struct pmutab_counters *set, size_t host, size_
 {
 	size_t size = 0;
 
-	for_each_member(member, set, group)
-	{
+	for_each_member(member, set, group) {
 		if (pmutab__find_twin(set, member, host) == NO_COUNTER)
 			return 0;
 	}
-	for_each_member(member, set, host) size += member->same_as == NO_COUNTER;
+	for_each_member(member, set, host)
+		size += member->same_as == NO_COUNTER;
 	return size;
 }
 

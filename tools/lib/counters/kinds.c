@@ -154,8 +154,7 @@ int pmutab__avoid_extended_types(struct pmutab_counters *set, const struct pmuta
 		if (!has_extended_type(&set->counters[i]))
 			continue;
 		set->counters[i].target.attr.fields.config &= UINT32_MAX;
-		for_each_member(member, set, set->counters[i].group)
-		{
+		for_each_member(member, set, set->counters[i].group) {
 			if (pmutab_cpuset_is_empty(&member->cpus) &&
 			    pmutab_cpuset_copy(&member->cpus, cpus_of_kind(set, member)))
 				return -ENOMEM;

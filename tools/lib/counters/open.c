@@ -174,8 +174,7 @@ static int open_members(struct opening *opening, size_t group)
 	int err = 0;
 
 	for (int slots = 1; slots >= 0; slots--) {
-		for_each_member(member, opening->set, group)
-		{
+		for_each_member(member, opening->set, group) {
 			if (!err && member->same_as == NO_COUNTER && member->is_slots == slots)
 				err = open_member(opening, member);
 		}
@@ -196,7 +195,8 @@ static int open_group(struct pmutab_counters *set, size_t group, const struct pm
 	if (err || first->fitness != DOES_NOT_FIT || !first->is_weak)
 		return err;
 	/* All of it, not just the surplus: a group that fills the PMU starves beside a watchdog. */
-	for_each_member(member, set, group) pmutab__close_counter(member);
+	for_each_member(member, set, group)
+		pmutab__close_counter(member);
 	opening = (struct opening){ .set = set, .threads = threads, .is_broken_up = true };
 	return open_members(&opening, group);
 }
@@ -220,8 +220,7 @@ static bool share_group(struct pmutab_counters *set, size_t group)
 	size_t host = set->counters[group].host;
 	unsigned int size = 0, host_size = 0;
 
-	for_each_member(member, set, group)
-	{
+	for_each_member(member, set, group) {
 		size_t twin = pmutab__find_twin(set, member, host);
 
 		if (twin == NO_COUNTER || !set->counters[twin].nr_fds)
@@ -231,7 +230,8 @@ static bool share_group(struct pmutab_counters *set, size_t group)
 	}
 	if (!may_share(&set->counters[host], host_size, &set->counters[group], size))
 		return false;
-	for_each_member(member, set, group) member->stand_in = pmutab__find_twin(set, member, host);
+	for_each_member(member, set, group)
+		member->stand_in = pmutab__find_twin(set, member, host);
 	return true;
 }
 

@@ -42,8 +42,7 @@ static enum pmutab__fitness try_once(const struct pmutab_counters *set,
 	enum pmutab__fitness fitness = MAY_FIT;
 
 	fds[count++] = open_for_trial(leader, cpu, -1);
-	for_each_member(member, set, leader->group)
-	{
+	for_each_member(member, set, leader->group) {
 		if (fds[count - 1] >= 0 && member != leader && member->nr_fds)
 			fds[count++] = open_for_trial(member, cpu, fds[0]);
 	}
