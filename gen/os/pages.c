@@ -15,7 +15,7 @@
 #define COLLAPSE 25 /* MADV_COLLAPSE, of Linux 6.1 */
 #define LONGEST_WAIT_SECONDS 0.005
 
-void pages_enlarge_heap(size_t expected)
+void pages_enlarge_heap(size_t expected, bool has_time)
 {
 #if defined(M_MMAP_THRESHOLD) && !UNDER_ASAN
 	/* What lies before the first huge page stays allocated, and untouched. */
@@ -30,9 +30,12 @@ void pages_enlarge_heap(size_t expected)
 		return;
 	size = HUGE_PAGE - (uintptr_t)gap % HUGE_PAGE;
 	madvise(gap + size, HEAP, MADV_HUGEPAGE);
+	for (size_t at = 0; has_time && at < HEAP / 2; at += HUGE_PAGE)
+		*(volatile char *)(gap + size + at + HUGE_PAGE / 2) = 0;
 	gap = realloc(gap, size);
 #else
 	(void)expected;
+	(void)has_time;
 #endif
 }
 

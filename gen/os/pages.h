@@ -10,8 +10,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* For what malloc() hands out next. Call it after forking: a shared huge page would be split. */
-void pages_enlarge_heap(size_t expected);
+/*
+ * For what malloc() hands out next. Call it after forking: a shared huge page would be split. A
+ * caller who @has_time has the first pages cleared now.
+ */
+void pages_enlarge_heap(size_t expected, bool has_time);
 
 /*
  * Sets *ready once the store can be filled. The kernel waits here for every CPU, and

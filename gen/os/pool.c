@@ -126,7 +126,7 @@ __attribute__((noreturn)) static void be_worker(struct pool_job *job, struct boa
 	store_leave_chunk();
 	if (!child_count)
 		pages_enlarge_store(job->expected_bytes, &board->enlarged);
-	pages_enlarge_heap(job->expected_bytes);
+	pages_enlarge_heap(job->expected_bytes, false);
 
 	__atomic_fetch_add(&board->busy, 1, __ATOMIC_SEQ_CST);
 	while (take_task(job, board))
@@ -155,6 +155,9 @@ static void hire_workers(struct pool_job *job, struct board *board, unsigned int
 			be_worker(job, board, parent, &signals);
 		cpus_deal(child, child_count, wanted);
 		children[child_count++] = child;
+		/* A use for the wait, unless more workers are to come, who would share the pages. */
+		if (wanted == 1)
+			pages_enlarge_heap(job->expected_bytes, true);
 		if (child_count == 1)
 			pages_await_store(job->expected_bytes, &board->enlarged);
 	}
@@ -173,7 +176,7 @@ void pool_run(struct pool_job *job)
 	if (wanted > 1 && store_is_shared())
 		hire_workers(job, board, wanted - 1);
 	job->workers = child_count + 1;
-	pages_enlarge_heap(job->expected_bytes);
+	pages_enlarge_heap(job->expected_bytes, false);
 
 	while (take_task(job, board))
 		uncollected = collect(job, uncollected);

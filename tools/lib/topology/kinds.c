@@ -59,7 +59,10 @@ static void add_design(const struct survey *survey, struct candidate *candidate,
 	char cpuid[PMUTAB_CPUID_SIZE] = "";
 	struct pmutab_core_facts facts;
 
-	if (survey->options->tables || !*survey->draft.model)
+	/* In a virtual machine, asking the processor again would take longer than many files. */
+	if (cpu < 0 && *survey->x86.cpuid)
+		set_text(cpuid, survey->x86.cpuid);
+	else if (survey->options->tables || !*survey->draft.model)
 		pmutab__cpuid_read(survey->options->sysroot, cpu, processor_of(survey, cpu), cpuid);
 	if (look_up(survey, cpuid, pmu, &facts) && facts.core)
 		append_once(candidate->kind.core_name, sizeof(candidate->kind.core_name),
