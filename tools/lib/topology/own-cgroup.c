@@ -7,9 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* In thousandths. No machine has so many CPUs, so such a quota limits nothing. */
 #define QUOTA_LIMIT 65536000
+#define FIRST_NAMESPACE 0xEFFFFFFBU /* its inode: CGROUP_NS_INIT_INO of <linux/nsfs.h> */
 
 /* A walk from the caller's cgroup up to the highest that is mounted. */
 struct walk {
@@ -72,15 +74,29 @@ static bool walk_mount(const struct walk *walk, const struct pmutab__mount *moun
 	return true;
 }
 
+/* In a container, "/" is only the top of its namespace. */
+static bool is_true_root(const struct pmutab__sysfs *root, const char *path)
+{
+	struct stat own;
+
+	return root->live && !strcmp(path, "/") &&
+	       !fstatat(root->dir, "proc/self/ns/cgroup", &own, 0) && own.st_ino == FIRST_NAMESPACE;
+}
+
 /* Returns whether a visit ended the walk. */
 static bool walk_upwards(struct walk *walk)
 {
 	struct pmutab__sysfs *root = walk->root;
 	char *path = read_own_path(walk), *mounts = NULL, *rest, *line;
-	bool is_mountinfo = path && !pmutab__sysfs_read(root, "proc/self/mountinfo");
+	bool is_mountinfo, has_ended = false;
 	struct pmutab__mount mount;
-	bool has_ended = false;
 
+	/* The true root has no quota, and the list of mounts is the dearest file of all. */
+	if (path && !walk->what && is_true_root(root, path)) {
+		free(path);
+		return false;
+	}
+	is_mountinfo = path && !pmutab__sysfs_read(root, "proc/self/mountinfo");
 	if (path && (is_mountinfo || !pmutab__sysfs_read(root, "proc/mounts")))
 		mounts = keep(root, root->text);
 	for (rest = mounts; !has_ended && (line = strsep(&rest, "\n"));)
