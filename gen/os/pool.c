@@ -155,7 +155,7 @@ static void hire_workers(struct pool_job *job, struct board *board, unsigned int
 			be_worker(job, board, parent, &signals);
 		cpus_deal(child, child_count, wanted);
 		children[child_count++] = child;
-		/* A use for the wait, unless more workers are to come, who would share the pages. */
+		/* This fills the wait. More workers would share the pages, and split them. */
 		if (wanted == 1)
 			pages_enlarge_heap(job->expected_bytes, true);
 		if (child_count == 1)
