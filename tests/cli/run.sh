@@ -131,7 +131,9 @@ test_the_whole_jobs_memory_counts_each_page_once() {
 	local pages=$((64 * 1024 * 1024 / $(getconf PAGESIZE)))
 	need_real_machine 'qemu-user refuses PR_SET_CHILD_SUBREAPER'
 	fresh_ledger
-	expect_status 0 "${RUN[@]}" --json sh -c "for name in a b; do workload share $pages \$name & done
+	# LeakSanitizer's helper shares a process's memory, which only a kernel with kcmp() can tell.
+	expect_status 0 "${RUN[@]}" --json sh -c "export ASAN_OPTIONS=detect_leaks=0
+		for name in a b; do workload share $pages \$name & done
 		until [ -e a.ready -a -e b.ready ]; do sleep 0.05; done; sleep 1.5; rm ?.ready; wait"
 	expect_json stderr '.usage | map_values(.value / 1048576)
 		| .peak_bytes < 100 and .job_peak_bytes >= 128 and .job_peak_bytes < 190'

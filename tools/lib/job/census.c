@@ -6,9 +6,11 @@
 #include "tools/lib/job/job.h"
 #include "tools/lib/process/clock.h"
 
+#include <linux/kcmp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define SHORTEST_PERIOD_NS (10 * NS_PER_MS)
@@ -69,6 +71,15 @@ static void bury(struct pmutab__census *census, bool all)
 	}
 }
 
+/* A child of vfork(), or a sanitizer's helper, shows its parent's memory as its own. */
+static bool borrows_memory(pid_t pid, const struct pmutab__task *task,
+			   const struct pmutab__task *parent)
+{
+	if (task->resident_pages == parent->resident_pages && parent->state == 'D')
+		return true;
+	return parent->state && !syscall(SYS_kcmp, pid, task->parent, KCMP_VM, 0UL, 0UL);
+}
+
 static void visit(struct pmutab_job *job, pid_t pid, const struct pmutab__task *parent,
 		  unsigned int depth, struct tally *tally)
 {
@@ -88,8 +99,7 @@ static void visit(struct pmutab_job *job, pid_t pid, const struct pmutab__task *
 	} else {
 		pmutab__census_forget(&job->census, pid);
 	}
-	/* Between vfork() and exec, a child shows its parent's memory as its own. */
-	if (task.resident_pages != parent->resident_pages || parent->state != 'D') {
+	if (!borrows_memory(pid, &task, parent)) {
 		pmutab__pids_add(&tally->residents, pid);
 		tally->bytes += bytes;
 	}
