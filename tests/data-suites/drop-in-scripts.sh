@@ -106,6 +106,19 @@ test_added_scripts_share_no_state() {
 	expect_equal "$(sort -u $MADE/*-metricgroups.json)" '{"group": "__main__ 1 1 True"}'
 }
 
+test_a_script_ends_only_after_its_threads_and_then_its_exit_functions() {
+	copy_release 7.3
+	add_script threads <<-'END'
+		import atexit, threading
+		atexit.register(print, '"}')
+		print('{"group": "first', end='')
+		threading.Timer(0.2, print, [' later'], {'end': ''}).start()
+	END
+	with_drop_in step
+	expect_no_stock_calls
+	expect_equal "$(<$MADE/threads-metricgroups.json)" '{"group": "first later"}'
+}
+
 # shellcheck disable=SC2016 # make's variables
 test_what_the_runner_is_not_sure_of_runs_the_stock_way() {
 	copy_release 7.3

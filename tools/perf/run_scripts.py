@@ -16,10 +16,12 @@ import gc
 import glob
 import importlib
 import io
+import marshal
 import os
 import re
 import signal
 import sys
+import threading
 import types
 from typing import Any, Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
 
@@ -95,77 +97,77 @@ def plan(dry_run: DryRun, python: List[str]) -> Tuple[List[Step], List[Step]]:
     return copies, [call for call in calls if dry_run.is_ready(call.target, copied)]
 
 
-class Model(NamedTuple):
-    """What LoadEvents() leaves in the globals of metric.py."""
-
-    pmus: Set[str]
-    events: Set[str]
-    experimental: Set[str]
-    events_of_all_models: Set[str]
+# What LoadEvents() leaves in all_pmus, all_events, experimental_events and all_events_all_models.
+Model = Tuple[Set[str], Set[str], Set[str], Set[str]]
 
 
-def load_models(metric: Any, folders: List[str]) -> Dict[str, Model]:
-    """Calls LoadEvents() for each folder, and keeps its walk out of the others."""
+def model_folders(metric: Any, calls: List[Step]) -> List[str]:
+    return sorted(
+        {
+            os.path.realpath(TREE + os.path.dirname(call.target.rpartition(TREE)[2]))
+            for call in calls
+            if os.path.basename(call.target).startswith("extra-") and hasattr(metric, "LoadEvents")
+        }
+    )
+
+
+def load_models(metric: Any, share: List[str], folders: List[str]) -> Dict[str, Model]:
+    """Calls LoadEvents() for a share of the folders, and keeps its walk out of all of them."""
     models = {}
-    everything: Dict[str, Set[str]] = {}
+    walked: Set[str] = set()
     real_walk = os.walk
 
     def walk(top: str) -> Iterator[Tuple[str, List[str], List[str]]]:
-        if not everything[os.path.realpath(top)]:
+        if os.path.realpath(top) not in walked:
+            walked.add(os.path.realpath(top))
             yield from (item for item in real_walk(top) if os.path.realpath(item[0]) not in folders)
 
     vars(os)["walk"] = walk
-    for folder in folders:
-        siblings = everything.setdefault(os.path.dirname(folder), set())
+    for folder in share:
         metric.all_pmus, metric.experimental_events = set(), set()
         metric.LoadEvents(folder + "/")
-        siblings |= metric.all_events_all_models
-        models[folder] = Model(
-            metric.all_pmus, metric.all_events, metric.experimental_events, siblings
-        )
-    vars(os)["walk"] = real_walk
+        others = metric.all_events_all_models - metric.all_events
+        models[folder] = (metric.all_pmus, metric.all_events, metric.experimental_events, others)
     return models
 
 
-def share_models(calls: List[Step]) -> None:
-    """Imports metric.py, with a LoadEvents() that has its answer ready for the calls' models."""
-    metric: Any = importlib.import_module("metric")
-    folders = {
-        os.path.realpath(TREE + os.path.dirname(call.target.rpartition(TREE)[2]))
-        for call in calls
-        if os.path.basename(call.target).startswith("extra-") and hasattr(metric, "LoadEvents")
-    }
-    if not folders:
-        return
-    models = load_models(metric, sorted(folders))
-    real_load_events = importlib.reload(metric).LoadEvents
+def share_models(metric: Any, models: Dict[str, Model]) -> None:
+    """Gives metric.py a LoadEvents() that has its answer ready for these models."""
+    real_load_events = metric.LoadEvents
+    architectures: Dict[str, Set[str]] = {}
+    for folder, (_, events, _, others) in models.items():
+        architectures.setdefault(os.path.dirname(folder), set()).update(events, others)
 
     def load_events(directory: str) -> None:
         # The script may change the sets that it gets, so only its first call has the short way.
-        first = directory.endswith("/") and not metric.all_events
-        model = models.get(os.path.realpath(directory)) if first else None
-        if model is None:
+        folder = os.path.realpath(directory)
+        if not directory.endswith("/") or metric.all_events or folder not in models:
             real_load_events(directory)
             return
-        metric.all_pmus |= model.pmus
-        metric.experimental_events |= model.experimental
-        metric.all_events = model.events
-        metric.all_events_all_models = model.events_of_all_models
+        pmus, metric.all_events, experimental, _ = models[folder]
+        metric.all_pmus |= pmus
+        metric.experimental_events |= experimental
+        metric.all_events_all_models = architectures[os.path.dirname(folder)]
 
     metric.LoadEvents = load_events
 
 
-def prepare_interpreter(calls: List[Step]) -> None:
-    """Does once what each call would do. Any exception leaves all calls to make."""
-    argparse.ArgumentParser().parse_args([])
+def fill_caches(metric: Any) -> None:
+    """Compiles the regular expressions that each call would need."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("-option", action="store_true")
+    parser.add_argument("model")
+    parser.add_argument("tree")
+    parser.parse_args(["-option", "model", "tree"])
+    sample = metric.Metric("name", "text", metric.Event("event"), "100%")
+    metric.JsonEncodeMetric(metric.MetricGroup("", [sample]))
+
+
+def import_metric() -> Any:
     if any(os.path.exists(f"{SCRIPTS}/{name}.py") for name in sys.modules):
         raise ImportError("a script would get the tree's module in place of Python's")
     sys.path[0] = os.path.realpath(SCRIPTS)
-    # perf's rule empties its target first, and a script reads the folder that it is in.
-    for call in calls:
-        if os.path.exists(call.target):
-            os.unlink(call.target)
-    share_models(calls)
+    return importlib.import_module("metric")
 
 
 def compile_script(script: str) -> Optional[types.CodeType]:
@@ -195,6 +197,7 @@ class Runner:
     def __init__(self, prefix: str) -> None:
         self.scratch = f"{prefix}-{os.getpid()}"
         self.running: Dict[int, Tuple[Output, Output]] = {}
+        self.started = 0
         # Every file gets this time, so that an edit made while we run still looks newer.
         clock = Output("", f"{self.scratch}-clock.d")
         with clock.file:
@@ -203,14 +206,15 @@ class Runner:
     def copy(self, step: Step) -> None:
         with open(step.words[0], "rb") as source:
             mode = os.fstat(source.fileno()).st_mode & 0o777
-            output = Output(step.target, f"{self.scratch}-copy.d", mode)
+            output = Output(step.target, f"{self.scratch}-copy-{os.getpid()}.d", mode)
             output.file.write(source.read())
         output.commit(self.started_ns)
 
-    def start(self, number: int, call: Step) -> bool:
-        """Returns True in the child."""
-        out = Output(call.target, f"{self.scratch}-{number}.d")
-        errors = Output("", f"{self.scratch}-{number}-errors.d")
+    def start(self, target: str) -> bool:
+        """Returns True in the child, whose standard output becomes the target."""
+        self.started += 1
+        out = Output(target, f"{self.scratch}-{self.started}.d")
+        errors = Output("", f"{self.scratch}-{self.started}-errors.d")
         child = os.fork()
         if child:
             self.running[child] = (out, errors)
@@ -226,11 +230,34 @@ class Runner:
             if status == 0 and os.path.getsize(errors.path) == 0:
                 out.commit(self.started_ns)
 
-    def clean_up(self) -> None:
+    def finish_all(self) -> None:
         while self.running:
             self.finish_one()
+
+    def clean_up(self) -> None:
+        self.finish_all()
         for path in glob.glob(glob.escape(self.scratch) + "-*"):
             os.unlink(path)
+
+
+def copy_and_load(
+    runner: Runner, workers: int, copies: List[Step], metric: Any, folders: List[str]
+) -> Dict[str, Model]:
+    """Does both in children, which also keeps the parsed JSON out of the calls' memory."""
+    results = [f"{runner.scratch}-models-{i}.d" for i in range(min(workers, len(folders) + 1))]
+    for i, result in enumerate(results):
+        if runner.start(result):
+            for step in copies[i :: len(results)]:
+                runner.copy(step)
+            with open(1, "wb") as file:
+                marshal.dump(load_models(metric, folders[i :: len(results)], folders), file)
+            os._exit(0)
+    runner.finish_all()
+    models = {}
+    for result in results:
+        with open(result, "rb") as file:
+            models.update(marshal.loads(file.read()))
+    return models
 
 
 def end_quickly() -> None:
@@ -243,7 +270,7 @@ def end_quickly() -> None:
 
 
 def become(call: Step, code: types.CodeType) -> None:
-    """Goes on as "python SCRIPT ARGUMENTS" would. It returns only if the script has succeeded."""
+    """Goes on as "python SCRIPT ARGUMENTS" would. It returns only to wait for threads."""
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     # This runs last, after the script's threads and its own exit functions.
     atexit.register(end_quickly)
@@ -258,41 +285,52 @@ def become(call: Step, code: types.CodeType) -> None:
     except BaseException as ending:
         if not isinstance(ending, SystemExit) or ending.code not in (None, 0):
             os._exit(1)
+    # Even the start of Python's way out frees much, and so copies shared pages.
+    if threading.active_count() == 1:
+        atexit._run_exitfuncs()
 
 
 def main() -> None:
-    copies, calls = plan(DryRun(sys.stdin.read()), sys.argv[1].split())
     workers = int(os.environ.pop("PMUTAB_WORKERS"))
-    # These end the calls that are running, and then we clear up and start no more.
-    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-    runner, parent = Runner(sys.argv[2]), os.getpid()
+    runner, parent = None, os.getpid()
+    gc.disable()
     try:
-        for step in copies:
-            runner.copy(step)
-        if not calls:
-            return
-        gc.disable()
-        prepare_interpreter(calls)
+        # This much is done while make is still at its dry run.
+        metric = import_metric()
+        if hasattr(metric, "LoadEvents"):
+            fill_caches(metric)
+        copies, calls = plan(DryRun(sys.stdin.read()), sys.argv[1].split())
+
+        # These end the calls that are running, and then we clear up and start no more.
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        runner = Runner(sys.argv[2])
+        # perf's rule empties its target first, and a script reads the folder that it is in.
+        for call in calls:
+            if os.path.exists(call.target):
+                os.unlink(call.target)
+        models = copy_and_load(runner, workers, copies, metric, model_folders(metric, calls))
+        if models:
+            share_models(metric, models)
         codes = {script: compile_script(script) for script in {call.words[0] for call in calls}}
         # The collector would write to every object, and so copy the pages that the calls share.
         if sys.version_info >= (3, 7):
             gc.freeze()
         gc.enable()
 
-        for number, call in enumerate(calls):
+        for call in calls:
             code = codes[call.words[0]]
             if len(runner.running) == workers:
                 runner.finish_one()
             if signal.sigpending():
                 break
-            if code and runner.start(number, call):
+            if code and runner.start(call.target):
                 become(call, code)
                 return
     except Exception:
         # make meets the same trouble by its own rules, and says what it is.
         sys.exit(1)
     finally:
-        if os.getpid() == parent:
+        if runner and os.getpid() == parent:
             runner.clean_up()
 
 
