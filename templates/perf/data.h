@@ -9,14 +9,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* clang-format off */
-static const char pmutab_text[] =
-	/* slot text */
-	""
-	/* end of slot */
-	;
-/* clang-format on */
-
 /* slot settings */
 #define PMUTAB_PACKED 1
 #define PMUTAB_OFFSET_BYTES 3

@@ -5,6 +5,9 @@
 /* The data keeps its own licence. */
 #include "templates/perf/traits.h"
 
+#include "templates/perf/literal.h"
+
+#ifndef PMUTAB_TEXT_ONLY
 #include <pmu-events/pmu-events.h>
 
 #include "util/header.h"
@@ -30,3 +33,4 @@ const struct pmu_events_table *perf_pmu__find_table(struct perf_pmu *pmu)
 	return table;
 }
 #endif
+#endif /* PMUTAB_TEXT_ONLY */

@@ -5,4 +5,9 @@
  * perf's build compiles this file beside the tables. They hold their own strings, so that one
  * rename replaces them whole.
  */
+#ifdef PMUTAB_TEXT_APART
+#define PMUTAB_TEXT_ONLY
+#include "pmu-events.c"
+#else
 typedef int pmutab_no_strings_here;
+#endif

@@ -200,6 +200,10 @@ time_step() {
 	awk -v name="$1" '{ print $1 * 1000 >>(name ".wall"); print ($2 + $3) * 1000 >>(name ".cpu") }' took
 }
 
+edit_a_description() {
+	sed -i '0,/"BriefDescription": "/s//&Again: /' linux/tools/perf/pmu-events/arch/x86/skylake/cache.json
+}
+
 # race_steps: three rounds of each side in turn, clean and then after an edit.
 race_steps() {
 	rm -rf linux ./*.wall ./*.cpu
@@ -208,11 +212,11 @@ race_steps() {
 		rm -rf our-build stock-build
 		time_step stock-clean stock-build
 		time_step our-clean our-build with_drop_in
-		echo >>linux/tools/perf/pmu-events/arch/x86/skylake/cache.json
+		edit_a_description
 		time_step stock-edit stock-build
 		# Ours is so short that one run says little.
 		for _ in 1 2 3 4 5; do
-			echo >>linux/tools/perf/pmu-events/arch/x86/skylake/cache.json
+			edit_a_description
 			time_step our-edit our-build with_drop_in
 		done
 	done

@@ -70,6 +70,17 @@ test_both_files_name_pmutab_and_strings_is_constant() {
 	expect_in dump name=c
 }
 
+test_the_second_file_can_compile_the_text() {
+	small_tree
+	for pack in -j1 --pack; do
+		gen $pack x86 all arch pmu-events.c strings.c
+		dump_tables $TARGET arch pmu-events.c >whole
+		dump_tables $TARGET arch -DPMUTAB_TEXT_APART pmu-events.c strings.c | cmp - whole
+		expect_status 1 dump_tables $TARGET arch -DPMUTAB_TEXT_APART pmu-events.c
+		expect_in stderr pmutab_text
+	done
+}
+
 test_devices_and_descriptors_are_written_in_place() {
 	small_tree
 	gen x86 all arch want.c

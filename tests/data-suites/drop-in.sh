@@ -61,6 +61,25 @@ test_edits_are_followed_by_the_copy_rule_of_linux_6_19() {
 	follow_all_edits 6.19
 }
 
+# Linux 7.3 compiles the text apart from the offsets into it, and 6.12 does not.
+test_the_linked_object_has_the_values_of_the_newest_tables() {
+	local dump=("$TOP/tools/perf/dump-tables" "$EVENTS/pmu-events.h" "$EVENTS/arch" "$TABLES")
+	for version in 6.12 7.3; do
+		copy_release $version
+		mkdir -p include/pmu-events
+		cp $EVENTS/pmu-events.h include/pmu-events
+		for word in First 'A second'; do
+			edit arch/s390/cf_z15/basic.json "0,/\"BriefDescription\": \"/s//&$word /"
+			with_drop_in step CFLAGS="-I$PWD/include -I$TOP/tools/perf/dump"
+			"${dump[@]}" out/pmu-events/pmu-events-in.o >linked
+			expect_in linked "desc=$word"
+			"${dump[@]}" $TABLES | cmp - linked
+		done
+	done
+	nm out/pmu-events/pmu-events-string.o >symbols
+	expect_in symbols 'R pmutab_text'
+}
+
 test_input_that_would_lose_events_goes_to_the_stock_generator_once() {
 	for fault in mapfile link name; do
 		copy_release 6.12

@@ -35,8 +35,9 @@ test_tables_compile_without_warnings_under_perfs_own_headers_and_flags() {
 		for compiler in gcc clang; do
 			need_program $compiler
 			for pack in --pack -j1; do
-				pmutab-gen $pack all all "${!tree}/tools/perf/pmu-events/arch" tables.c strings.c
-				LINUX=${!tree} compile_as_perf $compiler -Werror tables.c strings.c
+				pmutab-gen $pack all all "${!tree}/tools/perf/pmu-events/arch" pmu-events.c strings.c
+				LINUX=${!tree} compile_as_perf $compiler -Werror pmu-events.c strings.c
+				[[ $tree != LINUX ]] || compile_as_perf $compiler -Werror -DPMUTAB_TEXT_APART pmu-events.c strings.c
 			done
 		done
 	done

@@ -41,8 +41,12 @@ else ifeq ($(and $(OUTPUT),$(pmutab_legacy)),)
 endif
 $(pmutab_tables): $(pmutab_if_unsettled)
 
-# The assembler then takes in the text while the compiler goes on with the functions.
-CFLAGS_pmu-events.o += -pipe
+# Where perf compiles a second file, that one takes the tables' text, and the two can run at once.
+# With -pipe, the assembler does not wait for the compiler either.
+pmutab_cflags = -pipe $(if $(filter pmu-events-string.o,$(pmu-events-y)),-DPMUTAB_TEXT_APART)
+CFLAGS_pmu-events.o += $(pmutab_cflags)
+CFLAGS_pmu-events-string.o += $(pmutab_cflags)
+$(OUTPUT)pmu-events/pmu-events-string.o: $(pmutab_tables)
 
 # A stock build reads this object's .cmd file too. The line makes it replace what we wrote.
 pmutab_handover := $(pmutab_tables): $$(if $$(pmutab_route),,FORCE)
