@@ -30,19 +30,29 @@ static int by_place_and_message(const void *left, const void *right)
 	return order ? order : strcmp(a->message, b->message);
 }
 
-/* Moves the cursor on to the offset. LF, CRLF and a lone CR each end a line. */
+/* LF, CRLF and a lone CR each end a line. Without branches, a loop over this is vectorised. */
+static bool ends_line(const char *c)
+{
+	return (*c == '\n') | ((*c == '\r') & (c[1] != '\n'));
+}
+
+/* Moves the cursor on to the offset. */
 static void advance(struct place *cursor, const struct source *source, size_t offset)
 {
-	for (; cursor->offset < offset && cursor->offset < source->size; cursor->offset++) {
-		const char *c = source->text + cursor->offset;
+	size_t at = cursor->offset, end = offset < source->size ? offset : source->size;
+	unsigned int lines = 0;
 
-		if (*c == '\n' || (*c == '\r' && c[1] != '\n')) {
-			cursor->line++;
-			cursor->column = 1;
-		} else if ((*c & 0xc0) != 0x80) {
-			cursor->column++;
-		}
+	for (size_t i = at; i < end; i++)
+		lines += ends_line(source->text + i);
+	if (lines) {
+		cursor->line += lines;
+		cursor->column = 1;
+		for (at = end; !ends_line(source->text + at - 1);)
+			at--;
 	}
+	for (; at < end; at++)
+		cursor->column += (source->text[at] & 0xc0) != 0x80;
+	cursor->offset = end;
 }
 
 void places_locate(struct place **places, size_t count)

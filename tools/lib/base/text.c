@@ -132,6 +132,11 @@ unsigned int pmutab__edit_distance(const char *a, size_t a_size, const char *b, 
 	if (a_size > LONGEST_WORD || b_size > LONGEST_WORD || a_size > b_size + limit ||
 	    b_size > a_size + limit)
 		return limit + 1;
+	/* Events' names have long beginnings in common, which add nothing. */
+	for (; a_size && b_size && same(*a, *b); a++, b++) {
+		a_size--;
+		b_size--;
+	}
 	for (size_t j = 0; j <= b_size; j++)
 		rows[0][j] = j;
 	for (size_t i = 1; i <= a_size; i++) {
