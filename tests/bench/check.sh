@@ -41,19 +41,22 @@ many_pmus 2000
 many_pmus 20000
 
 # In turns, so that a slow spell falls on all alike.
-for round in 1 2 3 4 5 6 7 8 9 10; do
-	hyperfine -N -i --runs 3 --export-json $round.json 'pmutab-gen all all new tables.c' \
+for round in {1..15}; do
+	hyperfine -N -i --runs 3 --export-json "$round.json" 'pmutab-gen all all new tables.c' \
 		'pmutab-gen check new' 'pmutab-gen diff old new' 'pmutab-gen check '{2000,20000} \
 		'pmutab-gen diff '{'2000 2000','20000 20000','new intel-perfmon'} &>log || fail "$(cat log)"
 done
-jq -rs 'def median(i): [.[].results[i].times[]] | sort | .[length / 2 | floor] * 1000;
-	["check of Linux / generation", median(1), median(0), 3],
-	["diff of Linux / generation", median(2), median(0), 10],
-	["diff with Intel / generation", median(7), median(0), 5],
-	["check of 20,000 PMUs / of 2,000", median(4), median(3), 30],
-	["diff of 20,000 PMUs / of 2,000", median(6), median(5), 30] | @tsv' ./*.json |
+# A ratio is the median of the rounds' own ratios.
+jq -rs 'def median(figure): map(.results | figure) | sort | .[length / 2 | floor];
+	def row(ours; peer): median(.[ours].median * 1000), median(.[peer].median * 1000),
+		median(.[ours].median / .[peer].median);
+	["check of Linux / generation", row(1; 0), 3],
+	["diff of Linux / generation", row(2; 0), 10],
+	["diff with Intel / generation", row(7; 0), 5],
+	["check of 20,000 PMUs / of 2,000", row(4; 3), 30],
+	["diff of 20,000 PMUs / of 2,000", row(6; 5), 30] | @tsv' ./*.json |
 	awk -F'\t' '{
-		missed += $2 / $3 > $4
+		missed += $4 > $5
 		printf "%-32s %6.1f ms / %6.1f ms   ratio %.2f   target %d   %s\n",
-			$1, $2, $3, $2 / $3, $4, ($2 / $3 > $4 ? "MISSED" : "met")
+			$1, $2, $3, $4, $5, ($4 > $5 ? "MISSED" : "met")
 	} END { exit missed }'

@@ -40,14 +40,9 @@ median() {
 	jq -s 'sort | .[length / 2 | floor]'
 }
 
-# wall NAME, cpu NAME: medians in milliseconds.
-wall() {
-	jq '.results[0].times[] * 1000' "$1".*.json | median
-}
-
-cpu() {
-	jq '.results[0] | (.user + .system) * 1000' "$1".*.json | median
-}
+# What a round took, in milliseconds.
+WALL='.results[0].median * 1000'
+CPU='.results[0] | (.user + .system) * 1000'
 
 # peak COMMAND: the largest process, in MiB.
 peak() {
@@ -55,17 +50,19 @@ peak() {
 	jq '. / 1024' peak
 }
 
-# row MEASURE UNIT OURS PEER [faster|share [TARGET]]
+# row MEASURE UNIT OURS PEER [faster|share [TARGET [OURS/PEER]]]
 row() {
-	awk -v measure="$1" -v unit="$2" -v ours="$3" -v peer="$4" -v kind="${5-}" -v target="${6-}" '
+	awk -v measure="$1" -v unit="$2" -v ours="$3" -v peer="$4" -v kind="${5-}" -v target="${6-}" -v share="${7-}" '
 	function figure(value) { return sprintf((value < 100 ? "%.1f %s" : "%.0f %s"), value, unit) }
 	BEGIN {
+		if (kind != "" && share == "")
+			share = ours / peer
 		if (kind == "faster") {
-			ratio = sprintf("%.1f times less", peer / ours)
-			met = peer / ours >= target + 0
+			ratio = sprintf("%.1f times less", 1 / share)
+			met = 1 / share >= target + 0
 		} else if (kind == "share") {
-			ratio = sprintf("%.3f", ours / peer)
-			met = ours / peer <= target + 0
+			ratio = sprintf("%.3f", share)
+			met = share <= target + 0
 		}
 		printf "| %-52s | %10s | %10s | %16s | %-12s |\n", measure, figure(ours),
 			(peer == "" ? "" : figure(peer)), ratio,
@@ -74,25 +71,34 @@ row() {
 	}' || missed=1
 }
 
+# race_row MEASURE FIGURE OURS PEER faster|share [TARGET]: the machine's speed drifts by more than a
+# target's margin, so the ratio is taken within each round, and the row has the median of those.
+race_row() {
+	jq "$2" "$3".*.json >our-rounds
+	jq "$2" "$4".*.json >peer-rounds
+	row "$1" ms "$(median <our-rounds)" "$(median <peer-rounds)" "$5" "${6-}" \
+		"$(paste our-rounds peer-rounds | awk '{ print $1 / $2 }' | median)"
+}
+
 part_generation() {
 	cc -O2 -D_GNU_SOURCE -o read-files "$TOP/tests/bench/read-files.c"
 	mkdir no-rewrite
 	cp "$events"/*.py no-rewrite
 	printf '\ndef RewriteMetricsInTermsOfOthers(metrics):\n  return {}\n' >>no-rewrite/metric.py
-	race jevents=1="$jevents" ours=10="$ours" serial=10="$ours -j1" packed=3="$packed" \
+	ROUNDS=9 race ours=20="$ours" jevents=1="$jevents" serial=20="$ours -j1" packed=3="$packed" \
 		read=10='./read-files arch/x86 arch/common arch/test' \
 		no-rewrite=1="'$PYTHON3' no-rewrite/jevents.py x86 all arch other.c other-strings.c"
 	cmp theirs.c other.c
-	row 'generation, wall time' ms "$(wall ours)" "$(wall jevents)" faster 150
-	row '  against a bare read of the files' ms "$(wall ours)" "$(wall read)" share 6
-	row '  against jevents.py without its metric rewrite' ms "$(wall ours)" "$(wall no-rewrite)" faster
-	row 'generation with -j1, wall time' ms "$(wall serial)" "$(wall jevents)" faster
-	row 'generation with -j1, CPU time' ms "$(cpu serial)" "$(cpu jevents)" faster 150
+	race_row 'generation, wall time' "$WALL" ours jevents faster 150
+	race_row '  against a bare read of the files' "$WALL" ours read share 6
+	race_row '  against jevents.py without its metric rewrite' "$WALL" ours no-rewrite faster
+	race_row 'generation with -j1, wall time' "$WALL" serial jevents faster
+	race_row 'generation with -j1, CPU time' "$CPU" serial jevents faster 150
 	for _ in {1..15}; do
 		$ours -j1 --stats 2>&1 | awk '/^pool-ms/ { pool = $2 } /^total-ms/ { print $2 - pool >>"outside"; print $2 }'
 	done >totals
 	row '  the part that more workers cannot share' ms "$(median <outside)" "$(median <totals)" share
-	row 'generation with --pack' ms "$(wall packed)" "$(wall jevents)" faster 10
+	race_row 'generation with --pack' "$WALL" packed jevents faster 10
 	row 'peak memory' MiB "$(peak "$ours")" "$(peak "$jevents")" share 0.5
 }
 
@@ -115,7 +121,7 @@ part_compilation() {
 		compile="$compiler -O2 -D_GNU_SOURCE ${flags[*]@Q} -c"
 		race both=1="sh -c \"$jevents && $compile theirs.c theirs-strings.c\"" \
 			our-both=3="sh -c \"$ours && $compile ours.c ours-strings.c\""
-		row "generation plus $compiler -O2 -c" ms "$(wall our-both)" "$(wall both)" faster
+		race_row "generation plus $compiler -O2 -c" "$WALL" our-both both faster
 	done
 }
 
@@ -185,7 +191,7 @@ part_growth() {
 	copy_models ten 10
 	sync -f ten
 	race one=5="$command one one.c" ten=2="$command ten ten.c"
-	row 'ten times the tree, wall time' ms "$(wall ten)" "$(wall one)" share 12
+	race_row 'ten times the tree, wall time' "$WALL" ten one share 12
 	row 'ten times the tree, peak memory' MiB "$(peak "$command ten ten.c")" \
 		"$(peak "$command one one.c")" share 12
 }
@@ -254,8 +260,8 @@ part_release() {
 		return
 	fi
 	make -s -j"$(nproc)" -C release gen
-	ROUNDS=150 race now=2="$ours" before=2="release/build/$ours"
-	row "generation, against commit $commit" ms "$(wall now)" "$(wall before)" share 1.05
+	ROUNDS=300 race now=2="$ours" before=2="release/build/$ours"
+	race_row "generation, against commit $commit" "$WALL" now before share 1.05
 }
 
 printf '| %-52s | %10s | %10s | %16s | %-12s |\n|---|--:|--:|--:|---|\n' measure pmutab peer ratio target
