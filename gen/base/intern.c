@@ -122,8 +122,10 @@ static inline bool holds(const struct slot *slot, intern_id id, const struct int
 }
 
 /* A slot's id never changes once it is set, so all who look for a value pass the same ones. */
-static inline intern_id look_up(const struct intern_request *wanted, bool add, intern_id made)
+static inline intern_id look_up(const struct intern_request *wanted, bool add)
 {
+	intern_id made = 0;
+
 	for (struct index *index = top;; index = overflow_of(index)) {
 		struct slot *slot = first_slot(index, wanted->tag), *end = slot + MOST_PROBES;
 
@@ -146,12 +148,28 @@ static inline intern_id look_up(const struct intern_request *wanted, bool add, i
 	}
 }
 
-static intern_id look_up_now(unsigned int kind, const void *bytes, size_t size, bool add,
-			     intern_id made)
+static intern_id look_up_now(unsigned int kind, const void *bytes, size_t size, bool add)
 {
 	struct intern_request wanted = { bytes, NULL, size, kind, tag_of(kind, bytes, size) };
 
-	return look_up(&wanted, add, made);
+	return look_up(&wanted, add);
+}
+
+/* The tag alone says where a value goes, so the value, which is far away in memory, is not read. */
+static void move_to_top(struct slot moved)
+{
+	if (!moved.tag)
+		moved.tag = tag_of(kind_of(moved.id), text_of(moved.id), text_size(moved.id));
+	for (struct index *index = top;; index = overflow_of(index)) {
+		struct slot *slot = first_slot(index, moved.tag), *end = slot + MOST_PROBES;
+
+		while (slot < end && slot->id)
+			slot++;
+		if (slot < end) {
+			*slot = moved;
+			return;
+		}
+	}
 }
 
 void intern_expect(uint64_t input_bytes)
@@ -166,10 +184,8 @@ void intern_expect(uint64_t input_bytes)
 	top = new_index(FEWEST_SLOTS + expected / INPUT_PER_SLOT);
 	for (; old; old = old->overflow) {
 		for (size_t i = 0; i < old->size + MOST_PROBES; i++) {
-			intern_id id = old->slots[i].id;
-
-			if (id)
-				look_up_now(kind_of(id), text_of(id), text_size(id), true, id);
+			if (old->slots[i].id)
+				move_to_top(old->slots[i]);
 		}
 	}
 }
@@ -183,14 +199,14 @@ void intern_reset(void)
 
 intern_id intern_find(unsigned int kind, const void *bytes, size_t size)
 {
-	return top ? look_up_now(kind, bytes, size, false, 0) : 0;
+	return top ? look_up_now(kind, bytes, size, false) : 0;
 }
 
 intern_id intern(unsigned int kind, const void *bytes, size_t size)
 {
 	if (!top)
 		intern_expect(0);
-	return look_up_now(kind, bytes, size, true, 0);
+	return look_up_now(kind, bytes, size, true);
 }
 
 intern_id intern_lower(const char *text, size_t size)
@@ -228,6 +244,6 @@ void intern_flush(struct intern_queue *queue)
 		__builtin_prefetch(text_of(likely) + at->size);
 	}
 	for (at = first; at < end; at++)
-		*at->id = look_up(at, true, 0);
+		*at->id = look_up(at, true);
 	queue->count = queue->copied = 0;
 }
