@@ -74,6 +74,20 @@ test_an_edited_script_or_module_runs_again() {
 	expect_in $made lpm_ticks
 }
 
+test_the_runner_serves_a_python_whose_walk_calls_itself() {
+	copy_release 7.3
+	mkdir site
+	# As in Python 3.8 and earlier.
+	cat >site/sitecustomize.py <<-'END'
+		import os
+		real_walk = os.walk
+		os.walk = lambda top, again=False: real_walk(top) if again else os.walk(top, True)
+	END
+	PYTHONPATH=$PWD/site with_drop_in step SRCARCH=x86
+	expect_no_stock_calls
+	expect_in $TABLES lpm_idle
+}
+
 MADE=out/pmu-events/arch/s390/cf_z15
 
 # add_script NAME [PREREQUISITE [MORE-RECIPE]] <SOURCE: it makes NAME-metricgroups.json.

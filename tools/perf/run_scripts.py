@@ -115,14 +115,14 @@ def load_models(metric: Any, share: List[str], folders: List[str]) -> Dict[str, 
     """Calls LoadEvents() for a share of the folders, and keeps its walk out of all of them."""
     models = {}
     walked: Set[str] = set()
-    real_walk = os.walk
 
     def walk(top: str) -> Iterator[Tuple[str, List[str], List[str]]]:
         if os.path.realpath(top) not in walked:
             walked.add(os.path.realpath(top))
-            yield from (item for item in real_walk(top) if os.path.realpath(item[0]) not in folders)
+            yield from (item for item in os.walk(top) if os.path.realpath(item[0]) not in folders)
 
-    vars(os)["walk"] = walk
+    # Only metric.py may see the change: before Python 3.9, os.walk() calls itself by that name.
+    metric.os = types.SimpleNamespace(**{**vars(os), "walk": walk})
     for folder in share:
         metric.all_pmus, metric.experimental_events = set(), set()
         metric.LoadEvents(folder + "/")
