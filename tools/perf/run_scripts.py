@@ -97,7 +97,8 @@ def plan(dry_run: DryRun, python: List[str]) -> Tuple[List[Step], List[Step]]:
     return copies, [call for call in calls if dry_run.is_ready(call.target, copied)]
 
 
-# What LoadEvents() leaves in all_pmus, all_events, experimental_events and all_events_all_models.
+# What LoadEvents() leaves in all_pmus, all_events and experimental_events, and what else it puts in
+# all_events_all_models.
 Model = Tuple[Set[str], Set[str], Set[str], Set[str]]
 
 
