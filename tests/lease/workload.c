@@ -279,6 +279,8 @@ static int affinities(char **words)
 	}
 	print_affinity("main");
 	if (!fork()) {
+		/* On isolated CPUs, it may be pinned for a move while its parent still runs. */
+		usleep(50000);
 		print_affinity("child");
 		_exit(0);
 	}
