@@ -153,6 +153,23 @@ test_what_the_runner_is_not_sure_of_runs_the_stock_way() {
 	expect_not_in make.log slow-metricgroups.json
 }
 
+test_an_edit_of_a_module_that_the_runner_has_read_is_not_lost() {
+	copy_release 7.3
+	add_script late pmu-events/metric.py <<<'print("{}")'
+	mkdir site
+	cat >site/sitecustomize.py <<-'END'
+		import os, sys, time
+		def edit(event, arguments):
+		    if event == 'exec' and getattr(arguments[0], 'co_filename', '').endswith('/metric.py'):
+		        time.sleep(0.05)
+		        os.utime('pmu-events/metric.py')
+		        time.sleep(0.05)
+		sys.addaudithook(edit)
+	END
+	PYTHONPATH=$PWD/site with_drop_in step
+	expect_in make.log late-metricgroups.json
+}
+
 test_a_script_that_fails_leaves_no_file() {
 	copy_release 7.3
 	add_script fails <<<'print("{", flush=True); raise ValueError("no such event")'

@@ -293,7 +293,9 @@ def become(call: Step, code: types.CodeType) -> None:
 
 def main() -> None:
     workers = int(os.environ.pop("PMUTAB_WORKERS"))
-    runner, parent = None, os.getpid()
+    # These end the calls that are running, and then we clear up and start no more.
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    runner, parent = Runner(sys.argv[2]), os.getpid()
     gc.disable()
     try:
         # This much is done while make is still at its dry run.
@@ -302,9 +304,6 @@ def main() -> None:
             fill_caches(metric)
         copies, calls = plan(DryRun(sys.stdin.read()), sys.argv[1].split())
 
-        # These end the calls that are running, and then we clear up and start no more.
-        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-        runner = Runner(sys.argv[2])
         # perf's rule empties its target first, and a script reads the folder that it is in.
         for call in calls:
             if os.path.exists(call.target):
@@ -331,7 +330,7 @@ def main() -> None:
         # make meets the same trouble by its own rules, and says what it is.
         sys.exit(1)
     finally:
-        if runner and os.getpid() == parent:
+        if os.getpid() == parent:
             runner.clean_up()
 
 
